@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+project(strictly VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Typed, structured output from language models")
+
+option(STRICTLY_WITH_LLAMA "Define strictly::llama, which needs llama.cpp" OFF)
+option(STRICTLY_WITH_CURL "Define strictly::curl, which needs libcurl" OFF)
+option(STRICTLY_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(STRICTLY_BUILD_EXAMPLES "Build the examples" OFF)
+option(STRICTLY_BUILD_TESTS "Build the tests and benchmarks, which need Catch2 3" OFF)
+
+include(GNUInstallDirs)
+include(cmake/strictly-dependencies.cmake)
+strictly_find_dependencies(REQUIRED)
+
+add_library(strictly INTERFACE)
+add_library(strictly::strictly ALIAS strictly)
+target_compile_features(strictly INTERFACE cxx_std_20)
+target_include_directories(strictly INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(strictly INTERFACE Boost::json Threads::Threads)
+
+if(STRICTLY_WITH_LLAMA)
+  strictly_add_component(llama REQUIRED)
+endif()
+if(STRICTLY_WITH_CURL)
+  strictly_add_component(curl REQUIRED)
+endif()
+
+if(STRICTLY_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND (STRICTLY_BUILD_EXAMPLES OR STRICTLY_BUILD_TESTS))
+  include(cmake/development.cmake)
+  if(STRICTLY_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+  endif()
+  if(STRICTLY_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/benchmarks/CMakeLists.txt)
+      add_subdirectory(benchmarks)
+    endif()
+  endif()
+endif()

@@ -1,0 +1,13 @@
+# Each source file is one program: extract.cpp becomes the target example_extract and the file `extract`.
+add_custom_target(examples)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  strictly_libraries_for(libraries ${source})
+  if(libraries)
+    add_executable(example_${name} ${source})
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_link_libraries(example_${name} PRIVATE ${libraries})
+    add_dependencies(examples example_${name})
+  endif()
+endforeach()

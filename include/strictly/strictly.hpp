@@ -1,0 +1,5 @@
+#pragma once
+
+// All of strictly that needs only Boost. <strictly/llama.hpp> and <strictly/curl.hpp> are opt-in.
+
+#include <strictly/core/error.hpp>

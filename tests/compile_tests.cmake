@@ -1,0 +1,71 @@
+# Tests that only run the compiler's front end. Labels: header, must_fail, docs.
+
+set(include_dirs $<TARGET_PROPERTY:Boost::json,INTERFACE_INCLUDE_DIRECTORIES>)
+foreach(component strictly::llama strictly::curl)
+  if(TARGET ${component})
+    list(APPEND include_dirs $<TARGET_PROPERTY:${component},INTERFACE_INCLUDE_DIRECTORIES>)
+  endif()
+endforeach()
+list(JOIN include_dirs "$<SEMICOLON>" include_dirs)
+# Naming /usr/include again would break the standard library's #include_next.
+set(system_dirs "$<FILTER:${include_dirs},EXCLUDE,^(/usr/include|${PROJECT_SOURCE_DIR}/include)$>")
+separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+set(compile ${CMAKE_CXX_COMPILER} ${user_flags} -std=c++${CMAKE_CXX_STANDARD} ${strictly_warnings}
+    -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR}
+    "$<$<BOOL:${system_dirs}>:-isystem$<JOIN:${system_dirs},$<SEMICOLON>-isystem>>")
+
+function(add_compile_test label name source)
+  add_test(NAME ${label}.${name} COMMAND ${compile} -fsyntax-only ${ARGN} ${source} COMMAND_EXPAND_LISTS)
+  set_tests_properties(${label}.${name} PROPERTIES LABELS ${label})
+endfunction()
+
+# Each header compiles alone.
+file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include/strictly CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/include/strictly/*.hpp)
+foreach(header IN LISTS headers)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "#include <strictly/${header}>\n")
+  strictly_libraries_for(libraries ${source})
+  if(libraries)
+    add_compile_test(header ${header} ${source})
+  endif()
+endforeach()
+
+# The other two kinds start from the precompiled umbrella header, which saves seconds on each.
+set(umbrella ${CMAKE_CURRENT_BINARY_DIR}/umbrella.hpp)
+file(CONFIGURE OUTPUT ${umbrella} CONTENT "#include <strictly/strictly.hpp>\n")
+list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/include/strictly/)
+add_custom_command(OUTPUT ${umbrella}.gch DEPENDS ${headers} COMMAND_EXPAND_LISTS VERBATIM
+                   COMMAND ${compile} -x c++-header ${umbrella} -o ${umbrella}.gch)
+add_custom_target(precompiled_umbrella ALL DEPENDS ${umbrella}.gch)
+
+# Each file in must_fail/ starts with "// expect: TEXT", and the compiler must print that text.
+file(GLOB sources CONFIGURE_DEPENDS must_fail/*.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_test(NAME must_fail.${name} COMMAND_EXPAND_LISTS
+           COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -P ${CMAKE_CURRENT_SOURCE_DIR}/must_fail/expect.cmake
+                   -- ${compile} -include ${umbrella})
+  set_tests_properties(must_fail.${name} PROPERTIES LABELS must_fail)
+endforeach()
+
+# Each ```cpp block of the manual is a whole translation unit.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  file(READ ${page} rest)
+  set(number 0)
+  while(rest MATCHES "\n```cpp\n(.*)")
+    set(rest "${CMAKE_MATCH_1}")
+    string(FIND "${rest}" "\n```" length)
+    string(SUBSTRING "${rest}" 0 ${length} sample)
+    math(EXPR number "${number} + 1")
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/docs/${name}_${number}.cpp)
+    file(WRITE ${source} "${sample}\n")
+    strictly_libraries_for(libraries ${source})
+    if(libraries)
+      add_compile_test(docs ${name}_${number} ${source} -include ${umbrella} -Wno-unused)
+    endif()
+  endwhile()
+endforeach()
