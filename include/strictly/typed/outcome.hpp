@@ -25,6 +25,9 @@ enum class incomplete_reason : std::uint8_t {
   content_filter,  // the provider stopped the answer
   cancelled,       // the caller stopped it
   cut_stream,      // the bytes ended before the answer did
+  tool_calls,      // the model called tools instead of answering
+  step_limit,      // an agent loop used up its steps
+  other,           // the provider gave a reason that this list lacks
 };
 
 [[nodiscard]] constexpr std::string_view to_string(incomplete_reason reason) {
@@ -32,9 +35,12 @@ enum class incomplete_reason : std::uint8_t {
     case incomplete_reason::length: return "length";
     case incomplete_reason::content_filter: return "content_filter";
     case incomplete_reason::cancelled: return "cancelled";
-    case incomplete_reason::cut_stream: break;
+    case incomplete_reason::cut_stream: return "cut_stream";
+    case incomplete_reason::tool_calls: return "tool_calls";
+    case incomplete_reason::step_limit: return "step_limit";
+    case incomplete_reason::other: break;
   }
-  return "cut_stream";
+  return "other";
 }
 
 // The answer stopped early. `text` is what had arrived, never repaired.
