@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# usage: scripts/test.sh [CMAKE OPTION...]
+# Builds the tests and examples in build/tests and runs the tests. Installs what is missing under .deps/.
+source "$(dirname "$0")/dependencies.sh"
+
+install_libraries
+configure tests -DSTRICTLY_BUILD_TESTS=ON -DSTRICTLY_BUILD_EXAMPLES=ON "$@"
+cmake --build "$builds/tests"
+ctest --test-dir "$builds/tests" --output-on-failure --no-tests=error --timeout 600
