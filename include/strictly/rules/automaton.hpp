@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <strictly/core/table.hpp>
+#include <strictly/rules/string_problem.hpp>
 #include <strictly/rules/utf8.hpp>
 
 namespace strictly::detail {
@@ -24,6 +25,12 @@ struct class_range {
   friend constexpr bool operator==(const class_range&, const class_range&) = default;
 };
 
+constexpr std::size_t range_holding(std::span<const class_range> ranges, char32_t c) {
+  const auto after =
+      std::partition_point(ranges.begin(), ranges.end(), [c](class_range r) { return r.first <= c; });
+  return static_cast<std::size_t>(after - ranges.begin()) - 1;
+}
+
 // What a construction hands to `automaton`. Every state is reachable from state 0. Class 0 holds the
 // surrogates and nothing else, and leads nowhere.
 struct automaton_draft {
@@ -35,6 +42,9 @@ struct automaton_draft {
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(accepting.size()); }
   [[nodiscard]] std::uint32_t& cell(std::uint32_t state, std::uint32_t class_id) {
     return next[std::size_t{state} * class_count + class_id];
+  }
+  [[nodiscard]] bool too_large() const {
+    return size() > max_automaton_states || next.size() > max_automaton_cells;
   }
   std::uint32_t add_state(bool accepts) {
     next.resize(next.size() + class_count, none);
@@ -91,14 +101,11 @@ class automaton {
   [[nodiscard]] std::uint32_t class_count() const { return table_.class_count; }
   [[nodiscard]] std::span<const class_range> ranges() const { return table_.ranges; }
   [[nodiscard]] std::span<const step> steps() const { return steps_; }
+  [[nodiscard]] const automaton_draft& draft() const { return table_; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
   // The index in `ranges()` of the range that holds `c`.
-  [[nodiscard]] std::size_t range_of(char32_t c) const {
-    const auto after = std::partition_point(table_.ranges.begin(), table_.ranges.end(),
-                                            [c](const class_range& range) { return range.first <= c; });
-    return static_cast<std::size_t>(after - table_.ranges.begin()) - 1;
-  }
+  [[nodiscard]] std::size_t range_of(char32_t c) const { return range_holding(table_.ranges, c); }
   [[nodiscard]] std::uint32_t class_of(char32_t c) const {
     return c < ascii_.size() ? ascii_[c] : table_.ranges[range_of(c)].class_id;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,11 +11,24 @@
 
 #include <strictly/core/table.hpp>
 #include <strictly/rules/automaton.hpp>
+#include <strictly/rules/automaton_algebra.hpp>
+#include <strictly/rules/determinise.hpp>
+#include <strictly/rules/format.hpp>
+#include <strictly/rules/format_automaton.hpp>
+#include <strictly/rules/pattern_parser.hpp>
 #include <strictly/rules/string_problem.hpp>
 #include <strictly/rules/string_rule.hpp>
 #include <strictly/rules/utf8.hpp>
 
 namespace strictly::detail {
+
+class string_language;
+
+// A language, which may be empty, or null and the reason.
+struct language_result {
+  std::shared_ptr<const string_language> language;
+  string_problem problem;
+};
 
 // The texts that an automaton accepts and whose length in code points lies between two bounds. The bounds
 // are counted, never unrolled into states. Immutable; made by `make_string_language`.
@@ -46,7 +60,8 @@ class string_language {
   [[nodiscard]] bool matches(std::string_view utf8) const {
     const std::size_t length = min_length_ == 0 && max_length_ == unbounded ? 0 : count_code_points(utf8);
     if (length >= min_length_ && length <= max_length_ && (!dfa_ || dfa_->matches(utf8))) return true;
-    return unmasked_ != nullptr && unmasked_->matches(utf8) && is_unmasked_value_(utf8);
+    return !format_.empty() && matches_format(format_, utf8) &&
+           (!besides_format_ || besides_format_->matches(utf8));
   }
 
   [[nodiscard]] std::uint64_t hash() const {
@@ -58,12 +73,26 @@ class string_language {
   }
 
  private:
-  friend struct language_result;
+  friend language_result make_string_language(automaton_ptr, std::uint32_t, std::uint32_t);
+  friend language_result make_string_language(const string_rule&);
+
+  // False past the limits.
+  bool set_rule(automaton_ptr dfa, length_bounds lengths) {
+    dfa_ = std::move(dfa);
+    min_length_ = lengths.min;
+    max_length_ = lengths.max;
+    if (dfa_ && *dfa_ == *any_text()) dfa_ = nullptr;
+    if (!dfa_ || min_length_ > max_length_) return true;
+    if (min_length_ <= dfa_->fewest_characters(0)) min_length_ = 0;
+    if (max_length_ != unbounded && max_length_ >= dfa_->longest()) max_length_ = unbounded;
+    return min_length_ == 0 || tabulate_padding();
+  }
 
   // Row r of `padding_` prices the endings from r characters short of the minimum. Each row follows from the
   // one before, so once a row repeats an earlier one plus a constant, all later rows are known.
   bool tabulate_padding() {
     const std::size_t states = dfa_->size();
+    padding_.reserve(states * 3);
     for (std::uint32_t state = 0; state != states; ++state) {
       padding_.push_back(dfa_->fewest_bytes(state, max_length_ - min_length_));
     }
@@ -111,19 +140,45 @@ class string_language {
   std::uint32_t last_row_ = 0;
   std::uint32_t period_ = 1;
   std::uint32_t price_of_period_ = 0;
-  // The rule without its format, and the test for the format's values that `dfa_` leaves out.
-  std::shared_ptr<const string_language> unmasked_;
-  bool (*is_unmasked_value_)(std::string_view) = nullptr;
+  std::string_view format_;
+  std::shared_ptr<const string_language> besides_format_;  // the rest of the rule, if it has more
 };
 
-// A language, which may be empty, or null and the reason.
-struct language_result {
-  std::shared_ptr<const string_language> language;
-  string_problem problem;
-};
-
+// `dfa` may be null, for any text.
 inline language_result make_string_language(automaton_ptr dfa, std::uint32_t min_length,
-                                            std::uint32_t max_length);
-inline language_result make_string_language(const string_rule& rule);
+                                            std::uint32_t max_length) {
+  auto language = std::make_shared<string_language>();
+  if (!language->set_rule(std::move(dfa), {min_length, max_length})) return {nullptr, automaton_too_large};
+  return {std::move(language), {}};
+}
+
+inline language_result language_of_pattern(std::string_view text, length_bounds lengths) {
+  if (text.empty()) return make_string_language(nullptr, lengths.min, lengths.max);
+  pattern tree = parse_pattern(text);
+  if (tree.problem) return {nullptr, tree.problem};
+  lengths.narrow(lift_counts(tree));
+  auto [dfa, problem] = determinise(tree);
+  if (problem) return {nullptr, problem};
+  return make_string_language(std::move(dfa), lengths.min, lengths.max);
+}
+
+inline language_result make_string_language(const string_rule& rule) {
+  if (rule.language != nullptr) return {std::make_shared<const string_language>(*rule.language), {}};
+  if (rule.format.empty()) return language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
+  if (const string_problem problem = problem_of_format(rule.format)) return {nullptr, problem};
+  auto language = std::make_shared<string_language>();
+  language->format_ = enforced_formats[format_index(rule.format)];
+  automaton_ptr dfa = format_automaton(rule.format);
+  length_bounds lengths = lengths_of_format(rule.format);
+  if (!rule.pattern.empty() || rule.min_length != 0 || rule.max_length != unbounded) {
+    language_result rest = language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
+    if (rest.problem) return rest;
+    lengths.narrow({rest.language->min_length(), rest.language->max_length()});
+    if (rest.language->dfa()) dfa = intersect(*dfa, *rest.language->dfa());
+    language->besides_format_ = std::move(rest.language);
+  }
+  if (!dfa || !language->set_rule(std::move(dfa), lengths)) return {nullptr, automaton_too_large};
+  return {std::move(language), {}};
+}
 
 }  // namespace strictly::detail
