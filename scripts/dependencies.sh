@@ -38,7 +38,7 @@ python_packages() {
   say "Installing the Python packages of $list"
   [[ -x $deps/python/bin/pip ]] || python3 -m venv "$deps/python" >&2 ||
     fail "Python 3.10 or later with venv is needed. On Debian: apt install python3-venv"
-  "$python" -m pip install --quiet --no-compile --requirement "$list" "$@" >&2
+  "$python" -m pip install --quiet --requirement "$list" "$@" >&2
   mkdir -p "$deps/python/$name"
   cp "$list" "$deps/python/$name/.installed"
 }
