@@ -64,9 +64,7 @@ def as_specified(check: Callable[[Any], Any], value: Any) -> Any:
 
 def install() -> Any:
     """Replace each draft's validator with an exact one, and return the format checker."""
-    ecma = SimpleNamespace(
-        search=lambda pattern, text: ecma_pattern(pattern).find(text)
-    )
+    ecma = SimpleNamespace(search=lambda pattern, text: ecma_pattern(pattern).find(text))
     for name in ("_keywords", "_legacy_keywords", "_utils"):
         vars(import_module(f"jsonschema.{name}"))["re"] = ecma
     for draft in ("4", "6", "7", "201909", "202012"):
@@ -76,14 +74,10 @@ def install() -> Any:
             base,
             {"multipleOf": multiple_of, "type": nullable_type},
             version=f"draft{draft}",
-            type_checker=types
-            if draft == "4"
-            else types.redefine("integer", is_integer),
+            type_checker=types if draft == "4" else types.redefine("integer", is_integer),
         )
     formats = jsonschema.Draft202012Validator.FORMAT_CHECKER
-    missing = {"date-time", "duration", "hostname", "time", "uri"} - set(
-        formats.checkers
-    )
+    missing = {"date-time", "duration", "hostname", "time", "uri"} - set(formats.checkers)
     if missing:
         sys.exit(f"no checker for {sorted(missing)}: install jsonschema[format]")
     for name in ("date", "time", "date-time"):
@@ -100,6 +94,12 @@ def fault(validator: Any, text: str) -> str | None:
     return error and f"{error.json_path}: {error.validator}: {error.message[:300]}"
 
 
+def cases() -> Iterator[Any]:
+    with fileinput.input(encoding="utf-8") as lines:
+        for line in lines:
+            yield json.loads(line, parse_float=Decimal)
+
+
 def main() -> int:
     sys.setrecursionlimit(20_000)
     formats = install()
@@ -107,8 +107,7 @@ def main() -> int:
     latest = validator_for({"$schema": "https://json-schema.org/draft/2020-12/schema"})
     nothing_remote = import_module("referencing").Registry()
     judged = invalid = 0
-    for line in fileinput.input(encoding="utf-8"):
-        case = json.loads(line, parse_float=Decimal)
+    for case in cases():
         validator = validator_for(case["schema"], default=latest)(
             case["schema"], format_checker=formats, registry=nothing_remote
         )

@@ -31,6 +31,16 @@ class hash_index {
     return find_or_add(key, [](std::uint32_t) { return true; });
   }
 
+  // As `find_or_add`, but `none` for a new thing.
+  template <class Same>
+  [[nodiscard]] constexpr std::uint32_t find(std::uint64_t key, Same is_same) const {
+    if (slots_.empty()) return none;
+    for (std::uint32_t at = home(key);; ++at) {
+      const slot& found = slots_[at & (slots_.size() - 1)];
+      if (found.number == none || (found.key == key && is_same(found.number))) return found.number;
+    }
+  }
+
   [[nodiscard]] constexpr std::uint32_t size() const { return size_; }
 
  private:
