@@ -3,3 +3,5 @@
 // All of strictly that needs only Boost. <strictly/llama.hpp> and <strictly/curl.hpp> are opt-in.
 
 #include <strictly/core/error.hpp>
+#include <strictly/schema.hpp>
+#include <strictly/schema/choices.hpp>

@@ -1,0 +1,6 @@
+#pragma once
+
+// All that a file needs to describe and annotate types and to name their schemas. It links nothing.
+
+#include <strictly/reflect/annotate.hpp>
+#include <strictly/schema/schema.hpp>

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <strictly/core/static_text.hpp>
+#include <strictly/schema/schema_writer.hpp>
+#include <strictly/shape/refusal_key.hpp>
+
+namespace strictly::detail {
+
+// Tells a local model what to write: a mask conveys neither descriptions nor the way to refuse. `out` takes
+// `append(const char*, size)`.
+template <class Text>
+constexpr void append_prompt(Text& out, const shape& value, bool allow_refusal) {
+  append_literal(out, "Answer with JSON that follows this JSON Schema:\n");
+  append_schema(out, value, dialect::standard, true);
+  if (!allow_refusal) return;
+  append_literal(out, "\nOnly if you must decline the request, answer {\"");
+  append_refusal_key(out, value);
+  append_literal(out, R"(":"the reason"} instead.)");
+}
+
+}  // namespace strictly::detail

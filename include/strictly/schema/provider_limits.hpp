@@ -1,0 +1,194 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <strictly/reflect/type_name.hpp>
+#include <strictly/reflect/type_problem.hpp>
+#include <strictly/schema/definitions.hpp>
+#include <strictly/schema/dialect.hpp>
+
+namespace strictly::detail {
+
+// OpenAI does not say how it counts, so the count is the cautious one: the root and arrays are levels, and a
+// character is a byte of UTF-8.
+namespace openai_limit {
+inline constexpr std::size_t properties = 5000;
+inline constexpr std::size_t levels = 10;
+inline constexpr std::size_t enum_values = 1000;
+inline constexpr std::size_t characters = 120'000;
+inline constexpr std::size_t large_enum_values = 250;
+inline constexpr std::size_t large_enum_characters = 15'000;
+}  // namespace openai_limit
+
+inline constexpr std::size_t anthropic_max_unions = 16;
+
+// Each fault, and what the programmer is told.
+#define STRICTLY_DETAIL_LIMITS(limit)                                                                       \
+  limit(properties, "OpenAI takes at most 5,000 properties in a schema; split the type") limit(             \
+      levels, "OpenAI takes at most 10 levels of nesting, arrays included; flatten the type")               \
+      limit(enum_values, "OpenAI takes at most 1,000 enum values in a schema; use std::string") limit(      \
+          characters, "OpenAI takes at most 120,000 characters of names and enum values; shorten them")     \
+          limit(large_enum,                                                                                 \
+                "OpenAI takes at most 15,000 characters in an enum of over 250 values; shorten them")       \
+              limit(                                                                                        \
+                  name,                                                                                     \
+                  "a provider takes a name of at most 64 letters, digits, _ and -; use about{.name = ...}") \
+                  limit(any_value,                                                                          \
+                        "strict mode has no boost::json::value; use a described type, or decode locally")   \
+                      limit(recursion,                                                                      \
+                            "Anthropic and Gemini take no recursive type; use a flat list with ids")        \
+                          limit(unions, "Anthropic takes at most 16 optional or variant members; use fewer")
+
+#define STRICTLY_DETAIL_FAULT(fault, message) fault,
+enum class limit_fault : std::uint8_t { ok, STRICTLY_DETAIL_LIMITS(STRICTLY_DETAIL_FAULT) };
+#undef STRICTLY_DETAIL_FAULT
+
+#define STRICTLY_DETAIL_MESSAGE(fault, message) message,
+inline constexpr const char* limit_messages[] = {"", STRICTLY_DETAIL_LIMITS(STRICTLY_DETAIL_MESSAGE)};
+#undef STRICTLY_DETAIL_MESSAGE
+
+template <limit_fault Fault, class... Culprit>
+void report_limit() {
+#define STRICTLY_DETAIL_ASSERT(fault, message) \
+  static_assert(rule_holds<Fault != limit_fault::fault, Culprit...>, "strictly: " message);
+  STRICTLY_DETAIL_LIMITS(STRICTLY_DETAIL_ASSERT)
+#undef STRICTLY_DETAIL_ASSERT
+}
+
+#undef STRICTLY_DETAIL_LIMITS
+
+struct limit_problem {
+  limit_fault fault = limit_fault::ok;
+  type_place place{};  // where the limit was passed
+
+  [[nodiscard]] constexpr std::string_view message() const {
+    return limit_messages[static_cast<std::size_t>(fault)];
+  }
+};
+
+// For a format or a tool.
+constexpr bool is_valid_name(std::string_view name) {
+  for (const char c : name) {
+    if (!is_name_character(c)) return false;
+  }
+  return !name.empty() && name.size() <= max_name_size;
+}
+
+// Walks the shape of a type as its schema is written.
+class limit_check {
+ public:
+  constexpr limit_check(const shape& value, dialect target)
+      : shape_(value),
+        definitions_(value),
+        target_(target),
+        heights_(static_cast<std::uint32_t>(value.nodes.size())) {}
+
+  constexpr limit_problem run() {
+    const std::string_view name = shape_.nodes[shape_.root].name;
+    const bool starts_well = target_ != dialect::gemini || name.empty() || name[0] > '9';
+    if (!is_valid_name(name) || !starts_well) fail(limit_fault::name, {name});
+    measure(shape_.root, 0, {name});
+    count(shape_.root, {name});
+    for (const node_id id : definitions_.nodes()) {
+      characters_ += definitions_.name(id).size();
+      count(id, {shape_.nodes[id].name});
+    }
+    return problem_;
+  }
+
+ private:
+  static constexpr std::uint32_t being_measured = none;
+
+  constexpr void fail(limit_fault fault, type_place place) {
+    if (problem_.fault == limit_fault::ok) problem_ = {fault, place};
+  }
+
+  static constexpr type_place place_of(const shape_node& node, const shape_edge& edge, type_place outer) {
+    return node.name.empty() ? outer : type_place{node.name, edge.name};
+  }
+
+  // Returns the levels in and below the node, which has `above` levels around it. A cycle counts once.
+  constexpr std::uint32_t measure(node_id id, std::uint32_t above, type_place place) {
+    const shape_node& node = shape_.nodes[id];
+    if (heights_[id] == being_measured) {
+      if (target_ == dialect::anthropic || target_ == dialect::gemini) fail(limit_fault::recursion, place);
+      return 0;
+    }
+    const std::uint32_t own = node.kind == node_kind::object || node.kind == node_kind::array ? 1 : 0;
+    if (is_openai(target_) && above + own > openai_limit::levels) fail(limit_fault::levels, place);
+    if (heights_[id] == 0 && node.kind != node_kind::string_enum && problem_.fault == limit_fault::ok) {
+      heights_[id] = being_measured;
+      std::uint32_t below = node.target == none ? 0 : measure(node.target, above + own, place);
+      for (const shape_edge& edge : shape_.edges_of(node)) {
+        const std::uint32_t height = measure(edge.target, above + own, place_of(node, edge, place));
+        if (height > below) below = height;
+      }
+      heights_[id] = below + own;
+    }
+    if (is_openai(target_) && above + heights_[id] > openai_limit::levels) fail(limit_fault::levels, place);
+    return heights_[id];
+  }
+
+  constexpr void count_use(node_id id, type_place place) {
+    if (!definitions_.has(id) && problem_.fault == limit_fault::ok) count(id, place);
+  }
+
+  constexpr void count(node_id id, type_place place) {
+    const shape_node& node = shape_.nodes[id];
+    if (node.kind == node_kind::any && target_ != dialect::gemini) fail(limit_fault::any_value, place);
+    if (node.kind == node_kind::string_enum) return count_enum(node, place);
+    if (node.target != none) count_use(node.target, place);
+    for (const shape_edge& edge : shape_.edges_of(node)) {
+      const type_place inner = place_of(node, edge, place);
+      if (node.kind == node_kind::object) count_property(edge, inner);
+      count_use(edge.target, inner);
+    }
+  }
+
+  constexpr void count_property(const shape_edge& edge, type_place place) {
+    if (is_openai(target_) && ++properties_ > openai_limit::properties) fail(limit_fault::properties, place);
+    count_characters(edge.name.size(), place);
+    // A description beside a reference takes an `anyOf` too.
+    const bool is_union = shape_.nodes[edge.target].kind == node_kind::choice ||
+                          (definitions_.has(edge.target) && !edge.description.empty());
+    if (target_ == dialect::anthropic && is_union && ++unions_ > anthropic_max_unions)
+      fail(limit_fault::unions, place);
+  }
+
+  constexpr void count_enum(const shape_node& node, type_place place) {
+    if (!is_openai(target_)) return;
+    enum_values_ += node.edges.size;
+    if (enum_values_ > openai_limit::enum_values) return fail(limit_fault::enum_values, place);
+    std::size_t size = 0;
+    for (const shape_edge& edge : shape_.edges_of(node)) size += edge.name.size();
+    if (node.edges.size > openai_limit::large_enum_values && size > openai_limit::large_enum_characters) {
+      fail(limit_fault::large_enum, place);
+    }
+    count_characters(size, place);
+  }
+
+  constexpr void count_characters(std::size_t size, type_place place) {
+    characters_ += size;
+    if (is_openai(target_) && characters_ > openai_limit::characters) fail(limit_fault::characters, place);
+  }
+
+  const shape& shape_;
+  definitions definitions_;
+  dialect target_;
+  table<std::uint32_t> heights_;
+  limit_problem problem_{};
+  std::size_t properties_ = 0;
+  std::size_t enum_values_ = 0;
+  std::size_t characters_ = 0;
+  std::size_t unions_ = 0;
+};
+
+// The first reason for which the provider would refuse the schema of a type.
+constexpr limit_problem find_limit_problem(const shape& value, dialect target) {
+  if (target == dialect::llama_cpp || target == dialect::standard) return {};
+  return limit_check{value, target}.run();
+}
+
+}  // namespace strictly::detail

@@ -1,0 +1,261 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <strictly/core/json_string.hpp>
+#include <strictly/core/static_text.hpp>
+#include <strictly/schema/definitions.hpp>
+#include <strictly/schema/dialect.hpp>
+#include <strictly/schema/keywords.hpp>
+#include <strictly/shape/shape.hpp>
+
+namespace strictly::detail {
+
+// A prompt names no more choices than a small model's context holds; the mask still knows them all.
+inline constexpr std::uint32_t max_prompt_choices = 250;
+
+// Writes the shape of a type as compact JSON Schema. `Text` takes `append(const char*, size)`.
+template <class Text>
+class schema_writer {
+ public:
+  // For a prompt it leaves out what tells a model nothing: that all keys are required and no others allowed.
+  constexpr schema_writer(Text& out, const shape& value, dialect target, bool for_prompt)
+      : out_(out),
+        shape_(value),
+        nodes_(value.nodes.data()),
+        edges_(value.edges.data()),
+        definitions_(value),
+        target_(target),
+        for_prompt_(for_prompt) {}
+
+  constexpr void write() {
+    put("{");
+    write_keywords(nodes_[shape_.root], {});
+    bool is_first = true;
+    for (const node_id id : definitions_.nodes()) {
+      is_first ? put(R"(,"$defs":{")") : put(",\"");
+      is_first = false;
+      append_view(out_, definitions_.name(id));
+      put("\":{");
+      write_keywords(nodes_[id], {});
+      put("}");
+    }
+    is_first ? put("}") : put("}}");
+  }
+
+ private:
+  template <std::size_t N>
+  constexpr void put(const char (&literal)[N]) {
+    out_.append(literal, static_cast<std::uint32_t>(N - 1));
+  }
+
+  // `description` is that of the place where the node is used.
+  constexpr void write_use(node_id id, std::string_view description) {
+    const shape_node& node = nodes_[id];
+    put("{");
+    if (!definitions_.has(id)) {
+      write_keywords(node, description);
+    } else if (description.empty()) {
+      put(R"("$ref":"#/$defs/)");
+      append_view(out_, definitions_.name(id));
+      put("\"");
+    } else {
+      // Strict mode takes nothing beside a `$ref`.
+      put("\"anyOf\":[");
+      write_use(id, {});
+      put("]");
+      add_note(description);
+      end_notes();
+    }
+    put("}");
+  }
+
+  constexpr void write_keywords(const shape_node& node, std::string_view description) {
+    switch (node.kind) {
+      case node_kind::null: put(R"("type":"null")"); break;
+      case node_kind::boolean: put(R"("type":"boolean")"); break;
+      case node_kind::number: return write_number(node, description);
+      case node_kind::string: return write_string(node, description);
+      case node_kind::string_enum: return write_enum(node, description);
+      case node_kind::array: return write_array(node, description);
+      case node_kind::object: return write_object(node, description);
+      case node_kind::choice:
+      case node_kind::reference:
+        put("\"anyOf\":[");
+        node.kind == node_kind::choice ? write_alternatives(node) : write_use(node.target, {});
+        put("]");
+        break;
+      default: put(R"("type":["object","array","string","number","boolean","null"])");
+    }
+    add_note(description);
+    add_note(node.description);
+    end_notes();
+  }
+
+  constexpr void write_alternatives(const shape_node& choice) {
+    for (std::uint32_t i = choice.edges.first; i != choice.edges.end(); ++i) {
+      if (i != choice.edges.first) put(",");
+      const shape_node& inner = nodes_[edges_[i].target];
+      if (inner.kind == node_kind::choice && inner.description.empty()) {
+        write_alternatives(inner);
+      } else {
+        write_use(edges_[i].target, {});
+      }
+    }
+  }
+
+  constexpr void write_object(const shape_node& node, std::string_view description) {
+    put(R"("type":"object")");
+    add_note(description);
+    add_note(node.description);
+    end_notes();
+    put(",\"properties\":{");
+    const shape_edge* const first = edges_ + node.edges.first;
+    for (const shape_edge *edge = first, *const last = first + node.edges.size; edge != last; ++edge) {
+      edge == first ? put("\"") : put(",\"");
+      append_escaped(out_, edge->name);
+      put("\":");
+      write_use(edge->target, edge->description);
+    }
+    if (for_prompt_) return put("}");
+    put("},\"required\":");
+    write_names(node);
+    put(",\"additionalProperties\":false");
+  }
+
+  constexpr void write_names(const shape_node& node) {
+    const shape_edge* const first = edges_ + node.edges.first;
+    for (const shape_edge *edge = first, *const last = first + node.edges.size; edge != last; ++edge) {
+      edge == first ? put("[\"") : put("\",\"");
+      append_escaped(out_, edge->name);
+    }
+    node.edges.size == 0 ? put("[]") : put("\"]");
+  }
+
+  constexpr void write_enum(const shape_node& node, std::string_view description) {
+    put(R"("type":"string")");
+    add_note(description);
+    add_note(node.description);
+    for (std::uint32_t i = node.edges.first, end = node.edges.end(); i != end; ++i) {
+      if (edges_[i].description.empty()) continue;
+      begin_note();
+      append_escaped(out_, edges_[i].name);
+      put(": ");
+      append_escaped(out_, edges_[i].description);
+    }
+    const bool is_listed = !for_prompt_ || node.edges.size <= max_prompt_choices;
+    if (!is_listed) add_note("One of a fixed list");
+    end_notes();
+    if (!is_listed) return;
+    put(",\"enum\":");
+    write_names(node);
+  }
+
+  constexpr void write_string(const shape_node& node, std::string_view description) {
+    put(R"("type":"string")");
+    if (node.rule != none) return write_constraints(node, description, shape_.strings[node.rule]);
+    add_note(description);
+    add_note(node.description);
+    end_notes();
+  }
+
+  constexpr void write_number(const shape_node& node, std::string_view description) {
+    const number_rule& rule = shape_.numbers[node.rule];
+    rule.is_integer() ? put(R"("type":"integer")") : put(R"("type":"number")");
+    const std::uint64_t widest = widest_stated_range(target_, for_prompt_);
+    write_constraints(node, description,
+                      written_number{rule.is_integer(), written_bound(rule, bound_side::minimum, widest),
+                                     written_bound(rule, bound_side::maximum, widest), rule.multiple_of});
+  }
+
+  constexpr void write_array(const shape_node& node, std::string_view description) {
+    put(R"("type":"array")");
+    write_constraints(node, description, node);
+    put(",\"items\":");
+    write_use(node.target, {});
+  }
+
+  // The description, with the constraints that the dialect does not take; then those that it does.
+  template <class Rule>
+  constexpr void write_constraints(const shape_node& node, std::string_view description, const Rule& rule) {
+    add_note(description);
+    add_note(node.description);
+    const keyword_set stated = stated_keywords(rule);
+    const keyword_set taken = stated == 0 ? 0 : stated & taken_keywords(target_, rule);
+    for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
+      left == (stated & ~taken) ? begin_note() : put(", ");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put(": ");
+      write_value(rule, left & ~(left - 1), false);
+    }
+    end_notes();
+    for (keyword_set left = taken; left != 0; left &= left - 1) {
+      put(",\"");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put("\":");
+      write_value(rule, left & ~(left - 1), true);
+    }
+  }
+
+  constexpr void write_value(const string_rule& rule, keyword_set which, bool as_json) {
+    if (which == keyword::min_length) return append_unsigned(out_, rule.min_length);
+    if (which == keyword::max_length) return append_unsigned(out_, rule.max_length);
+    if (!as_json) return append_escaped(out_, which == keyword::format ? rule.format : rule.pattern);
+    if (which == keyword::format) return append_quoted(out_, rule.format);
+    if (target_ != dialect::llama_cpp) return append_quoted(out_, rule.pattern);
+    table<char> plain;
+    append_llama_cpp_pattern(plain, rule.pattern);
+    append_quoted(out_, {plain.data(), plain.size()});
+  }
+
+  constexpr void write_value(const written_number& rule, keyword_set which, bool /*as_json*/) {
+    append_decimal(out_, which == keyword::multiple_of          ? rule.multiple_of
+                         : (which & keyword::lower_bounds) != 0 ? rule.minimum.value
+                                                                : rule.maximum.value);
+  }
+
+  constexpr void write_value(const shape_node& array, keyword_set which, bool /*as_json*/) {
+    if (which == keyword::unique_items) return put("true");
+    append_unsigned(out_, which == keyword::min_items ? array.min_count : array.max_count);
+  }
+
+  // Notes are the lines of one `description`.
+  constexpr void begin_note() {
+    has_notes_ ? put("\\n") : put(R"(,"description":")");
+    has_notes_ = true;
+  }
+
+  constexpr void add_note(std::string_view text) {
+    if (text.empty()) return;
+    begin_note();
+    append_escaped(out_, text);
+  }
+
+  constexpr void end_notes() {
+    if (has_notes_) put("\"");
+    has_notes_ = false;
+  }
+
+  Text& out_;
+  const shape& shape_;
+  const shape_node* nodes_;
+  const shape_edge* edges_;
+  definitions definitions_;
+  dialect target_;
+  bool for_prompt_;
+  bool has_notes_ = false;
+};
+
+// A shape read from a JSON Schema can say more than a type can, and keeps its text; that text is its schema.
+template <class Text>
+constexpr void append_schema(Text& out, const shape& value, dialect target, bool for_prompt = false) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (value.source.empty()) return schema_writer<Text>{out, value, target, for_prompt}.write();
+  append_view(out,
+              value.source.substr(value.source.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+}
+
+}  // namespace strictly::detail
