@@ -3,5 +3,6 @@
 // All of strictly that needs only Boost. <strictly/llama.hpp> and <strictly/curl.hpp> are opt-in.
 
 #include <strictly/core/error.hpp>
+#include <strictly/gbnf/gbnf.hpp>
 #include <strictly/schema.hpp>
 #include <strictly/schema/choices.hpp>

@@ -45,7 +45,7 @@ class determiniser {
  private:
   struct subset {
     index_range members;
-    neighbour before;  // `other` unless an assertion waits
+    neighbour before;  // `other` unless a waiting assertion may look back
     bool asserts;
   };
 
@@ -143,9 +143,11 @@ class determiniser {
     for (const std::uint32_t id : found_) {
       const std::uint64_t spread = mix_hash(0, id);
       hash += spread * (spread >> 32 | 1);
-      made.asserts = made.asserts || nfa_.states[id].kind != pattern_kind::set;
+      const nfa_state& member = nfa_.states[id];
+      if (member.kind == pattern_kind::set) continue;
+      made.asserts = true;
+      if (member.kind != pattern_kind::text_end || member.next != nfa::matched) made.before = before;
     }
-    if (made.asserts) made.before = before;
     work_ += 4 + 2 * found_.size();
     const std::uint32_t state = index_.find_or_add(hash, [&](std::uint32_t other) {
       const subset& known = subsets_[other];

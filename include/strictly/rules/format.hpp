@@ -129,20 +129,33 @@ constexpr length_bounds lengths_of_format(std::string_view name) {
   return {0, name == "hostname" ? 253 : unbounded};
 }
 
-// Writes a part as a group, with the parts that it names written out.
-constexpr void append_format_part(table<char>& out, std::string_view name) {
-  const format_part* part = format_parts;
-  while (part->name.size() != name.size() || part->name != name) ++part;
-  out.add('(');
-  for (const char *at = part->pattern.data(), *const end = at + part->pattern.size(); at != end; ++at) {
+constexpr std::uint32_t format_part_index(std::string_view name) {
+  std::uint32_t index = 0;
+  while (format_parts[index].name != name) ++index;
+  return index;
+}
+
+// Calls `on_text` with each character of a part's pattern, and `on_part` with the index of each part it
+// names.
+template <class OnText, class OnPart>
+constexpr void scan_format_part(std::uint32_t index, OnText on_text, OnPart on_part) {
+  const std::string_view text = format_parts[index].pattern;
+  for (const char *at = text.data(), *const end = at + text.size(); at != end; ++at) {
     if (*at == '<') {
       const char* const first = ++at;
       while (*at != '>') ++at;
-      append_format_part(out, {first, at});
+      on_part(format_part_index({first, at}));
     } else {
-      out.add(*at);
+      on_text(*at);
     }
   }
+}
+
+// Writes a part as a group, with the parts that it names written out.
+constexpr void append_format_part(table<char>& out, std::uint32_t index) {
+  out.add('(');
+  scan_format_part(
+      index, [&](char c) { out.add(c); }, [&](std::uint32_t part) { append_format_part(out, part); });
   out.add(')');
 }
 
@@ -150,7 +163,7 @@ constexpr void append_format_part(table<char>& out, std::string_view name) {
 constexpr pattern pattern_of_format(std::string_view name) {
   table<char> text;
   text.add('^');
-  append_format_part(text, name);
+  append_format_part(text, format_part_index(name));
   text.add('$');
   return parse_pattern({text.data(), text.size()});
 }

@@ -58,7 +58,7 @@ inline void replace_punycode_prefixes(std::string& host) {
   }
 }
 
-// Reduces the number that starts a relative pointer, and its index adjustment such as "+1", to "1".
+// Reduces the number that starts a relative pointer, and its index adjustment such as "+1", to "0".
 inline void replace_pointer_origin(std::string& pointer) {
   const auto end_of_number = [&](std::size_t at) {
     return pointer[at] == '0' ? at + 1
@@ -68,7 +68,19 @@ inline void replace_pointer_origin(std::string& pointer) {
   if (end == 0) return;
   const bool adjusts = (pointer[end] == '+' || pointer[end] == '-') && end_of_number(end + 1) != end + 1;
   if (adjusts) end = end_of_number(end + 1);
-  pointer.replace(0, end, "1");
+  pointer.replace(0, end, "0");
+}
+
+// Replaces an escape that starts a template's variable, and shortens a prefix length of four digits.
+inline void replace_template_variables(std::string& text) {
+  bool inside = false;
+  for (std::size_t at = 0; at + 4 < text.size(); ++at) {
+    inside = text[at] == '{' || (inside && text[at] != '}');
+    if (!inside) continue;
+    if (text[at + 1] == '%' && hex_value(text[at + 2]) >= 0 && hex_value(text[at + 3]) >= 0)
+      text.replace(at + 1, 3, "aaa");
+    if (text[at] == ':' && text.find_first_not_of("0123456789", at + 1) == at + 5) text.erase(at + 4, 1);
+  }
 }
 
 // Whether a value is valid for an enforced format. Beyond `format_automaton`, this takes the values that
@@ -78,6 +90,10 @@ inline bool matches_format(std::string_view name, std::string_view value) {
   if (name.starts_with("date") && text.starts_with("0000")) text[0] = '2';
   if (name.ends_with("time")) replace_leap_second(text, name == "time" ? 0 : 11);
   if (name == "hostname") replace_punycode_prefixes(text);
+  if (name == "uri-template") replace_template_variables(text);
+  const std::size_t version = text.find("[V");  // of a future kind of address
+  if (version != std::string::npos && (name.starts_with("uri") || name.starts_with("iri")))
+    text[version + 1] = 'v';
   if (name == "relative-json-pointer") replace_pointer_origin(text);
   return text.size() <= lengths_of_format(name).max && format_automaton(name)->matches(text);
 }

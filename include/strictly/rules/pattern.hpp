@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 
 #include <strictly/core/table.hpp>
@@ -44,6 +45,9 @@ struct pattern {
   [[nodiscard]] constexpr std::span<const std::uint32_t> children_of(const pattern_node& node) const {
     return {children.data() + node.parts.first, node.parts.size};
   }
+  [[nodiscard]] constexpr const pattern_node& body_of(const pattern_node& repeat) const {
+    return nodes[children[repeat.parts.first]];
+  }
   [[nodiscard]] constexpr std::span<const code_range> ranges_of(const pattern_node& node) const {
     return {ranges.data() + node.parts.first, node.parts.size};
   }
@@ -59,47 +63,49 @@ struct length_bounds {
   }
 };
 
-// The one repeat among an anchored sequence's parts whose count the whole length decides, or `none`.
-constexpr std::uint32_t repeat_that_sets_length(const pattern& tree, std::span<const std::uint32_t> parts) {
-  constexpr std::uint32_t few = 16;  // among other parts, so many copies make better states than a counter
-  std::uint32_t found = none;
+// The root's children if it is a sequence, else the root itself.
+constexpr std::span<const std::uint32_t> top_parts(const pattern& tree) {
+  const pattern_node& root = tree.nodes[tree.root];
+  return root.kind == pattern_kind::sequence ? tree.children_of(root)
+                                             : std::span<const std::uint32_t>{&tree.root, 1};
+}
+
+// In a pattern anchored at both ends, the one repeat whose count the text's length decides, or null.
+constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
+  const std::span<const std::uint32_t> parts = top_parts(tree);
+  if (parts.empty() || tree.nodes[parts.front()].kind != pattern_kind::text_start ||
+      tree.nodes[parts.back()].kind != pattern_kind::text_end) {
+    return nullptr;
+  }
+  pattern_node* found = &tree.nodes[parts.front()];
   std::uint32_t varying = 0;
   for (const std::uint32_t part : parts) {
-    const pattern_node& node = tree.nodes[part];
-    if (node.shortest != node.longest) {
-      ++varying;
-      found = part;
-    } else if (varying == 0 && (found == none || node.longest > tree.nodes[found].longest)) {
-      found = part;
-    }
+    pattern_node& node = tree.nodes[part];
+    if (node.shortest != node.longest) ++varying;
+    if (node.shortest != node.longest || (varying == 0 && node.longest > found->longest)) found = &node;
   }
-  if (varying > 1 || found == none || tree.nodes[found].kind != pattern_kind::repeat) return none;
-  const pattern_node& repeat = tree.nodes[found];
-  const pattern_node& body = tree.nodes[tree.children[repeat.parts.first]];
-  const std::uint32_t copies = repeat.max == unbounded ? repeat.min : repeat.max;
-  const bool worthwhile = parts.size() == 3 || copies > (varying == 0 ? 4 * few : few);
-  return worthwhile && body.shortest == body.longest && body.shortest != 0 ? found : none;
+  if (varying > 1 || found->kind != pattern_kind::repeat) return nullptr;
+  const pattern_node& body = tree.body_of(*found);
+  return body.shortest == body.longest && body.shortest != 0 ? found : nullptr;
 }
 
 // Rewrites the pattern so that fewer repeats need unrolling, and returns the lengths that a text must then
 // have: ^[a-z]{1,5000}$ becomes ^[a-z]*$ with 1 to 5,000.
 constexpr length_bounds lift_counts(pattern& tree) {
-  const pattern_node root = tree.nodes[tree.root];
-  const std::span<const std::uint32_t> parts = root.kind == pattern_kind::sequence
-                                                   ? tree.children_of(root)
-                                                   : std::span<const std::uint32_t>{&tree.root, 1};
+  const std::span<const std::uint32_t> parts = top_parts(tree);
   if (parts.empty()) return {};
-  pattern_node& first = tree.nodes[parts.front()];
-  pattern_node& last = tree.nodes[parts.back()];
   // A search finds a repeat at an open end exactly when it finds the fewest copies.
-  if (first.kind == pattern_kind::repeat) first.max = first.min;
-  if (last.kind == pattern_kind::repeat) last.max = last.min;
-  if (first.kind != pattern_kind::text_start || last.kind != pattern_kind::text_end) return {};
-  const std::uint32_t repeat = repeat_that_sets_length(tree, parts);
-  if (repeat == none) return {};
-  tree.nodes[repeat].min = 0;
-  tree.nodes[repeat].max = unbounded;
-  return {root.shortest, root.longest};
+  for (pattern_node* const end : {&tree.nodes[parts.front()], &tree.nodes[parts.back()]}) {
+    if (end->kind == pattern_kind::repeat) end->max = end->min;
+  }
+  pattern_node* const repeat = repeat_that_sets_length(tree);
+  if (repeat == nullptr) return {};
+  // Beside other parts, a few copies make better states than a counter does.
+  const std::uint32_t few = repeat->min == repeat->max ? 64 : 16;
+  if (parts.size() != 3 && (repeat->max == unbounded ? repeat->min : repeat->max) <= few) return {};
+  repeat->min = 0;
+  repeat->max = unbounded;
+  return {tree.nodes[tree.root].shortest, tree.nodes[tree.root].longest};
 }
 
 }  // namespace strictly::detail

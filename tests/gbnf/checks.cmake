@@ -1,0 +1,6 @@
+if(TARGET strictly::llama AND STRICTLY_MODEL)
+  add_executable(gbnf_llama_check ${CMAKE_CURRENT_LIST_DIR}/llama_check/accepts.cpp)
+  target_link_libraries(gbnf_llama_check PRIVATE strictly_test_support strictly::llama)
+  target_compile_options(gbnf_llama_check PRIVATE -O0)
+  add_test(NAME gbnf.llama COMMAND gbnf_llama_check)
+endif()
