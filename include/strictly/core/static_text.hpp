@@ -24,22 +24,26 @@ struct fixed_string {
 class text_sink {
  public:
   constexpr text_sink() = default;
-  constexpr explicit text_sink(char* buffer) : next_(buffer), counts_only_(false) {}
+  constexpr explicit text_sink(char* buffer) : first_(buffer), next_(buffer), fills_(true) {}
 
+  // Clang charges its evaluation budget by the statement, so there are as few as can be.
   constexpr void append(const char* text, std::size_t size) {
-    size_ += size;
-    if (counts_only_) return;
-    char* out = next_;
-    for (const char* const last = text + size; text != last;) *out++ = *text++;
-    next_ = out;
+    if (size_ += size; fills_)
+      while (size-- != 0) *next_++ = *text++;
+  }
+
+  // Appends again what stands at `offset`.
+  constexpr void repeat(std::size_t offset, std::size_t size) {
+    append(fills_ ? first_ + offset : first_, size);
   }
 
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
 
  private:
+  char* first_ = nullptr;
   char* next_ = nullptr;
   std::size_t size_ = 0;
-  bool counts_only_ = true;
+  bool fills_ = false;
 };
 
 template <class Writer>

@@ -107,14 +107,14 @@ constexpr node_id add_parts(shape_builder& builder, layer_range layers, std::pai
 template <class... T, std::size_t... I>
 constexpr node_id add_parts(shape_builder& builder, layer_range layers, std::tuple<T...>* /*type*/,
                             std::index_sequence<I...> /*indices*/) {
-  const part_row parts[] = {{.name = numbered_name<"", I>, .add = &add_type<T>}..., {}};
+  const part_row parts[] = {{.name = numbered_name<"", I>.data(), .add = &add_type<T>}..., {}};
   return builder.add_parts(node_kind::object, {parts, sizeof...(T)}, layers);
 }
 
 template <class... T, std::size_t... I>
 constexpr node_id add_parts(shape_builder& builder, layer_range layers, std::variant<T...>* /*type*/,
                             std::index_sequence<I...> /*indices*/) {
-  const part_row parts[] = {{.name = numbered_name<"option-", I + 1>, .add = &add_type<T>}...};
+  const part_row parts[] = {{.name = numbered_name<"option-", I + 1>.data(), .add = &add_type<T>}...};
   return builder.add_parts(node_kind::choice, parts, layers);
 }
 

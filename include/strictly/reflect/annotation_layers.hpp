@@ -58,10 +58,7 @@ constexpr type_fault narrow(number_rule& rule, const annotation& given) {
     return type_fault::not_finite;
   }
   const number_bound step = to_bound(given.multiple_of, bound_kind::inclusive);
-  if (step.kind != bound_kind::absent &&
-      (step.value.is_zero() || step.value.negative || step.value.size > max_step_digits)) {
-    return type_fault::bad_step;
-  }
+  if (step.kind != bound_kind::absent && !is_valid_step(step.value)) return type_fault::bad_step;
   const std::optional<number_rule> both = intersect(
       rule,
       {.minimum = tighter(to_bound(given.minimum, bound_kind::inclusive),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -19,10 +20,17 @@ using add_function = node_id (*)(shape_builder&, layer_range);
 
 // A member, an enumerator, an alternative or an element of a tuple.
 struct part_row {
-  std::string_view name{};
+  const char* name = nullptr;
   const char* subject = nullptr;
   add_function add = nullptr;
 };
+
+// At a third of what std::string_view's own count costs in constant evaluation.
+constexpr std::string_view view_of(const char* text) {
+  std::size_t size = 0;
+  while (text[size] != '\0') ++size;
+  return {text, size};
+}
 
 struct described_type {
   node_kind kind = node_kind::object;
@@ -132,7 +140,7 @@ class shape_builder {
     std::uint32_t edge = range.first;
     for (const part_row& part : parts) {
       const node_id target = part.add(*this, {});
-      draft.edges[edge++] = {.name = part.name, .target = target};
+      draft.edges[edge++] = {.name = view_of(part.name), .target = target};
     }
     if (kind == node_kind::choice) variants_.add(range);
     return draft.nodes.add({.kind = kind, .edges = range, .description = options.description_in(layers)});
@@ -169,6 +177,18 @@ class shape_builder {
     std::uint32_t next = 0;
   };
 
+  // Names and describes the edge, and returns what constrains its value.
+  constexpr layer_range apply_chain(const table<chain_link>& links, std::uint32_t link, shape_edge& edge) {
+    const std::uint32_t first = options.size();
+    for (bool is_renamed = false; link != 0; link = links[link].next) {
+      const annotation& given = *links[link].given;
+      if (!given.name.empty() && !std::exchange(is_renamed, true)) edge.name = given.name;
+      if (edge.description.empty()) edge.description = given.description;
+      if (given.constrains) options.add(given);
+    }
+    return options.since(first);
+  }
+
   constexpr node_id define(const described_type& type) {
     const auto count = static_cast<std::uint32_t>(type.parts.size());
     const part_row* const parts = type.parts.data();
@@ -196,25 +216,18 @@ class shape_builder {
 
     const node_id id = draft.nodes.add(node);
     remember(type.key, id);
-    const type_place outer = place;
+    const type_place outer = std::exchange(place, {type.name});
+    table<const char*> subjects(count);
     for (std::uint32_t i = 0; i != count; ++i) {
-      shape_edge edge{.name = parts[i].name};
-      const std::uint32_t first_layer = options.size();
-      bool is_renamed = false;
-      for (std::uint32_t link = heads[i]; link != 0; link = links[link].next) {
-        const annotation& given = *links[link].given;
-        if (!given.name.empty() && !std::exchange(is_renamed, true)) edge.name = given.name;
-        if (edge.description.empty()) edge.description = given.description;
-        if (given.constrains) options.add(given);
-      }
-      place = {type.name, parts[i].name};
-      if (type.kind == node_kind::object) {
-        edge.target = parts[i].add(*this, options.since(first_layer));
-      }
+      place.member = view_of(parts[i].name);
+      shape_edge edge{.name = place.member};
+      const layer_range layers = heads[i] == 0 ? layer_range{} : apply_chain(links, heads[i], edge);
+      if (type.kind == node_kind::object) edge.target = parts[i].add(*this, layers);
       draft.edges[node.edges.first + i] = edge;
-      draft.subjects[node.edges.first + i] = parts[i].subject;
+      subjects[i] = parts[i].subject;
     }
     place = outer;
+    draft.members.add({node.edges, std::move(subjects)});
     if (const std::uint32_t repeat = draft.find_repeated_name(node.edges); repeat != none) {
       draft.fail(type_fault::repeated_name, {type.name, draft.edges[repeat].name});
     }

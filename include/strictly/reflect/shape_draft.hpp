@@ -19,18 +19,23 @@ constexpr node_id resolve(const Shape& value, node_id id) {
 
 // FNV-1a.
 inline constexpr std::uint64_t fingerprint_seed = 0xCBF2'9CE4'8422'2325;
+inline constexpr std::uint64_t fingerprint_prime = 0x100'0000'01B3;
 
 constexpr std::uint64_t fingerprint(std::uint64_t hash, std::uint64_t value) {
-  return (hash ^ value) * 0x100'0000'01B3;
+  return (hash ^ value) * fingerprint_prime;
 }
 
 constexpr std::uint64_t fingerprint(std::uint64_t hash, std::string_view text) {
-  const char* at = text.data();
-  for (const char* const last = at + text.size(); at != last;) {
-    hash = (hash ^ static_cast<unsigned char>(*at++)) * 0x100'0000'01B3;
-  }
-  return fingerprint(hash, text.size());
+  const char *at = text.data(), *const last = at + text.size();
+  while (at != last) hash = (hash ^ static_cast<unsigned char>(*at++)) * fingerprint_prime;
+  return hash * fingerprint_prime;
 }
+
+// The edges of a described type, and the `subject_key` of each.
+struct listed_edges {
+  index_range edges{};
+  table<const char*> subjects;
+};
 
 // A shape while a type fills it.
 struct shape_draft {
@@ -40,16 +45,14 @@ struct shape_draft {
   table<string_rule> strings;
   table<type_place> number_places;  // beside each rule, the member that it was made for
   table<type_place> string_places;
-  table<const char*> subjects;  // beside each edge, the `subject_key` of its member
+  table<listed_edges> members;
   node_id root = 0;
   type_problem problem{};  // the first
 
   constexpr index_range add_edges(std::uint32_t count) {
     const index_range range{edges.size(), count};
-    for (; count != 0; --count) {
-      edges.add({});
-      subjects.add(&no_subject);
-    }
+    edges.reserve(range.end());
+    edges.truncate(range.end());
     return range;
   }
 
@@ -65,20 +68,24 @@ struct shape_draft {
 
   // The first edge of `range` whose name an earlier one has, or `none`.
   [[nodiscard]] constexpr std::uint32_t find_repeated_name(index_range range) const {
-    const std::uint32_t slot_count = 2 * range.size + 1;
-    table<std::uint32_t> slots(slot_count);  // an edge's index plus one
+    struct slot {
+      std::uint64_t hash = 0;
+      std::uint32_t edge = none;
+    };
+    const std::uint32_t size = 4 * range.size + 1;
+    table<slot> storage(size);
+    slot* const slots = storage.data();
+    const shape_edge* const all = edges.data();
     for (std::uint32_t i = range.first; i != range.first + range.size; ++i) {
-      auto slot = static_cast<std::uint32_t>(fingerprint(fingerprint_seed, edges[i].name) % slot_count);
-      for (; slots[slot] != 0; slot = (slot + 1) % slot_count) {
-        if (edges[slots[slot] - 1].name == edges[i].name) return i;
+      const std::uint64_t hash = fingerprint(fingerprint_seed, all[i].name);
+      std::uint64_t at = hash % size;
+      for (; slots[at].edge != none; at = (at + 1) % size) {
+        if (slots[at].hash == hash && all[slots[at].edge].name == all[i].name) return i;
       }
-      slots[slot] = i + 1;
+      slots[at] = {hash, i};
     }
     return none;
   }
-
- private:
-  static constexpr char no_subject = 0;
 };
 
 constexpr std::uint64_t fingerprint(std::uint64_t hash, const decimal& value) {
@@ -96,7 +103,7 @@ constexpr std::uint64_t fingerprint(const shape_draft& draft) {
     hash = fingerprint(fingerprint(hash, node.name), node.description);
   }
   for (const shape_edge& edge : draft.edges) {
-    hash = fingerprint(fingerprint(fingerprint(hash, edge.target), edge.name), edge.description);
+    hash = fingerprint(fingerprint(hash ^ edge.target, edge.name), edge.description);
   }
   for (const number_rule& rule : draft.numbers) {
     hash = fingerprint(hash, static_cast<std::uint64_t>(rule.storage) << 16 |

@@ -40,10 +40,12 @@ struct member_choices {
 constexpr std::size_t find_member_edges(const shape_draft& draft, const char* subject, std::uint32_t* out,
                                         std::size_t room) {
   std::size_t count = 0;
-  for (std::uint32_t i = 0; i != draft.subjects.size(); ++i) {
-    if (!same_key(draft.subjects[i], subject)) continue;
-    if (count < room) out[count] = i;
-    ++count;
+  for (const listed_edges& type : draft.members) {
+    for (std::uint32_t i = 0; i != type.edges.size; ++i) {
+      if (!same_key(type.subjects[i], subject)) continue;
+      if (count < room) out[count] = type.edges.first + i;
+      ++count;
+    }
   }
   return count;
 }

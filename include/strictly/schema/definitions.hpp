@@ -35,15 +35,16 @@ class definitions {
     index_range name{};
   };
 
+  // A node that is written in place twice uses its parts twice, and more often changes nothing.
   constexpr void visit(node_id id) {
-    const shape_node& node = nodes_[id];
     const std::uint32_t count = ++uses_[id].count;
+    if (count > 2) return;
+    const shape_node& node = nodes_[id];
     if (count == 2 &&
         (!node.name.empty() || node.kind == node_kind::object || node.kind == node_kind::string_enum)) {
       define(id);
     }
-    // A node that is written in place twice uses its parts twice, and more often changes nothing.
-    if (count > 2 || has(id) || node.kind == node_kind::string_enum) return;
+    if (has(id) || node.kind == node_kind::string_enum) return;
     if (node.target != none) visit(node.target);
     for (std::uint32_t i = node.edges.first, end = node.edges.end(); i != end; ++i) visit(edges_[i].target);
   }

@@ -76,24 +76,27 @@ constexpr bool is_valid_name(std::string_view name) {
   return !name.empty() && name.size() <= max_name_size;
 }
 
-// Walks the shape of a type as its schema is written.
+// Walks the shape of a type as its schema is written. It indexes pointers, not spans, so that 5,000
+// properties fit in Clang's evaluation budget.
 class limit_check {
  public:
   constexpr limit_check(const shape& value, dialect target)
-      : shape_(value),
+      : nodes_(value.nodes.data()),
+        edges_(value.edges.data()),
         definitions_(value),
+        heights_(static_cast<std::uint32_t>(value.nodes.size())),
         target_(target),
-        heights_(static_cast<std::uint32_t>(value.nodes.size())) {}
+        is_openai_(is_openai(target)) {}
 
-  constexpr limit_problem run() {
-    const std::string_view name = shape_.nodes[shape_.root].name;
-    const bool starts_well = target_ != dialect::gemini || name.empty() || name[0] > '9';
-    if (!is_valid_name(name) || !starts_well) fail(limit_fault::name, {name});
-    measure(shape_.root, 0, {name});
-    count(shape_.root, {name});
+  constexpr limit_problem run(node_id root) {
+    const std::string_view name = nodes_[root].name;
+    if (!is_valid_name(name) || (target_ == dialect::gemini && name[0] <= '9'))
+      fail(limit_fault::name, {name});
+    measure(root, 0, {name});
+    count(root, {name});
     for (const node_id id : definitions_.nodes()) {
       characters_ += definitions_.name(id).size();
-      count(id, {shape_.nodes[id].name});
+      count(id, {nodes_[id].name});
     }
     return problem_;
   }
@@ -101,83 +104,88 @@ class limit_check {
  private:
   static constexpr std::uint32_t being_measured = none;
 
-  constexpr void fail(limit_fault fault, type_place place) {
+  constexpr void fail(limit_fault fault, const type_place& place) {
     if (problem_.fault == limit_fault::ok) problem_ = {fault, place};
   }
 
-  static constexpr type_place place_of(const shape_node& node, const shape_edge& edge, type_place outer) {
-    return node.name.empty() ? outer : type_place{node.name, edge.name};
-  }
-
   // Returns the levels in and below the node, which has `above` levels around it. A cycle counts once.
-  constexpr std::uint32_t measure(node_id id, std::uint32_t above, type_place place) {
-    const shape_node& node = shape_.nodes[id];
+  constexpr std::uint32_t measure(node_id id, std::uint32_t above, const type_place& place) {
+    const shape_node& node = nodes_[id];
+    if (node.kind < node_kind::array || problem_.fault != limit_fault::ok) return 0;
     if (heights_[id] == being_measured) {
-      if (target_ == dialect::anthropic || target_ == dialect::gemini) fail(limit_fault::recursion, place);
+      if (!is_openai_) fail(limit_fault::recursion, place);
       return 0;
     }
     const std::uint32_t own = node.kind == node_kind::object || node.kind == node_kind::array ? 1 : 0;
-    if (is_openai(target_) && above + own > openai_limit::levels) fail(limit_fault::levels, place);
-    if (heights_[id] == 0 && node.kind != node_kind::string_enum && problem_.fault == limit_fault::ok) {
-      heights_[id] = being_measured;
-      std::uint32_t below = node.target == none ? 0 : measure(node.target, above + own, place);
-      for (const shape_edge& edge : shape_.edges_of(node)) {
-        const std::uint32_t height = measure(edge.target, above + own, place_of(node, edge, place));
-        if (height > below) below = height;
-      }
-      heights_[id] = below + own;
+    const std::uint32_t known = heights_[id];
+    if (is_openai_ && above + (known == 0 ? own : known) > openai_limit::levels)
+      fail(limit_fault::levels, place);
+    if (known != 0) return known;
+    heights_[id] = being_measured;
+    std::uint32_t below = node.target == none ? 0 : measure(node.target, above + own, place);
+    const bool is_named = !node.name.empty();
+    for (const shape_edge *edge = edges_ + node.edges.first, *const last = edge + node.edges.size;
+         edge != last; ++edge) {
+      const std::uint32_t height =
+          measure(edge->target, above + own, is_named ? type_place{node.name, edge->name} : place);
+      if (height > below) below = height;
     }
-    if (is_openai(target_) && above + heights_[id] > openai_limit::levels) fail(limit_fault::levels, place);
-    return heights_[id];
+    return heights_[id] = below + own;
   }
 
-  constexpr void count_use(node_id id, type_place place) {
-    if (!definitions_.has(id) && problem_.fault == limit_fault::ok) count(id, place);
+  constexpr void count_use(node_id id, const type_place& place) {
+    if (problem_.fault == limit_fault::ok && !definitions_.has(id)) count(id, place);
   }
 
-  constexpr void count(node_id id, type_place place) {
-    const shape_node& node = shape_.nodes[id];
+  constexpr void count(node_id id, const type_place& place) {
+    const shape_node& node = nodes_[id];
     if (node.kind == node_kind::any && target_ != dialect::gemini) fail(limit_fault::any_value, place);
+    if (node.kind < node_kind::string_enum) return;
     if (node.kind == node_kind::string_enum) return count_enum(node, place);
     if (node.target != none) count_use(node.target, place);
-    for (const shape_edge& edge : shape_.edges_of(node)) {
-      const type_place inner = place_of(node, edge, place);
-      if (node.kind == node_kind::object) count_property(edge, inner);
-      count_use(edge.target, inner);
+    const bool is_named = !node.name.empty();
+    for (const shape_edge *edge = edges_ + node.edges.first, *const last = edge + node.edges.size;
+         edge != last; ++edge) {
+      const type_place inner = is_named ? type_place{node.name, edge->name} : place;
+      if (node.kind == node_kind::object) count_property(*edge, inner);
+      count_use(edge->target, inner);
     }
   }
 
-  constexpr void count_property(const shape_edge& edge, type_place place) {
-    if (is_openai(target_) && ++properties_ > openai_limit::properties) fail(limit_fault::properties, place);
-    count_characters(edge.name.size(), place);
+  constexpr void count_property(const shape_edge& edge, const type_place& place) {
+    if (is_openai_) {
+      if (++properties_ > openai_limit::properties) fail(limit_fault::properties, place);
+      return count_characters(edge.name.size(), place);
+    }
     // A description beside a reference takes an `anyOf` too.
-    const bool is_union = shape_.nodes[edge.target].kind == node_kind::choice ||
+    const bool is_union = nodes_[edge.target].kind == node_kind::choice ||
                           (definitions_.has(edge.target) && !edge.description.empty());
     if (target_ == dialect::anthropic && is_union && ++unions_ > anthropic_max_unions)
       fail(limit_fault::unions, place);
   }
 
-  constexpr void count_enum(const shape_node& node, type_place place) {
-    if (!is_openai(target_)) return;
+  constexpr void count_enum(const shape_node& node, const type_place& place) {
+    if (!is_openai_) return;
     enum_values_ += node.edges.size;
     if (enum_values_ > openai_limit::enum_values) return fail(limit_fault::enum_values, place);
     std::size_t size = 0;
-    for (const shape_edge& edge : shape_.edges_of(node)) size += edge.name.size();
+    for (std::uint32_t i = 0; i != node.edges.size; ++i) size += edges_[node.edges.first + i].name.size();
     if (node.edges.size > openai_limit::large_enum_values && size > openai_limit::large_enum_characters) {
       fail(limit_fault::large_enum, place);
     }
     count_characters(size, place);
   }
 
-  constexpr void count_characters(std::size_t size, type_place place) {
-    characters_ += size;
-    if (is_openai(target_) && characters_ > openai_limit::characters) fail(limit_fault::characters, place);
+  constexpr void count_characters(std::size_t size, const type_place& place) {
+    if ((characters_ += size) > openai_limit::characters) fail(limit_fault::characters, place);
   }
 
-  const shape& shape_;
+  const shape_node* nodes_;
+  const shape_edge* edges_;
   definitions definitions_;
-  dialect target_;
   table<std::uint32_t> heights_;
+  dialect target_;
+  bool is_openai_;
   limit_problem problem_{};
   std::size_t properties_ = 0;
   std::size_t enum_values_ = 0;
@@ -188,7 +196,7 @@ class limit_check {
 // The first reason for which the provider would refuse the schema of a type.
 constexpr limit_problem find_limit_problem(const shape& value, dialect target) {
   if (target == dialect::llama_cpp || target == dialect::standard) return {};
-  return limit_check{value, target}.run();
+  return limit_check{value, target}.run(value.root);
 }
 
 }  // namespace strictly::detail

@@ -30,7 +30,9 @@ constexpr bool require_accepted() {
 template <class T, dialect Dialect, schema_use Use, class Identity>
 struct type_writer {
   static constexpr void write(text_sink& out) {
-    if constexpr (Use != schema_use::schema) require_accepted<T, Dialect, Identity>();
+    if constexpr (Use != schema_use::schema) {
+      if (!require_accepted<T, Dialect, Identity>()) return;
+    }
     append_for_use(out, shape_of<T, Identity>, Dialect, Use);
   }
 };

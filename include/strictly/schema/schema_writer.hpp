@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include <strictly/core/json_string.hpp>
 #include <strictly/core/static_text.hpp>
@@ -17,17 +18,22 @@ namespace strictly::detail {
 // A prompt names no more choices than a small model's context holds; the mask still knows them all.
 inline constexpr std::uint32_t max_prompt_choices = 250;
 
-// Writes the shape of a type as compact JSON Schema. `Text` takes `append(const char*, size)`.
-template <class Text>
+// Writes the shape of a type as compact JSON Schema.
 class schema_writer {
+  template <std::size_t N>
+  constexpr void put(const char (&literal)[N]) {
+    out_.append(literal, N - 1);
+  }
+
  public:
   // For a prompt it leaves out what tells a model nothing: that all keys are required and no others allowed.
-  constexpr schema_writer(Text& out, const shape& value, dialect target, bool for_prompt)
+  constexpr schema_writer(text_sink& out, const shape& value, dialect target, bool for_prompt)
       : out_(out),
         shape_(value),
         nodes_(value.nodes.data()),
         edges_(value.edges.data()),
         definitions_(value),
+        written_(static_cast<std::uint32_t>(value.nodes.size())),
         target_(target),
         for_prompt_(for_prompt) {}
 
@@ -47,17 +53,19 @@ class schema_writer {
   }
 
  private:
-  template <std::size_t N>
-  constexpr void put(const char (&literal)[N]) {
-    out_.append(literal, static_cast<std::uint32_t>(N - 1));
-  }
+  struct text_range {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+  };
 
   // `description` is that of the place where the node is used.
   constexpr void write_use(node_id id, std::string_view description) {
-    const shape_node& node = nodes_[id];
+    text_range& written = written_[id];
+    if (written.size != 0 && description.empty()) return out_.repeat(written.offset, written.size);
+    const std::size_t offset = out_.size();
     put("{");
     if (!definitions_.has(id)) {
-      write_keywords(node, description);
+      write_keywords(nodes_[id], description);
     } else if (description.empty()) {
       put(R"("$ref":"#/$defs/)");
       append_view(out_, definitions_.name(id));
@@ -71,6 +79,7 @@ class schema_writer {
       end_notes();
     }
     put("}");
+    if (description.empty()) written = {offset, out_.size() - offset};
   }
 
   constexpr void write_keywords(const shape_node& node, std::string_view description) {
@@ -154,6 +163,29 @@ class schema_writer {
     write_names(node);
   }
 
+  // The description, with the constraints that the dialect does not take; then those that it does. Clang 16
+  // evaluates a member template only if it stands above its callers.
+  template <class Rule>
+  constexpr void write_constraints(const shape_node& node, std::string_view description, const Rule& rule) {
+    add_note(description);
+    add_note(node.description);
+    const keyword_set stated = stated_keywords(rule);
+    const keyword_set taken = stated == 0 ? 0 : stated & taken_keywords(target_, rule);
+    for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
+      left == (stated & ~taken) ? begin_note() : put(", ");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put(": ");
+      write_value(rule, left & ~(left - 1), false);
+    }
+    end_notes();
+    for (keyword_set left = taken; left != 0; left &= left - 1) {
+      put(",\"");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put("\":");
+      write_value(rule, left & ~(left - 1), true);
+    }
+  }
+
   constexpr void write_string(const shape_node& node, std::string_view description) {
     put(R"("type":"string")");
     if (node.rule != none) return write_constraints(node, description, shape_.strings[node.rule]);
@@ -176,28 +208,6 @@ class schema_writer {
     write_constraints(node, description, node);
     put(",\"items\":");
     write_use(node.target, {});
-  }
-
-  // The description, with the constraints that the dialect does not take; then those that it does.
-  template <class Rule>
-  constexpr void write_constraints(const shape_node& node, std::string_view description, const Rule& rule) {
-    add_note(description);
-    add_note(node.description);
-    const keyword_set stated = stated_keywords(rule);
-    const keyword_set taken = stated == 0 ? 0 : stated & taken_keywords(target_, rule);
-    for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
-      left == (stated & ~taken) ? begin_note() : put(", ");
-      append_view(out_, keyword_names[std::countr_zero(left)]);
-      put(": ");
-      write_value(rule, left & ~(left - 1), false);
-    }
-    end_notes();
-    for (keyword_set left = taken; left != 0; left &= left - 1) {
-      put(",\"");
-      append_view(out_, keyword_names[std::countr_zero(left)]);
-      put("\":");
-      write_value(rule, left & ~(left - 1), true);
-    }
   }
 
   constexpr void write_value(const string_rule& rule, keyword_set which, bool as_json) {
@@ -239,23 +249,35 @@ class schema_writer {
     has_notes_ = false;
   }
 
-  Text& out_;
+  text_sink& out_;
   const shape& shape_;
   const shape_node* nodes_;
   const shape_edge* edges_;
   definitions definitions_;
+  table<text_range> written_;  // by node, where it stands without a description of its place
   dialect target_;
   bool for_prompt_;
   bool has_notes_ = false;
 };
 
 // A shape read from a JSON Schema can say more than a type can, and keeps its text; that text is its schema.
+// `out` takes `append(const char*, size)`.
 template <class Text>
 constexpr void append_schema(Text& out, const shape& value, dialect target, bool for_prompt = false) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (value.source.empty()) return schema_writer<Text>{out, value, target, for_prompt}.write();
-  append_view(out,
-              value.source.substr(value.source.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  if (!value.source.empty()) {
+    append_view(out,
+                value.source.substr(value.source.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  } else if constexpr (std::is_same_v<Text, text_sink>) {
+    schema_writer{out, value, target, for_prompt}.write();
+  } else {
+    text_sink counter;
+    append_schema(counter, value, target, for_prompt);
+    table<char> text(static_cast<std::uint32_t>(counter.size()));
+    text_sink sink{text.data()};
+    append_schema(sink, value, target, for_prompt);
+    out.append(text.data(), text.size());
+  }
 }
 
 }  // namespace strictly::detail
