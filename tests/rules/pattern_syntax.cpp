@@ -15,7 +15,8 @@ using texts = std::initializer_list<std::string_view>;
 void check(std::string_view pattern, texts valid, texts invalid) {
   CAPTURE(pattern);
   const auto [language, problem] = make_string_language({.pattern = pattern});
-  REQUIRE(problem.cause == "");
+  CAPTURE(problem.cause);
+  REQUIRE_FALSE(problem);
   CHECK_FALSE(check_string_rule({.pattern = pattern}));
   for (const std::string_view text : valid) {
     CAPTURE(text);

@@ -16,7 +16,8 @@ using namespace strictly::detail;
 
 auto language_of(const string_rule& rule) {
   const auto [language, problem] = make_string_language(rule);
-  REQUIRE(problem.cause == "");
+  CAPTURE(problem.cause);
+  REQUIRE_FALSE(problem);
   return language;
 }
 

@@ -17,8 +17,8 @@ import regress
 
 FORMATS = """date-time date time duration email hostname ipv4 ipv6 uuid uri uri-reference iri iri-reference
     json-pointer relative-json-pointer uri-template""".split()
-ATOMS = r"""a a b b - . 雪 \d \w \W \s \S [ab] [^a] [a-] [^\w\n] [\-b] [] [^] \n \x61 \u0062 \u{96EA} \p{L} \P{Ll}
-    [\p{sc=Han}1] \. \/ \cJ""".split()
+ATOMS = r"""a a b b - . 雪 \d \w \W \s \S [ab] [^a] [a-] [^\w\n] [\-b] [] [^] \n \x61 \u0062 \u{96EA}
+    \p{L} \P{Ll} [\p{sc=Han}1] \. \/ \cJ""".split()
 ASSERTIONS = ["^", "$", r"\b", r"\B"]
 QUANTIFIERS = "* + ? *? {2} {0,2} {1,3} {2,} {0} {2,4}? {3,}".split()
 SHORT_TEXTS = ["".join(t) for size in range(4) for t in itertools.product("ab-1\n雪", repeat=size)]
