@@ -6,3 +6,5 @@
 #include <strictly/gbnf/gbnf.hpp>
 #include <strictly/schema.hpp>
 #include <strictly/schema/choices.hpp>
+#include <strictly/vocabulary/tiktoken.hpp>
+#include <strictly/vocabulary/tokenizer_json.hpp>

@@ -1,0 +1,5 @@
+if(STRICTLY_DATA_DIR)
+  add_executable(vocabulary_real_files ${CMAKE_CURRENT_LIST_DIR}/real/files.cpp)
+  target_link_libraries(vocabulary_real_files PRIVATE strictly_test_support)
+  add_test(NAME vocabulary.real_files COMMAND vocabulary_real_files)
+endif()
