@@ -10,44 +10,13 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
-#include <type_traits>
 
 #include <strictly/core/table.hpp>
+#include <strictly/rules/number_cursor.hpp>
 #include <strictly/rules/number_range.hpp>
 #include <strictly/rules/number_rule.hpp>
 
 namespace strictly::detail {
-
-enum class number_phase : std::uint8_t {
-  start,
-  minus,
-  whole,  // in the digits before the point
-  point,
-  fraction,
-  exponent_mark,
-  exponent,  // past the exponent's sign, written or not
-};
-
-// How the digits so far compare with the digits of one end of the range.
-enum class digit_order : std::uint8_t { inside, along, outside };
-
-// A place in a number. It holds only what the rest of the number depends on, so it serves as a cache key.
-struct number_cursor {
-  std::uint64_t remainder = 0;  // of the digits without their trailing zeros, divided by the step's factor
-  std::int16_t digits = 0;      // from the first that is not zero; in the exponent, all of its digits
-  std::int16_t trailing_zeros = 0;
-  std::int16_t decade = 0;  // if the number ended here
-  std::int16_t exponent = 0;
-  std::int16_t least_exponent = 0;  // the exponents that fit; past the sign, their magnitudes
-  std::int16_t greatest_exponent = 0;
-  number_phase phase = number_phase::start;
-  std::uint8_t side = 0;  // indexes `number_range::sides`
-  digit_order low = digit_order::inside;
-  digit_order high = digit_order::inside;
-
-  friend constexpr bool operator==(const number_cursor&, const number_cursor&) = default;
-};
-static_assert(sizeof(number_cursor) == 24 && std::has_unique_object_representations_v<number_cursor>);
 
 class number_language {
  public:
@@ -55,7 +24,9 @@ class number_language {
   static constexpr int max_exponent_digits = 3;
 
   constexpr explicit number_language(const number_rule& rule = {})
-      : range_(range_of(rule)),
+      : range_(!is_plain(rule) ? range_of(rule)
+               : rule.integer  ? any_integer
+                               : any_double),
         negative_side_(range_.sides[0] == range_.sides[1] ? 0 : 1),
         counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)) {
     const auto mix = [this](auto value) {
@@ -82,13 +53,34 @@ class number_language {
 
   // Takes `byte` if the number can still be finished after it. Otherwise `cursor` is unchanged.
   [[nodiscard]] constexpr bool advance(number_cursor& cursor, char byte) const {
-    number_cursor next = cursor;
     const int digit = byte - '0';
-    const bool taken = digit < 0 || digit > 9                       ? take_mark(next, byte)
-                       : cursor.phase < number_phase::exponent_mark ? take_digit(next, digit)
-                                                                    : take_exponent_digit(next, digit);
-    if (taken) cursor = next;
+    if (const std::uint32_t room = digit_room(cursor); room != none && digit >= 0 && digit <= 9) {
+      if (room == 0) return false;
+      ++cursor.digits;
+      move_past_digit(cursor);
+      return true;
+    }
+    const number_cursor before = cursor;
+    const bool taken = digit < 0 || digit > 9                       ? take_mark(cursor, byte)
+                       : cursor.phase < number_phase::exponent_mark ? take_digit(cursor, digit)
+                                                                    : take_exponent_digit(cursor, digit);
+    if (!taken) cursor = before;
     return taken;
+  }
+
+  // How many more digits can follow in a row, if that and the cursor after them do not depend on which digits
+  // they are. Otherwise `none`.
+  [[nodiscard]] constexpr std::uint32_t digit_room(const number_cursor& cursor) const {
+    if (counts_steps_ || cursor.digits == 0 || cursor.phase >= number_phase::exponent_mark ||
+        cursor.low == digit_order::along || cursor.high == digit_order::along) {
+      return none;
+    }
+    int total = range_.digit_cap;
+    if (cursor.phase == number_phase::whole) {
+      total = std::min(total, highest_decade(cursor));
+      if (total < std::max<int>(lowest_decade(cursor), cursor.digits)) return 0;
+    }
+    return static_cast<std::uint32_t>(total - cursor.digits);
   }
 
   [[nodiscard]] constexpr bool can_end(const number_cursor& cursor) const {
@@ -121,6 +113,15 @@ class number_language {
 
  private:
   static constexpr int never = 1 << 20;  // more digits than any number has
+
+  // Most rules are one of these two, whose ends are long and so take the longest to work out.
+  static constexpr number_range any_double = range_of({});
+  static constexpr number_range any_integer = range_of({.integer = true});
+
+  static constexpr bool is_plain(const number_rule& rule) {
+    return !rule.has_constraints() && (rule.storage == number_storage::any ||
+                                       (rule.storage == number_storage::float64 && !rule.integer));
+  }
 
   static constexpr std::int16_t narrow(int value) { return static_cast<std::int16_t>(value); }
 
@@ -230,6 +231,17 @@ class number_language {
     cursor.remainder = range_.step.append(cursor.remainder, digit);
   }
 
+  constexpr void move_past_digit(number_cursor& cursor) const {
+    const bool in_fraction = cursor.phase >= number_phase::point;
+    cursor.phase = in_fraction ? number_phase::fraction : number_phase::whole;
+    if (!in_fraction) ++cursor.decade;
+    // A decade that only an exponent reaches, such as a double's last, is left to the normalised form.
+    // Numbers of one length then share one cursor.
+    if (cursor.decade != 1 && side_of(cursor).greatest.exponent > range_.digit_cap) {
+      cursor.high = digit_order::outside;
+    }
+  }
+
   constexpr bool take_digit(number_cursor& cursor, int digit) const {
     const bool in_fraction = cursor.phase >= number_phase::point;
     if (cursor.digits == 0) {
@@ -243,13 +255,7 @@ class number_language {
     }
     if (cursor.digits == range_.digit_cap) return false;
     push(cursor, digit);
-    cursor.phase = in_fraction ? number_phase::fraction : number_phase::whole;
-    if (!in_fraction) ++cursor.decade;
-    // A decade that only an exponent reaches, such as a double's last, is left to the normalised form.
-    // Numbers of one length then share one cursor.
-    if (cursor.decade != 1 && side_of(cursor).greatest.exponent > range_.digit_cap) {
-      cursor.high = digit_order::outside;
-    }
+    move_past_digit(cursor);
     return can_finish(cursor);
   }
 
