@@ -4,6 +4,9 @@
 
 #include <strictly/core/error.hpp>
 #include <strictly/gbnf/gbnf.hpp>
+#include <strictly/grammar/compile.hpp>
+#include <strictly/json_schema/provider_check.hpp>
+#include <strictly/json_schema/to_strict.hpp>
 #include <strictly/schema.hpp>
 #include <strictly/schema/choices.hpp>
 #include <strictly/vocabulary/tiktoken.hpp>

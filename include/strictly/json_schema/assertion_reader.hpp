@@ -35,13 +35,14 @@ class assertion_reader {
     return sets_of_[schema];
   }
 
-  set_id read(const keywords& schema) {
+  set_id read(const schema_keywords& schema) {
+    const value_sets::scope origin{sets_, schema.place()};
     set_id values = read_types(schema);
-    if (const value_id at = schema[keyword::enumeration]; at != none) {
+    if (const value_id at = schema[schema_keyword::enumeration]; at != none) {
       json_.expect(at, json_kind::array);
       values = intersect(sets_, read_literals(sets_, at + 1, json_.values[at].end), values);
     }
-    if (const value_id at = schema[keyword::constant]; at != none) {
+    if (const value_id at = schema[schema_keyword::constant]; at != none) {
       values = intersect(sets_, read_literals(sets_, at, json_.values[at].end), values);
     }
     return values;
@@ -63,14 +64,15 @@ class assertion_reader {
   }
 
  private:
-  set_id read_types(const keywords& schema) {
-    const value_id at = schema[keyword::type];
-    const bool adds_null = json_.is_true(schema[keyword::nullable]);
+  set_id read_types(const schema_keywords& schema) {
+    const value_id at = schema[schema_keyword::type];
+    const bool adds_null = json_.is_true(schema[schema_keyword::nullable]);
     if (json_.is(at, json_kind::string)) {
       const set_id values = read_type(schema, json_.text(at), at);
       return adds_null ? sets_.either(values, all::nulls) : values;
     }
-    if (at == none && !schema.has_any(keyword::minimum, keyword::max_properties)) return all::values;
+    if (at == none && !schema.has_any(schema_keyword::minimum, schema_keyword::max_properties))
+      return all::values;
     table<set_id> values;
     if (at == none) {
       for (const std::string_view name : {"object", "array", "string", "number", "boolean", "null"}) {
@@ -87,7 +89,7 @@ class assertion_reader {
     return sets_.unite(values.view());
   }
 
-  set_id read_type(const keywords& schema, std::string_view name, value_id at) {
+  set_id read_type(const schema_keywords& schema, std::string_view name, value_id at) {
     if (name == "string") return read_strings(schema);
     if (name == "null") return all::nulls;
     if (name == "object") return read_objects(schema);
@@ -98,8 +100,8 @@ class assertion_reader {
     json_.refuse(schema_errc::invalid, at, '"' + std::string{name} + "\" is not a JSON Schema type");
   }
 
-  set_id read_numbers(const keywords& schema, bool integer) {
-    if (schema.has_any(keyword::minimum, keyword::multiple_of)) {
+  set_id read_numbers(const schema_keywords& schema, bool integer) {
+    if (schema.has_any(schema_keyword::minimum, schema_keyword::multiple_of)) {
       return add_numbers(sets_, read_number_rule(json_, schema, integer));
     }
     if (integer && integers_ == nothing) integers_ = add_numbers(sets_, {.integer = true});
@@ -112,8 +114,8 @@ class assertion_reader {
     return json_.text(at);
   }
 
-  set_id read_strings(const keywords& schema) {
-    using enum keyword;
+  set_id read_strings(const schema_keywords& schema) {
+    using enum schema_keyword;
     if (!schema.has_any(pattern, max_length)) return all::strings;
     string_rule rule{read_text(schema[pattern]), read_text(schema[format]),
                      read_count(json_, schema[min_length], 0),
@@ -124,17 +126,17 @@ class assertion_reader {
     if (rule.pattern.empty() && rule.format.empty() && rule.min_length == 0 && rule.max_length == unbounded) {
       return all::strings;
     }
-    const keyword blamed = support == format_support::refused ? format
-                           : schema.has(pattern)              ? pattern
-                           : schema.has(min_length)           ? min_length
-                           : schema.has(max_length)           ? max_length
-                                                              : format;
+    const schema_keyword blamed = support == format_support::refused ? format
+                                  : schema.has(pattern)              ? pattern
+                                  : schema.has(min_length)           ? min_length
+                                  : schema.has(max_length)           ? max_length
+                                                                     : format;
     const value_sets::scope inner{sets_, schema[blamed]};
     return stated_strings(sets_, rule);
   }
 
-  set_id read_arrays(const keywords& schema) {
-    using enum keyword;
+  set_id read_arrays(const schema_keywords& schema) {
+    using enum schema_keyword;
     if (!schema.has_any(items, unique_items)) return all::arrays;
     // Up to draft 2019-09, an array of `items` is the prefix and `additionalItems` the rest.
     const bool has_old_prefix = json_.is(schema[items], json_kind::array) && !schema.has(prefix_items);
@@ -155,8 +157,8 @@ class assertion_reader {
     return array.add_to(sets_);
   }
 
-  set_id read_objects(const keywords& schema) {
-    using enum keyword;
+  set_id read_objects(const schema_keywords& schema) {
+    using enum schema_keyword;
     if (!schema.has_any(properties, max_properties)) return all::objects;
     object_draft object;
     if (const value_id at = schema[properties]; at != none) {

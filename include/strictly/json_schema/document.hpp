@@ -15,6 +15,12 @@ using value_id = std::uint32_t;
 
 enum class json_kind : std::uint8_t { null, boolean, number, string, array, object };
 
+// Whether the keys in this keyword's value are the author's own, and not keywords.
+constexpr bool has_free_keys(std::string_view keyword) {
+  return keyword == "properties" || keyword == "patternProperties" || keyword == "$defs" ||
+         keyword == "definitions" || keyword.starts_with("dependen");
+}
+
 // JSON as a flat table in text order. Unlike a Boost.JSON value, it keeps each number's spelling and each
 // value's parent, and it is made with two allocations.
 struct document {
@@ -92,9 +98,25 @@ struct document {
     return {backwards.rbegin(), backwards.rend()};
   }
 
-  // Refuses the schema on account of the keyword whose value is `at`.
+  // The innermost keyword whose value is or holds `id`.
+  [[nodiscard]] std::string_view keyword_around(value_id id) const {
+    table<value_id> path;
+    for (; id != 0; id = parent(id)) path.add(id);
+    std::string_view keyword;
+    bool is_keyword = true;
+    for (std::uint32_t i = path.size(); i-- != 0;) {
+      if (is_keyword) keyword = key(path[i]);
+      is_keyword = kind(path[i]) != json_kind::array && !(is_keyword && has_free_keys(keyword));
+    }
+    return keyword;
+  }
+
+  [[nodiscard]] schema_error error_at(schema_errc code, value_id at, std::string_view cause) const {
+    return {code, pointer(at), std::string{keyword_around(at)}, std::string{cause}};
+  }
+
   [[noreturn]] void refuse(schema_errc code, value_id at, std::string_view cause) const {
-    throw schema_error{code, pointer(at), std::string{key(at)}, std::string{cause}};
+    throw error_at(code, at, cause);
   }
 
   void expect(value_id at, json_kind wanted) const {

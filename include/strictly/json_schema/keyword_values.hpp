@@ -57,8 +57,8 @@ inline number_bound read_bound(const document& json, value_id inclusive, value_i
   return tighter(bound, {bound_kind::exclusive, read_decimal(json, exclusive)}, side);
 }
 
-inline number_rule read_number_rule(const document& json, const keywords& schema, bool integer) {
-  using enum keyword;
+inline number_rule read_number_rule(const document& json, const schema_keywords& schema, bool integer) {
+  using enum schema_keyword;
   number_rule rule{
       .integer = integer,
       .minimum = read_bound(json, schema[minimum], schema[exclusive_minimum], bound_side::minimum),

@@ -24,10 +24,10 @@ namespace detail {
 
 inline bool is_ignored(const document& json, value_id member) {
   switch (find_keyword(json.key(member))) {
-    case keyword::unknown: return true;
-    case keyword::format: return support_of_format(json.text(member)) == format_support::unknown;
+    case schema_keyword::unknown: return true;
+    case schema_keyword::format: return support_of_format(json.text(member)) == format_support::unknown;
     // As in OpenAPI 3.0.3, it only adds to a `type` beside it.
-    case keyword::nullable: return json.find(json.parent(member), "type") == none;
+    case schema_keyword::nullable: return json.find(json.parent(member), "type") == none;
     default: return false;
   }
 }

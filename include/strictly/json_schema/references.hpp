@@ -14,38 +14,6 @@
 
 namespace strictly::detail {
 
-// For each value of a document, whether it stands where a schema does. An `$id` elsewhere, as in an `enum`
-// or as the name of a property, identifies nothing.
-inline table<bool> find_subschemas(const document& json) {
-  table<bool> is_schema(json.values.size());
-  is_schema[0] = true;
-  for (value_id schema = 0; schema != json.values.size(); ++schema) {
-    if (!is_schema[schema] || json.kind(schema) != json_kind::object) continue;
-    for (const value_id member : json.children(schema)) {
-      const std::string_view name = json.key(member);
-      bool holds_several = json.kind(member) == json_kind::array;
-      switch (find_keyword(name)) {
-        using enum keyword;
-        // clang-format off
-        case items: case prefix_items: case additional_items: case contains: case additional_properties:
-        case property_names: case all_of: case any_of: case one_of: case negation: case condition: case then:
-        case otherwise: case unevaluated_items: case unevaluated_properties:
-          break;
-        case properties: case pattern_properties: case dependencies: case dependent_schemas:
-          holds_several = true;
-          break;
-        // clang-format on
-        default:
-          if (name != "$defs" && name != "definitions") continue;
-          holds_several = true;
-      }
-      is_schema[member] = !holds_several;
-      for (const value_id child : json.children(member)) is_schema[child] = holds_several;
-    }
-  }
-  return is_schema;
-}
-
 // Finds what `$ref` and its dynamic forms name, within the document alone.
 class references {
  public:

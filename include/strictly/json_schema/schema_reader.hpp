@@ -28,6 +28,9 @@ class schema_reader final : public value_sets {
 
   // The schemas met so far that have a keyword or a format that is not enforced, some more than once.
   table<value_id> partly_read;
+  // If set, `oneOf` is read as `anyOf`, other keywords that need a complement are skipped, and this lists
+  // both.
+  table<value_id>* loosened = nullptr;
 
  private:
   // Under `unevaluatedProperties` or `unevaluatedItems` it matters which subschemas pass, not only whether
@@ -40,11 +43,53 @@ class schema_reader final : public value_sets {
     for (const operand sign : {0U, 1U}) {
       for (std::uint32_t i = pending.parts.first; i != pending.parts.end() && values != nothing; ++i) {
         if (operands[i] % 2 != sign) continue;
-        const set_id other = resolve(operands[i] / 2);
-        values = sign == 0 ? intersect(*this, values, other) : subtract(*this, values, other);
+        const set_id other = operands[i] / 2;
+        values = sign == 0 ? intersect(*this, values, resolve(other)) : exclude(values, other);
       }
     }
     return values;
+  }
+
+  schema_keywords read_keywords(value_id at) {
+    using enum schema_keyword;
+    budget.spend(2 + json.size(at) / 2);
+    const schema_keywords schema{json, at};
+    if (schema.has(unknown) || schema.has(format) || schema.has(nullable)) partly_read.add(at);
+    return schema;
+  }
+
+  // Those of `values` that are not in a set that may be pending. De Morgan's laws take a schema apart, so
+  // that a `not` inside it cancels out even where neither complement could be said. It would also mark
+  // members as evaluated, which nothing under `not` may do.
+  set_id exclude(set_id values, set_id other, mode how = mode::plain) {
+    using enum schema_keyword;
+    const value_set set = sets[other];
+    const bool is_schema = set.kind == node_kind::reference && set.parts.size == 0;
+    if (!is_schema || values == nothing || how == mode::tracking)
+      return subtract(*this, values, resolve(other));
+    const schema_keywords schema = read_keywords(set.origin);
+    if (schema.has_any(dynamic_ref, recursive_ref) || schema.has(one_of) || schema.has(contains) ||
+        schema.has_any(condition, unevaluated_properties) || !schema.has_any(ref, negation)) {
+      return subtract(*this, values, resolve(other));
+    }
+    const scope inner{*this, budget.keyword};
+    table<set_id> failing;
+    failing.add(subtract(*this, values, assertions_.read(schema)));
+    if (schema.has(negation)) failing.add(apply(values, schema[negation], mode::plain));
+    if (schema.has(ref)) failing.add(exclude(values, assertions_.subschema(references_.follow(schema[ref]))));
+    if (schema.has(all_of)) {
+      for (const value_id at : list(schema[all_of])) failing.add(exclude(values, assertions_.subschema(at)));
+    }
+    if (schema.has(any_of)) {
+      for (const value_id at : list(schema[any_of])) values = exclude(values, assertions_.subschema(at));
+      failing.add(values);
+    }
+    return unite(failing.view());
+  }
+
+  [[nodiscard]] document::children_range list(value_id array) const {
+    json.expect(array, json_kind::array);
+    return json.children(array);
   }
 
   // Those of `values` that are valid against the schema. A difference that cannot be said of all values
@@ -52,17 +97,15 @@ class schema_reader final : public value_sets {
   set_id apply(set_id values, value_id at, mode how) {
     if (values == nothing) return nothing;
     if (json.kind(at) != json_kind::object) return intersect(*this, values, assertions_.subschema(at));
-    using enum keyword;
-    budget.spend(2 + json.size(at) / 2);
-    const keywords schema{json, at};
-    if (schema.has(unknown) || schema.has(format) || schema.has(nullable)) partly_read.add(at);
+    using enum schema_keyword;
+    const schema_keywords schema = read_keywords(at);
     if (!schema.has_any(ref, unevaluated_properties) && !schema.has(contains)) {
       return intersect(*this, values, assertions_.read(schema));
     }
     if (!schema.has_any(unevaluated_items, unevaluated_properties))
-      return apply_keywords(values, at, schema, how);
+      return apply_keywords(values, schema, how);
     // What the enclosing schemas evaluate does not count here.
-    set_id own = apply_keywords(all::values, at, schema, mode::tracking);
+    set_id own = apply_keywords(all::values, schema, mode::tracking);
     if (schema.has(unevaluated_items)) {
       const set_id allowed = assertions_.subschema(schema[unevaluated_items]);
       own = change_alternatives(*this, own, all::arrays,
@@ -76,16 +119,15 @@ class schema_reader final : public value_sets {
     return intersect(*this, values, own);
   }
 
-  set_id apply_keywords(set_id values, value_id at, const keywords& schema, mode how) {
-    using enum keyword;
+  set_id apply_keywords(set_id values, const schema_keywords& schema, mode how) {
+    using enum schema_keyword;
     // Keys come in the order in which the schema's text declares them.
-    const value_id own_place = schema.has(properties) ? schema[properties] : at + 1;
-    for (const value_id member : json.children(at)) {
+    const value_id own_place = schema.has(properties) ? schema[properties] : schema.place() + 1;
+    for (const value_id member : json.children(schema.place())) {
       if (member == own_place) values = intersect(*this, values, assertions_.read(schema));
       if (member == schema[all_of]) {
         const scope inner{*this, member};
-        json.expect(member, json_kind::array);
-        for (const value_id part : json.children(member)) values = apply(values, part, how);
+        for (const value_id part : list(member)) values = apply(values, part, how);
       } else if (member == schema[ref] || member == schema[dynamic_ref] || member == schema[recursive_ref]) {
         const scope inner{*this, member};
         const value_id target = references_.follow(member);
@@ -93,16 +135,21 @@ class schema_reader final : public value_sets {
                                        : intersect(*this, values, resolve(assertions_.subschema(target)));
       }
     }
-    for (const keyword next : {any_of, one_of, condition, dependencies, dependent_required, dependent_schemas,
-                               negation, contains}) {
+    for (const schema_keyword next : {any_of, one_of, condition, dependencies, dependent_required,
+                                      dependent_schemas, negation, contains}) {
       if (values == nothing || !schema.has(next)) continue;
       const value_id member = schema[next];
       const scope inner{*this, member};
+      if (loosened != nullptr && next != any_of) {
+        loosened->add(member);
+        if (next == one_of) values = apply_any_of(values, member, member < own_place, how);
+        continue;
+      }
       switch (next) {
         case any_of: values = apply_any_of(values, member, member < own_place, how); break;
         case one_of: values = apply_one_of(values, member, member < own_place, how); break;
         case condition: values = apply_condition(values, schema, how); break;
-        case negation: values = subtract(*this, values, apply(all::values, member, mode::plain)); break;
+        case negation: values = exclude(values, assertions_.subschema(member), how); break;
         case contains: values = apply_contains(values, schema, how); break;
         default: values = apply_dependencies(values, member, how);
       }
@@ -110,10 +157,9 @@ class schema_reader final : public value_sets {
     return values;
   }
 
-  table<set_id> read_branches(value_id list, mode how) {
-    json.expect(list, json_kind::array);
+  table<set_id> read_branches(value_id array, mode how) {
     table<set_id> branches;
-    for (const value_id at : json.children(list)) branches.add(apply(all::values, at, how));
+    for (const value_id at : list(array)) branches.add(apply(all::values, at, how));
     return branches;
   }
 
@@ -121,8 +167,8 @@ class schema_reader final : public value_sets {
     return branch_leads ? intersect(*this, branch, values) : intersect(*this, values, branch);
   }
 
-  set_id apply_any_of(set_id values, value_id list, bool leads, mode how) {
-    const table<set_id> branches = read_branches(list, how);
+  set_id apply_any_of(set_id values, value_id array, bool leads, mode how) {
+    const table<set_id> branches = read_branches(array, how);
     if (how == mode::plain) {
       const bool has_all = std::find(branches.begin(), branches.end(), all::values) != branches.end();
       return has_all ? values : join(values, unite(branches.view()), leads);
@@ -135,8 +181,8 @@ class schema_reader final : public value_sets {
     return join(values, passing, leads);
   }
 
-  set_id apply_one_of(set_id values, value_id list, bool leads, mode how) {
-    const table<set_id> branches = read_branches(list, how);
+  set_id apply_one_of(set_id values, value_id array, bool leads, mode how) {
+    const table<set_id> branches = read_branches(array, how);
     if (are_distinct_literals(branches)) return join(values, unite(branches.view()), leads);
     table<set_id> sole;
     for (std::uint32_t i = 0; i != branches.size(); ++i) {
@@ -161,14 +207,15 @@ class schema_reader final : public value_sets {
     return seen.size() == count;
   }
 
-  set_id apply_condition(set_id values, const keywords& schema, mode how) {
-    if (how == mode::plain && !schema.has_any(keyword::then, keyword::otherwise)) return values;
-    const auto follow = [&](set_id narrowed, keyword branch) {
+  set_id apply_condition(set_id values, const schema_keywords& schema, mode how) {
+    if (how == mode::plain && !schema.has_any(schema_keyword::then, schema_keyword::otherwise)) return values;
+    const auto follow = [&](set_id narrowed, schema_keyword branch) {
       return schema.has(branch) ? apply(narrowed, schema[branch], how) : narrowed;
     };
-    const set_id test = apply(all::values, schema[keyword::condition], how);
-    const set_id passed = follow(intersect(*this, values, test), keyword::then);
-    return either(passed, subtract(*this, follow(values, keyword::otherwise), test));
+    const value_id test = schema[schema_keyword::condition];
+    const set_id passed = follow(apply(values, test, how), schema_keyword::then);
+    return either(passed,
+                  exclude(follow(values, schema_keyword::otherwise), assertions_.subschema(test), how));
   }
 
   set_id apply_dependencies(set_id values, value_id map, mode how) {
@@ -185,11 +232,11 @@ class schema_reader final : public value_sets {
     return values;
   }
 
-  set_id apply_contains(set_id values, const keywords& schema, mode how) {
+  set_id apply_contains(set_id values, const schema_keywords& schema, mode how) {
     if (how == mode::tracking) refuse(schema_errc::unsupported, "it is not enforced beside unevaluatedItems");
-    const set_id wanted = assertions_.subschema(schema[keyword::contains]);
-    const std::uint32_t min = read_count(json, schema[keyword::min_contains], 1);
-    const std::uint32_t max = read_count(json, schema[keyword::max_contains], unbounded);
+    const set_id wanted = assertions_.subschema(schema[schema_keyword::contains]);
+    const std::uint32_t min = read_count(json, schema[schema_keyword::min_contains], 1);
+    const std::uint32_t max = read_count(json, schema[schema_keyword::max_contains], unbounded);
     if (min == 0 && max == unbounded) return values;
     return change_alternatives(*this, values, all::arrays,
                                [&](set_id id) { return narrow_contains(*this, id, wanted, min, max); });

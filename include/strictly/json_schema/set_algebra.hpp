@@ -43,7 +43,8 @@ inline set_id intersect(value_sets& sets, set_id a, set_id b) {
   for (const set_id x : sets.alternatives(a)) {
     for (const set_id y : of_b) {
       const set_id both = intersect_alternatives(sets, x, y);
-      if (both != nothing) common.add(both);
+      // Empty products would multiply with each further choice.
+      if (both == x || both == y || !sets.is_surely_empty(both)) common.add(both);
       if (both == x) break;
     }
   }

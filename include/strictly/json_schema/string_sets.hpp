@@ -71,15 +71,20 @@ inline set_id narrow_strings(value_sets& sets, set_id id, automaton_ptr dfa, len
     if (std::max(min, by_min) != 0) paid_for(sets, dfa);
   }
   string_rule stated = rule_of(sets, id);
-  const bool has_two_formats =
-      !stated.format.empty() && !also_stated.format.empty() && stated.format != also_stated.format;
+  const auto differ = [](std::string_view x, std::string_view y) {
+    return !x.empty() && !y.empty() && x != y;
+  };
+  const bool has_two_formats = differ(stated.format, also_stated.format);
+  const bool has_two_rules = has_two_formats || differ(stated.pattern, also_stated.pattern);
   if (stated.pattern.empty()) stated.pattern = also_stated.pattern;
   if (stated.format.empty()) stated.format = also_stated.format;
   stated.min_length = std::max(stated.min_length, also_stated.min_length);
   stated.max_length = std::min(stated.max_length, also_stated.max_length);
   const set_id narrowed = add_strings(
       sets, make_string_language(std::move(dfa), std::max(min, by_min), std::min(max, by_max)), stated);
-  if (narrowed != nothing) sets.sets[narrowed].is_approximate = sets[id].is_approximate || has_two_formats;
+  if (narrowed == nothing) return nothing;
+  sets.sets[narrowed].is_approximate = sets[id].is_approximate || has_two_formats;
+  sets.sets[narrowed].has_two_rules = sets[id].has_two_rules || has_two_rules;
   return narrowed;
 }
 
@@ -87,6 +92,7 @@ inline set_id intersect_strings(value_sets& sets, set_id a, set_id b) {
   if (a == all::strings || b == all::strings) return a == all::strings ? b : a;
   const set_id common = narrow_strings(sets, a, dfa_of(sets, b), lengths_of(sets, b), rule_of(sets, b));
   if (common != nothing && sets[b].is_approximate) sets.sets[common].is_approximate = true;
+  if (common != nothing && sets[b].has_two_rules) sets.sets[common].has_two_rules = true;
   return common;
 }
 

@@ -53,6 +53,7 @@ struct value_set {
   set_state state = set_state::resolved;
   bool unique = false;
   bool rest_evaluated = false;
+  bool has_two_rules = false;   // of these strings' patterns or formats, their rule states only one
   bool is_approximate = false;  // these strings leave out a few valid ones, so their complement is unsafe
   index_range parts{};
   set_id target = nothing;
