@@ -9,5 +9,9 @@
 #include <strictly/json_schema/to_strict.hpp>
 #include <strictly/schema.hpp>
 #include <strictly/schema/choices.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/partial.hpp>
+#include <strictly/typed/serialize.hpp>
 #include <strictly/vocabulary/tiktoken.hpp>
 #include <strictly/vocabulary/tokenizer_json.hpp>

@@ -1,0 +1,212 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <strictly/rules/hash_index.hpp>
+#include <strictly/rules/number_reader.hpp>
+#include <strictly/rules/string_language.hpp>
+#include <strictly/shape/shape.hpp>
+#include <strictly/typed/equality.hpp>
+#include <strictly/typed/scanner.hpp>
+
+namespace strictly::detail::typed {
+
+// A node that a choice leads to, through any further choices and references.
+struct option {
+  node_id node;
+  std::uint32_t last_turn;  // `none` if no choice is on the way
+};
+
+// One edge of a choice on the way to an option.
+struct turn {
+  std::uint32_t before;
+  std::uint32_t edge;
+  bool tagged;
+};
+
+// A shape with the look-ups that reading a text needs. Immutable, so threads may share it.
+class prepared_shape : public shape {
+ public:
+  explicit prepared_shape(const shape& source, std::shared_ptr<const void> owner = {})
+      : shape(source), owner_(std::move(owner)), facts_(nodes.size()) {
+    for (const string_rule& rule : strings) add_language(rule);
+    std::vector<node_id> visitor(nodes.size(), none);
+    list_options(root, visitor);
+    for (node_id id = 0; id != nodes.size(); ++id) {
+      const shape_node& node = nodes[id];
+      learn(id);
+      if (node.kind != node_kind::array && node.kind != node_kind::object) continue;
+      list_options(node.target, visitor);
+      for (const shape_edge& edge : edges_of(node)) {
+        list_options(edge.target, visitor);
+        list_options(edge.key, visitor);
+      }
+    }
+  }
+
+  // What a root, an element, a member or a key with this node may be. None of them is a choice.
+  [[nodiscard]] std::span<const option> options_of(node_id id) const {
+    return {options_.data() + facts_[id].options.first, facts_[id].options.size};
+  }
+  [[nodiscard]] const turn& turn_at(std::uint32_t index) const { return turns_[index]; }
+
+  // Whether an option has any value that begins with this token.
+  [[nodiscard]] bool admits(node_id id, token kind) const { return (facts_[id].kinds & bit(kind)) != 0; }
+  [[nodiscard]] std::uint32_t required_members(node_id id) const { return facts_[id].required; }
+  [[nodiscard]] std::uint32_t declared_members(node_id id) const { return facts_[id].names; }
+  [[nodiscard]] const string_language& language_of(const shape_node& node) const {
+    return *languages_[node.rule];
+  }
+
+  // Which edge of an object or an enum has this name, or `none`.
+  [[nodiscard]] std::uint32_t find_name(node_id id, std::string_view name) const {
+    if (facts_[id].names > few_names) return find_indexed(id, name);
+    const shape_edge* const listed = edges.data() + nodes[id].edges.first;
+    for (std::uint32_t i = 0; i != facts_[id].names; ++i) {
+      if (listed[i].name == name) return i;
+    }
+    return none;
+  }
+
+  // `none` if the scalar is no value of an option that admits its kind. Else its place in an enum, or 0.
+  [[nodiscard]] std::uint32_t match_option(node_id id, token kind, std::string_view text) const {
+    const shape_node& node = nodes[id];
+    switch (node.kind) {
+      case node_kind::number: return check_number(numbers[node.rule], text) == number_fault::none ? 0 : none;
+      case node_kind::string: return node.rule == none || language_of(node).matches(text) ? 0 : none;
+      case node_kind::string_enum: return find_name(id, text);
+      case node_kind::constants:
+        return kind == token::number ? find_indexed(id, canonical_constant(text)) : find_indexed(id, text);
+      default: return 0;
+    }
+  }
+
+  // The first option that takes the scalar, or null.
+  [[nodiscard]] const option* find_option(node_id id, token kind, std::string_view text) const {
+    for (const option& tried : options_of(id)) {
+      if (admits(tried.node, kind) && match_option(tried.node, kind, text) != none) return &tried;
+    }
+    return nullptr;
+  }
+
+ private:
+  static constexpr std::uint32_t few_names = 12;
+
+  struct node_facts {
+    index_range options{none, 0};
+    std::uint32_t names = 0;
+    std::uint32_t required = 0;
+    std::uint32_t kinds = 0;
+  };
+
+  struct indexed_name {
+    std::uint32_t edge;
+    std::string text;
+  };
+
+  static constexpr std::uint32_t bit(token kind) { return 1U << static_cast<unsigned>(kind); }
+  static std::uint64_t key_of(node_id id, std::string_view name) {
+    return std::hash<std::string_view>{}(name) + id;
+  }
+
+  [[nodiscard]] std::uint32_t find_indexed(node_id id, std::string_view name) const {
+    // The node is part of the key, so equal keys and equal texts mean the same node.
+    const std::uint32_t found =
+        index_.find(key_of(id, name), [&](std::uint32_t known) { return indexed_[known].text == name; });
+    return found == none ? none : indexed_[found].edge;
+  }
+
+  void add_indexed(node_id id, std::uint32_t edge, std::string text) {
+    if (find_indexed(id, text) != none) return;
+    index_.find_or_add(key_of(id, text), [](std::uint32_t) { return false; });
+    indexed_.push_back({edge, std::move(text)});
+  }
+
+  void add_language(const string_rule& rule) {
+    if (rule.language != nullptr) return void(languages_.emplace_back(owner_, rule.language));
+    language_result made = make_string_language(rule);
+    if (made.problem) {
+      throw std::invalid_argument{
+          std::string{"strictly: pattern "}.append(rule.pattern).append(": ").append(made.problem.cause)};
+    }
+    languages_.push_back(std::move(made.language));
+  }
+
+  void learn(node_id id) {
+    const std::span<const shape_edge> listed = edges_of(nodes[id]);
+    node_facts& facts = facts_[id];
+    switch (nodes[id].kind) {
+      case node_kind::any: facts.kinds = bit(token::key) - 1; return;
+      case node_kind::null: facts.kinds = bit(token::null); return;
+      case node_kind::boolean: facts.kinds = bit(token::boolean); return;
+      case node_kind::number: facts.kinds = bit(token::number); return;
+      case node_kind::string: facts.kinds = bit(token::string); return;
+      case node_kind::array: facts.kinds = bit(token::array); return;
+      case node_kind::string_enum: facts.kinds = bit(token::string); break;
+      case node_kind::object: facts.kinds = bit(token::object); break;
+      case node_kind::constants:
+        for (std::uint32_t i = 0; i != listed.size(); ++i) {
+          const char first = listed[i].name[0];
+          facts.kinds |= bit(first == 'n' ? token::null : first > '9' ? token::boolean : token::number);
+          add_indexed(id, i, canonical_constant(listed[i].name));
+        }
+        return;
+      case node_kind::choice:
+      case node_kind::reference: return;
+    }
+    for (; facts.names != listed.size() && listed[facts.names].key == none; ++facts.names) {
+      facts.required += listed[facts.names].required ? 1U : 0U;
+    }
+    for (std::uint32_t i = 0; facts.names > few_names && i != facts.names; ++i) {
+      add_indexed(id, i, std::string{listed[i].name});
+    }
+  }
+
+  // Breadth first and null first, so that null empties the outermost optional that can take it.
+  void list_options(node_id id, std::vector<node_id>& visitor) {
+    if (id == none || facts_[id].options.first != none) return;
+    const std::size_t first = options_.size();
+    options_.push_back({id, none});
+    std::size_t kept = first;
+    for (std::size_t at = first; at != options_.size(); ++at) {
+      const option reached = options_[at];
+      if (std::exchange(visitor[reached.node], id) == id) continue;
+      const shape_node& node = nodes[reached.node];
+      if (node.kind == node_kind::reference) {
+        options_.push_back({node.target, reached.last_turn});
+      } else if (node.kind == node_kind::choice) {
+        for (std::uint32_t i = 0; i != node.edges.size; ++i) {
+          const shape_edge& edge = edges[node.edges.first + i];
+          options_.push_back({edge.target, static_cast<std::uint32_t>(turns_.size())});
+          turns_.push_back({reached.last_turn, i, !edge.name.empty()});
+        }
+      } else {
+        options_[kept++] = reached;
+        if (node.kind == node_kind::null && nodes[options_[first].node].kind != node_kind::null) {
+          std::swap(options_[first], options_[kept - 1]);
+        }
+      }
+    }
+    options_.resize(kept);
+    facts_[id].options = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(kept - first)};
+  }
+
+  std::shared_ptr<const void> owner_;
+  std::vector<node_facts> facts_;
+  std::vector<option> options_;
+  std::vector<turn> turns_;
+  std::vector<std::shared_ptr<const string_language>> languages_;
+  hash_index index_;
+  std::vector<indexed_name> indexed_;
+};
+
+}  // namespace strictly::detail::typed

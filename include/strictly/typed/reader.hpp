@@ -1,0 +1,316 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <new>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <strictly/core/error.hpp>
+#include <strictly/typed/container_check.hpp>
+#include <strictly/typed/explain.hpp>
+#include <strictly/typed/lookahead.hpp>
+#include <strictly/typed/pointer.hpp>
+#include <strictly/typed/slot.hpp>
+
+namespace strictly::detail::typed {
+
+// Checks JSON text against a shape and stores it in a C++ object, in one pass and without recursion. The text
+// may come in pieces.
+class reader {
+ public:
+  reader(const prepared_shape& rules, slot root, parse_options options)
+      : rules_(rules), root_(root), tokens_(options.max_depth) {
+    frames_.reserve(8);
+  }
+
+  // Goes on through `text`, which begins with all that was given before. False once the text is wrong.
+  bool read(std::string_view text, bool whole) {
+    if (failure_) return false;
+    tokens_.extend(text, whole);
+    is_watched_ = !whole;
+    for (;;) {
+      const token next = tokens_.next();
+      if (next >= token::end) return pause(next);
+      if (lookahead_ && lookahead_->is_running()) {
+        lookahead_->follow(next, tokens_, *repeats_);
+      } else if (!(next == token::key ? take_key() : next == token::close ? close() : take_value(next))) {
+        return false;
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_complete() const { return is_complete_ && !failure_; }
+  [[nodiscard]] const std::optional<error>& failure() const { return failure_; }
+
+  // Whether the text has finished with this part of the object.
+  [[nodiscard]] bool is_final(const void* part, std::size_t size) const {
+    if (frames_.empty()) return is_complete_;
+    for (const holder& open : holders_) {
+      const binding& type = *open.target.type;
+      if (lies_within(open.target.object, part, size) && (size >= type.size || type.is_json)) return false;
+      if (open.staged && lies_within(part, open.target.object, type.size)) return false;
+    }
+    for (const frame& open : frames_) {
+      if (is_still_to_come(open, part)) return false;
+    }
+    return true;
+  }
+
+ private:
+  struct frame {
+    container_check check;
+    slot target;
+    std::size_t offset;
+  };
+
+  // An object on the way to a value that is still open. Unless it is staged, only `is_final` needs it.
+  struct holder {
+    slot target;
+    std::unique_ptr<void, void (*)(void*)> staged;
+    std::size_t depth;
+  };
+
+  static bool lies_within(const void* address, const void* first, std::size_t size) {
+    const std::less<const void*> is_before;
+    return !is_before(address, first) && is_before(address, static_cast<const char*>(first) + size);
+  }
+
+  [[nodiscard]] bool is_still_to_come(const frame& open, const void* part) const {
+    const container_check& check = open.check;
+    const binding& type = *open.target.type;
+    if (!(type.has_fixed_parts || open.target.wrapped) || !lies_within(part, open.target.object, type.size)) {
+      return false;
+    }
+    // A part that has opened is judged by its own frame.
+    const bool is_innermost = &open == &frames_.back();
+    if (check.is_array()) {
+      const std::uint32_t first = check.count() + (is_innermost ? 0U : 1U);
+      return first < check.node().max_count && !std::less<const void*>{}(part, part_of(open, first).object);
+    }
+    for (std::uint32_t edge = 0; edge != check.node().edges.size; ++edge) {
+      if (check.has_seen(edge) && !(is_innermost && check.expected() != none && check.place() == edge))
+        continue;
+      const slot member = part_of(open, edge);
+      if (lies_within(part, member.object, member.type->size)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] slot part_of(const frame& whole, std::uint32_t place) const {
+    if (whole.target.wrapped) return {whole.target.object, whole.target.type};
+    return whole.target.type->part(whole.target, place, key_);
+  }
+
+  [[nodiscard]] node_id expected() const {
+    return frames_.empty() ? rules_.root : frames_.back().check.expected();
+  }
+
+  bool pause(token why) {
+    if (why == token::failed) {
+      std::string message = std::string{tokens_.cause()}.append(" at byte ");
+      // The path reads no further than the fault, whose depth may have no bound.
+      const std::size_t offset = tokens_.fault() == parse_errc::too_deep ? tokens_.start() : SIZE_MAX;
+      failure_ = error{tokens_.fault(), pointer_at(tokens_.text(), offset),
+                       std::move(message.append(std::to_string(tokens_.position())))};
+      return false;
+    }
+    return !tokens_.in_string() || (lookahead_ && lookahead_->is_running()) || show_open_string();
+  }
+
+  // Free text is shown as it grows. Half of a listed name or of a date would mean nothing.
+  bool show_open_string() {
+    if (open_string_.object == nullptr) {
+      const option* const only = expected() == none ? nullptr : only_option(expected(), token::string);
+      if (only == nullptr) return true;
+      const shape_node& node = rules_.nodes[only->node];
+      if (node.kind == node_kind::string_enum) return true;
+      if (node.kind == node_kind::string && node.rule != none && !rules_.strings[node.rule].format.empty())
+        return true;
+      if (!place(*only, open_string_)) return false;
+      if (open_string_.type->grow != nullptr) open_string_.type->assign(open_string_.object, {token::string});
+    }
+    if (open_string_.type->grow != nullptr) open_string_.type->grow(open_string_.object, tokens_.value());
+    return true;
+  }
+
+  // The one option that admits this kind of value; null if there are several or none.
+  [[nodiscard]] const option* only_option(node_id id, token kind) const {
+    const option* only = nullptr;
+    for (const option& tried : rules_.options_of(id)) {
+      if (!rules_.admits(tried.node, kind)) continue;
+      if (only != nullptr) return nullptr;
+      only = &tried;
+    }
+    return only;
+  }
+
+  bool take_key() {
+    frame& open = frames_.back();
+    if (open.target.type->is_json) key_ = tokens_.value();
+    const parse_errc fault = open.check.take_key(rules_, tokens_.value());
+    return fault == no_fault || fail_container(fault);
+  }
+
+  bool take_value(token kind) {
+    const node_id id = expected();
+    if (id == none) return fail_container(parse_errc::wrong_count);
+    const option* chosen = only_option(id, kind);
+    if (chosen == nullptr) {
+      if (is_opening(kind) && starts_looking_ahead(id, kind)) return true;
+      chosen = is_opening(kind) ? decide(id) : rules_.find_option(id, kind, tokens_.value());
+      if (chosen == nullptr) return fail(explain_choice(rules_, id, kind, tokens_.value()), tokens_.start());
+    }
+    slot target = std::exchange(open_string_, {});
+    if (target.object == nullptr && !place(*chosen, target)) return false;
+    if (!is_opening(kind)) return store(chosen->node, kind, target) && end_value(tokens_.start());
+    if (!target.wrapped && target.type->assign != nullptr) target.type->assign(target.object, {kind});
+    frames_.push_back({{rules_, chosen->node, kind}, target, tokens_.start()});
+    return true;
+  }
+
+  bool starts_looking_ahead(node_id id, token kind) {
+    if (!lookahead_) lookahead_ = std::make_unique<lookahead>(rules_);
+    if (lookahead_->has_passed(tokens_.start())) return false;
+    repeats();
+    return lookahead_->start(id, kind, tokens_);
+  }
+
+  const option* decide(node_id id) {
+    const lookahead::verdict verdict = lookahead_->decide(id, tokens_.start());
+    is_guessing_ |= verdict.is_tied;
+    return verdict.chosen;
+  }
+
+  repeat_finder& repeats() {
+    if (!repeats_) repeats_ = std::make_unique<repeat_finder>();
+    return *repeats_;
+  }
+
+  // Finds or makes the object for the value that begins here.
+  bool place(const option& chosen, slot& target) {
+    target = frames_.empty() ? root_ : part_of(frames_.back(), frames_.back().check.place());
+    if (target.object == nullptr) return fail_container(parse_errc::repeated_member);
+    if (is_watched_ || target.type->stage != nullptr) hold(target);
+    if (chosen.last_turn != none && !target.type->is_json)
+      take_turn(rules_.turn_at(chosen.last_turn), target);
+    return true;
+  }
+
+  // Recurses only as deep as optionals and variants nest directly in the C++ type.
+  void take_turn(const turn& taken, slot& target) {
+    if (taken.before != none) take_turn(rules_.turn_at(taken.before), target);
+    if (target.type->is_json) return;
+    target = target.type->part(target, taken.edge, {});
+    target.wrapped = taken.tagged;
+    hold(target);
+  }
+
+  void hold(slot& target) {
+    while (target.type->stage != nullptr && !target.wrapped) {
+      const slot staged = target.type->stage->make();
+      holders_.push_back({target, {staged.object, target.type->stage->destroy}, frames_.size()});
+      target = staged;
+    }
+    if (is_watched_) holders_.push_back({target, {nullptr, nullptr}, frames_.size()});
+  }
+
+  bool store(node_id id, token kind, const slot& target) {
+    static constexpr number_rule any_number{};
+    const shape_node& node = rules_.nodes[id];
+    const bool is_number = node.kind == node_kind::number;
+    arrival value{kind, tokens_.value(), 0, is_number ? &rules_.numbers[node.rule] : &any_number};
+    // A C++ number is checked as it is converted.
+    if (!is_number || target.type->is_json) value.listed = rules_.match_option(id, kind, value.text);
+    if (value.listed == none) return fail(explain_scalar(rules_, id, kind, value.text), tokens_.start());
+    if (target.type->assign == nullptr) return true;
+    const number_fault fault = target.type->assign(target.object, value);
+    return fault == number_fault::none ||
+           fail(explain_number(*value.rule, fault, value.text), tokens_.start());
+  }
+
+  bool close() {
+    const frame& open = frames_.back();
+    const std::size_t offset = open.offset;
+    if (const parse_errc fault = open.check.close(); fault != no_fault) return fail_container(fault);
+    // A set finds its own repeats, by its own order.
+    if (open.check.node().unique && open.target.type->is_json) {
+      if (const std::uint32_t repeat = repeats().first_repeat(tokens_.text(), offset); repeat != none) {
+        return fail({parse_errc::duplicate, duplicate_cause}, offset, std::to_string(repeat));
+      }
+    }
+    frames_.pop_back();
+    return end_value(offset);
+  }
+
+  bool end_value(std::size_t offset) {
+    for (; !holders_.empty() && holders_.back().depth == frames_.size(); holders_.pop_back()) {
+      if (holders_.back().staged && !commit(holders_.back(), offset)) return false;
+    }
+    if (frames_.empty()) {
+      is_complete_ = true;
+    } else {
+      frames_.back().check.end_part(rules_);
+    }
+    return true;
+  }
+
+  bool commit(const holder& whole, std::size_t offset) {
+    const staging& stage = *whole.target.type->stage;
+    try {
+      if (stage.commit(whole.target.object, whole.staged.get())) return true;
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& thrown) {
+      return fail({parse_errc::bad_conversion, thrown.what()}, offset);
+    }
+    const bool is_duplicate = stage.fault == parse_errc::duplicate;
+    return fail({stage.fault, is_duplicate ? duplicate_cause : "its C++ type refuses this value"}, offset);
+  }
+
+  bool fail_container(parse_errc code) {
+    const frame& open = frames_.back();
+    complaint cause = explain_container(rules_, open.check, code);
+    if (code != parse_errc::missing_member) {
+      return fail(std::move(cause), code == parse_errc::wrong_count ? open.offset : tokens_.start());
+    }
+    const auto members = rules_.edges_of(open.check.node());
+    std::uint32_t edge = 0;
+    while (open.check.has_seen(edge) || !members[edge].required) ++edge;
+    return fail(std::move(cause), open.offset, members[edge].name);
+  }
+
+  bool fail(complaint cause, std::size_t offset, std::optional<std::string_view> part = {}) {
+    if (is_guessing_) {
+      cause.code = parse_errc::no_alternative;
+      cause.message.insert(0, "no alternative fits; for the first of the closest, ");
+    }
+    failure_ = error{cause.code, pointer_at(tokens_.text(), offset), std::move(cause.message)};
+    if (part) append_segment(failure_->path, *part);
+    return false;
+  }
+
+  static constexpr const char* duplicate_cause = "repeats an earlier element or key";
+
+  const prepared_shape& rules_;
+  slot root_;
+  scanner tokens_;
+  std::vector<frame> frames_;
+  std::vector<holder> holders_;
+  std::string key_;   // of the member that a JSON object is about to get
+  slot open_string_;  // where a string that has not ended is shown
+  std::unique_ptr<lookahead> lookahead_;
+  std::unique_ptr<repeat_finder> repeats_;
+  std::optional<error> failure_;
+  bool is_watched_ = false;   // someone may look at the object before the text ends
+  bool is_guessing_ = false;  // no alternative fits, and one is followed only to find a cause
+  bool is_complete_ = false;
+};
+
+}  // namespace strictly::detail::typed

@@ -1,0 +1,336 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include <strictly/rules/utf8.hpp>
+#include <strictly/typed/parse_error.hpp>
+
+namespace strictly::detail::typed {
+
+enum class token : std::uint8_t {
+  null,
+  boolean,
+  number,
+  string,
+  array,   // its opening bracket
+  object,  // its opening brace
+  key,
+  close,   // of an array or an object
+  end,     // the root has closed, and only whitespace follows
+  more,    // the bytes so far end before the next token does
+  failed,  // see `fault` and `cause`
+};
+
+constexpr bool is_opening(token kind) { return kind == token::array || kind == token::object; }
+
+// Cuts JSON text into tokens and checks its syntax. It stops at any byte and resumes when the text has
+// grown, and it can go back to the start of a value, which is how variants are read without a tree.
+class scanner {
+ public:
+  explicit scanner(std::uint32_t max_depth) : max_depth_(max_depth) {}
+
+  // `text` begins with all that was given before. `whole` says that no more will come.
+  void extend(std::string_view text, bool whole) {
+    text_ = text;
+    whole_ = whole;
+  }
+
+  token next() {
+    if (state_ > expect::after_value) return resume();
+    for (;;) {
+      while (at_ != text_.size() && is_space(text_[at_])) ++at_;
+      start_ = at_;
+      if (at_ == text_.size()) return is_complete() ? token::end : starved();
+      const char c = text_[at_];
+      switch (state_) {
+        case expect::after_value:
+          if (c != ',' || open_.empty()) return close(c);
+          state_ = open_.back() == '}' ? expect::key : expect::value;
+          break;
+        case expect::colon:
+          if (c != ':') return fail(parse_errc::syntax, "expected ':' after the key");
+          state_ = expect::value;
+          break;
+        case expect::first_key: return c == '}' ? close(c) : begin_key(c);
+        case expect::key: return begin_key(c);
+        case expect::first_value: return c == ']' ? close(c) : begin_value(c);
+        default: return begin_value(c);
+      }
+      ++at_;
+    }
+  }
+
+  // The last scalar or key, decoded. Inside a string, its whole characters so far.
+  [[nodiscard]] std::string_view value() const { return value_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
+  // The last token lies between these two offsets.
+  [[nodiscard]] std::size_t start() const { return start_; }
+  [[nodiscard]] std::size_t position() const { return at_; }
+  [[nodiscard]] std::size_t depth() const { return open_.size(); }
+  [[nodiscard]] bool in_string() const { return state_ == expect::rest_of_string; }
+  [[nodiscard]] bool is_complete() const { return state_ == expect::after_value && open_.empty(); }
+  [[nodiscard]] parse_errc fault() const { return fault_; }
+  [[nodiscard]] const char* cause() const { return cause_; }
+
+  // Goes to the first byte of a value that has `depth` containers around it.
+  void go_to_value(std::size_t offset, std::size_t depth) {
+    at_ = offset;
+    open_.resize(depth);
+    state_ = expect::value;
+  }
+
+  // Leaves the container that has just opened, which is known to end at `offset`.
+  void skip_container(std::size_t offset) {
+    at_ = offset;
+    open_.pop_back();
+    state_ = expect::after_value;
+  }
+
+ private:
+  enum class expect : std::uint8_t {
+    value,
+    first_value,
+    key,
+    first_key,
+    colon,
+    after_value,
+    byte_order_mark,
+    rest_of_string,
+    rest_of_key,
+    rest_of_number,
+    nothing
+  };
+
+  static bool is_space(char c) { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t'); }
+  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+  [[nodiscard]] std::string_view between(std::size_t first, std::size_t last) const {
+    return {text_.data() + first, last - first};
+  }
+  [[nodiscard]] std::string_view rest() const { return between(at_, text_.size()); }
+
+  token fail(parse_errc fault, const char* cause) {
+    fault_ = fault;
+    cause_ = cause;
+    state_ = expect::nothing;
+    return token::failed;
+  }
+
+  token starved() {
+    return whole_ ? fail(parse_errc::unexpected_end, "the text ends before the value does") : token::more;
+  }
+
+  token resume() {
+    if (state_ == expect::nothing) return token::failed;
+    if (state_ == expect::rest_of_number) return scan_number();
+    if (state_ != expect::byte_order_mark) return scan_string();
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    if (text_.starts_with(mark)) {
+      at_ = mark.size();
+    } else if (mark.starts_with(text_)) {
+      return starved();
+    }
+    state_ = expect::value;
+    return next();
+  }
+
+  token begin_key(char c) {
+    return c == '"' ? begin_string(expect::rest_of_key) : fail(parse_errc::syntax, "expected a quoted key");
+  }
+
+  token begin_value(char c) {
+    switch (c) {
+      case '"': return begin_string(expect::rest_of_string);
+      case '[': return open(']', expect::first_value, token::array);
+      case '{': return open('}', expect::first_key, token::object);
+      case 't': return scan_word("true", token::boolean);
+      case 'f': return scan_word("false", token::boolean);
+      case 'n': return scan_word("null", token::null);
+      default: return c == '-' || is_digit(c) ? scan_number() : fail(parse_errc::syntax, no_value);
+    }
+  }
+
+  token open(char closer, expect first, token kind) {
+    if (open_.size() == max_depth_) return fail(parse_errc::too_deep, "nested deeper than max_depth");
+    open_.push_back(closer);
+    state_ = first;
+    ++at_;
+    return kind;
+  }
+
+  token close(char c) {
+    if (open_.empty()) return fail(parse_errc::syntax, "text follows the value");
+    if (c != open_.back()) {
+      return fail(parse_errc::syntax, open_.back() == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
+    }
+    skip_container(at_ + 1);
+    return token::close;
+  }
+
+  token scan_word(std::string_view word, token kind) {
+    if (!rest().starts_with(word)) {
+      return word.starts_with(rest()) ? starved() : fail(parse_errc::syntax, no_value);
+    }
+    value_ = word;
+    at_ += word.size();
+    state_ = expect::after_value;
+    return kind;
+  }
+
+  token scan_number() {
+    std::size_t at = at_;
+    for (; at != text_.size(); ++at) {
+      const char c = text_[at];
+      if (!is_digit(c) && c != '.' && c != '-' && c != '+' && (c | 0x20) != 'e') break;
+    }
+    at_ = at;
+    state_ = expect::rest_of_number;
+    // Only at the root does the end of the text end a number.
+    if (at == text_.size() && (!whole_ || !open_.empty())) return starved();
+    value_ = between(start_, at);
+    state_ = expect::after_value;
+    return is_number(value_) ? token::number : fail(parse_errc::syntax, "not a JSON number");
+  }
+
+  static bool is_number(std::string_view text) {
+    std::size_t at = 0;
+    const auto take = [&](char c) { return at != text.size() && text[at] == c && ++at != 0; };
+    const auto take_digits = [&] {
+      const std::size_t first = at;
+      while (at != text.size() && is_digit(text[at])) ++at;
+      return at != first;
+    };
+    take('-');
+    if (!take('0') && !take_digits()) return false;
+    if (take('.') && !take_digits()) return false;
+    if (take('e') || take('E')) {
+      if (!take('+')) take('-');
+      if (!take_digits()) return false;
+    }
+    return at == text.size();
+  }
+
+  token begin_string(expect state) {
+    state_ = state;
+    run_ = ++at_;
+    decoded_.clear();
+    return scan_string();
+  }
+
+  // The first byte from `at` on that is a quote, a backslash, a control character or not ASCII.
+  [[nodiscard]] std::size_t skip_plain(std::size_t at) const {
+    if constexpr (std::endian::native == std::endian::little) {
+      constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+      for (; text_.size() - at >= 8; at += 8) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, text_.data() + at, 8);
+        // A borrow can flag a byte wrongly, but only above one that is flagged rightly.
+        const std::uint64_t flags =
+            (word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) &
+            ones * 0x80;
+        if (flags != 0) return at + static_cast<std::size_t>(std::countr_zero(flags)) / 8;
+      }
+    }
+    for (; at != text_.size(); ++at) {
+      const auto c = static_cast<unsigned char>(text_[at]);
+      if (c < ' ' || c >= 0x80 || c == '"' || c == '\\') break;
+    }
+    return at;
+  }
+
+  token scan_string() {
+    token stop = token::string;
+    while (stop == token::string) {
+      at_ = skip_plain(at_);
+      if (at_ == text_.size()) {
+        stop = starved();
+      } else if (text_[at_] == '"') {
+        break;
+      } else {
+        stop = text_[at_] == '\\' ? scan_escape() : scan_characters();
+      }
+    }
+    // A string without escapes is never copied.
+    value_ = decoded_.empty() ? between(run_, at_) : keep_run();
+    if (stop != token::string) return stop;
+    ++at_;
+    const bool is_key = state_ == expect::rest_of_key;
+    state_ = is_key ? expect::colon : expect::after_value;
+    return is_key ? token::key : token::string;
+  }
+
+  std::string_view keep_run() {
+    decoded_.append(between(run_, at_));
+    run_ = at_;
+    return decoded_;
+  }
+
+  token scan_characters() {
+    if ((text_[at_] & 0x80) == 0) return fail(parse_errc::syntax, "a control character must be escaped");
+    for (std::size_t at = at_; at != text_.size() && (text_[at] & 0x80) != 0; at_ = at) {
+      if (read_utf8(text_, at) != bad_utf8) continue;
+      const bool is_cut = rest().size() < utf8_size_from_lead(static_cast<unsigned char>(text_[at_])) &&
+                          count_code_points(rest()) == 1;
+      return is_cut ? starved() : fail(parse_errc::bad_unicode, "not valid UTF-8");
+    }
+    return token::string;
+  }
+
+  token scan_escape() {
+    const std::string_view escape = rest();
+    if (escape.size() < 2) return starved();
+    char32_t c = 0;
+    std::size_t size = 2;
+    if (escape[1] == 'u') {
+      size = 6;
+      if (const token stop = scan_code_unit(escape, c); stop != token::string) return stop;
+      if (is_high_surrogate(c) && std::string_view{"\\u"}.starts_with(escape.substr(6, 2))) {
+        char32_t low = 0;
+        size = 12;
+        if (const token stop = scan_code_unit(escape.substr(6), low); stop != token::string) return stop;
+        if (is_low_surrogate(low)) c = join_surrogates(c, low);
+      }
+      if (is_surrogate(c)) return fail(parse_errc::bad_unicode, "a surrogate escape has no partner");
+    } else {
+      const std::size_t letter = std::string_view{"\"\\/bfnrt"}.find(escape[1]);
+      if (letter == std::string_view::npos) return fail(parse_errc::syntax, "not a JSON escape");
+      c = static_cast<char32_t>("\"\\/\b\f\n\r\t"[letter]);
+    }
+    keep_run();
+    append_utf8(decoded_, c);
+    run_ = at_ += size;
+    return token::string;
+  }
+
+  token scan_code_unit(std::string_view escape, char32_t& unit) {
+    for (std::size_t i = 2; i != 6; ++i) {
+      if (i >= escape.size()) return starved();
+      const int digit = hex_value(escape[i]);
+      if (digit < 0) return fail(parse_errc::syntax, "\\u needs four hexadecimal digits");
+      unit = unit << 4 | static_cast<char32_t>(digit);
+    }
+    return token::string;
+  }
+
+  static constexpr const char* no_value = "expected a JSON value";
+
+  std::string_view text_;
+  std::string_view value_;
+  std::size_t at_ = 0;
+  std::size_t start_ = 0;
+  std::size_t run_ = 0;  // a string's bytes from here on are not yet in `decoded_`
+  std::string open_;     // the closing bracket of each open container
+  std::string decoded_;
+  const char* cause_ = "";
+  std::uint32_t max_depth_;
+  expect state_ = expect::byte_order_mark;
+  parse_errc fault_{};
+  bool whole_ = false;
+};
+
+}  // namespace strictly::detail::typed
