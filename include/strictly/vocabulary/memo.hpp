@@ -1,0 +1,117 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+// Results that depend on a vocabulary and are shared by every grammar and thread. Entries are only added,
+// so no operation takes a lock and a result stays valid for as long as the memo does.
+//
+// A question has `hash()`, a type `key` that owns a copy of it, `key store()` and `bool is(const key&)`.
+// An answer has `memory()`.
+class memo {
+ public:
+  explicit memo(std::size_t capacity)
+      : buckets_(std::bit_ceil(std::clamp<std::size_t>(capacity / 2048, 64, 1U << 20))),
+        capacity_(capacity) {}
+  memo(const memo&) = delete;
+  memo& operator=(const memo&) = delete;
+  ~memo() {
+    for (std::atomic<const entry*>& bucket : buckets_) {
+      for (const entry* at = bucket.load(); at != nullptr;) delete std::exchange(at, at->next);
+    }
+  }
+
+  template <class Answer, class Question>
+  [[nodiscard]] const Answer* find(const Question& question) const {
+    using stored = entry_of<typename Question::key, Answer>;
+    const std::uint64_t hash = question.hash();
+    for (const entry* at = buckets_[place_of(hash)].load(std::memory_order_acquire); at != nullptr;
+         at = at->next) {
+      if (at->hash != hash || at->type != &stored::type_tag) continue;
+      const auto* const candidate = static_cast<const stored*>(at);
+      if (question.is(candidate->key)) return &candidate->answer;
+    }
+    return nullptr;
+  }
+
+  // Two threads may add an answer to the same question. They are equal, and either serves.
+  template <class Answer, class Question>
+  const Answer& add(const Question& question, Answer answer, std::size_t key_memory = 0) {
+    auto* const added = new entry_of<typename Question::key, Answer>{question.store(), std::move(answer)};
+    added->hash = question.hash();
+    std::atomic<const entry*>& bucket = buckets_[place_of(added->hash)];
+    added->next = bucket.load(std::memory_order_relaxed);
+    while (!bucket.compare_exchange_weak(added->next, added, std::memory_order_acq_rel)) {
+    }
+    const std::size_t size = sizeof *added + key_memory + added->answer.memory();
+    if (used_.fetch_add(size, std::memory_order_relaxed) + size > capacity_) {
+      is_full_.store(true, std::memory_order_relaxed);
+    }
+    return added->answer;
+  }
+
+  [[nodiscard]] bool is_full() const { return is_full_.load(std::memory_order_relaxed); }
+  [[nodiscard]] std::size_t memory() const { return used_.load(std::memory_order_relaxed); }
+
+ private:
+  struct entry {
+    explicit entry(const char* type_tag) : type(type_tag) {}
+    entry(const entry&) = delete;
+    entry& operator=(const entry&) = delete;
+    virtual ~entry() = default;
+
+    const char* type;
+    const entry* next = nullptr;
+    std::uint64_t hash = 0;
+  };
+
+  template <class Key, class Answer>
+  struct entry_of final : entry {
+    static inline char type_tag = 0;  // not const, so that no linker folds two of them
+
+    entry_of(Key k, Answer a) : entry(&type_tag), answer(std::move(a)), key(std::move(k)) {}
+
+    Answer answer;
+    Key key;
+  };
+
+  [[nodiscard]] std::size_t place_of(std::uint64_t hash) const {
+    return static_cast<std::size_t>(hash >> 40) & (buckets_.size() - 1);
+  }
+
+  std::vector<std::atomic<const entry*>> buckets_;
+  std::size_t capacity_;
+  std::atomic<bool> is_full_{false};
+  std::atomic<std::size_t> used_{0};
+};
+
+// Bounds memory by replacing a full memo with an empty one. Each matcher moves on at its next mask, and the
+// last to leave frees the old one.
+class memo_source {
+ public:
+  explicit memo_source(std::size_t capacity)
+      : capacity_(capacity), current_(std::make_shared<memo>(capacity)) {}
+
+  [[nodiscard]] std::shared_ptr<memo> current() {
+    std::shared_ptr<memo> full;  // freed after the lock is released
+    const std::lock_guard lock{mutex_};
+    if (current_->is_full()) full = std::exchange(current_, std::make_shared<memo>(capacity_));
+    return current_;
+  }
+
+ private:
+  std::size_t capacity_;
+  std::mutex mutex_;
+  std::shared_ptr<memo> current_;
+};
+
+}  // namespace strictly::detail
