@@ -2,6 +2,7 @@
 
 // All of strictly that needs only Boost. <strictly/llama.hpp> and <strictly/curl.hpp> are opt-in.
 
+#include <strictly/client.hpp>
 #include <strictly/core/error.hpp>
 #include <strictly/gbnf/gbnf.hpp>
 #include <strictly/grammar/compile.hpp>
