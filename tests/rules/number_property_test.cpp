@@ -170,8 +170,13 @@ TEST_CASE("Under extreme rules every allowed prefix ends in a valid number", "[n
     CAPTURE(round, rule.integer, rule.storage, rule.minimum.kind, text_of(rule.minimum.value),
             rule.maximum.kind, text_of(rule.maximum.value), text_of(rule.multiple_of));
     const number_language language{rule};
-    for (const char* text : magnitudes) {
-      if (check_number(rule, text) == number_fault::none) REQUIRE(is_satisfiable(rule));
+    for (const char* magnitude : magnitudes) {
+      const decimal value = random() % 2 == 0 ? exactly(magnitude) : -exactly(magnitude);
+      const std::string text = text_of(value);
+      const bool valid = check_number(rule, text) == number_fault::none;
+      const bool spelled = value.size <= usual_digit_cap && value.exponent <= (rule.is_integer() ? 21 : 309);
+      if (spelled && mask_accepts(language, text) != valid) FAIL("mask and parser disagree on " << text);
+      if (valid) REQUIRE(is_satisfiable(rule));
     }
     if (!is_satisfiable(rule)) continue;
     ++walked;
