@@ -14,6 +14,7 @@ struct fixed_string {
   // Takes the first `N - 1` characters.
   constexpr fixed_string(std::string_view source) {
     for (std::size_t i = 0; i != N - 1; ++i) text[i] = source[i];
+    text[N - 1] = '\0';  // or Clang may print the text in a message as numbers
   }
   constexpr fixed_string(const char (&literal)[N]) : fixed_string(std::string_view{literal, N - 1}) {}
 

@@ -25,13 +25,13 @@ inline constexpr char type_key = 0;
 
 template <class T>
 consteval type_fault fault_of_unsupported() {
-  if constexpr (character<std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>> ||
-                requires { requires character<typename T::value_type>; }) {
+  if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
+    return type_fault::read_only;
+  } else if constexpr (character<std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>> ||
+                       requires { requires character<typename T::value_type>; }) {
     return type_fault::text_type;
   } else if constexpr (std::is_array_v<T>) {
     return type_fault::c_array;
-  } else if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
-    return type_fault::read_only;
   } else if constexpr (std::is_pointer_v<T> || requires { typename T::deleter_type; }) {
     return type_fault::raw_pointer;
   } else if constexpr (std::is_enum_v<T>) {
@@ -53,9 +53,9 @@ constexpr std::span<const annotation> annotation_span() {
   }
 }
 
-constexpr bool allows_omissions(std::span<const annotation> annotations) {
+constexpr bool has_option(std::span<const annotation> annotations, bool annotation::*option) {
   for (const annotation& given : annotations) {
-    if (given.omits_members) return true;
+    if (given.*option) return true;
   }
   return false;
 }
@@ -68,7 +68,7 @@ constexpr void check_class(shape_builder& builder) {
   } else if constexpr (!std::is_convertible_v<T*, Class*>) {
     builder.draft.fail(type_fault::bad_base, {name_of<T>(), name_of<Class>()});
   } else if constexpr (omits_members<Class>()) {
-    if (!allows_omissions(annotation_span<Class>())) {
+    if (!has_option(annotation_span<Class>(), &annotation::omits_members)) {
       builder.draft.fail(type_fault::omitted_member, {name_of<Class>()});
     }
   }
@@ -78,22 +78,38 @@ constexpr void check_class(shape_builder& builder) {
 template <class T, class... Classes, class... Members>
 constexpr node_id add_class(shape_builder& builder, layer_range layers, mp11::mp_list<Classes...> /*lineage*/,
                             mp11::mp_list<Members...> /*members*/) {
-  (check_class<T, Classes>(builder), ...);
   const part_row parts[] = {
       {Members::name, &subject_key<Members::pointer>, &add_type<member_type<Members>>}..., {}};
   const std::span<const annotation> annotations[] = {annotation_span<Classes>()...};
-  return builder.add_described(
+  const node_id id = builder.add_described(
       {node_kind::object, &type_key<T>, name_of<T>(), {parts, sizeof...(Members)}, annotations}, layers);
+  // After the members: a C array would pass for several.
+  (check_class<T, Classes>(builder), ...);
+  return id;
 }
+
+template <auto Enumerator>
+struct enumerator_value_writer {
+  static constexpr void write(text_sink& out) {
+    append_decimal(out, to_decimal(+static_cast<std::underlying_type_t<decltype(Enumerator)>>(Enumerator)));
+  }
+};
 
 template <class T, class... Enumerators>
 constexpr node_id add_enum(shape_builder& builder, layer_range layers,
                            mp11::mp_list<Enumerators...> /*listed*/) {
   const part_row parts[] = {{Enumerators::name, &subject_key<Enumerators::value>}..., {}};
   const std::span<const annotation> annotations[] = {annotation_span<T>()};
-  return builder.add_described(
-      {node_kind::string_enum, &type_key<T>, name_of<T>(), {parts, sizeof...(Enumerators)}, annotations},
-      layers);
+  described_type type{
+      node_kind::string_enum, &type_key<T>, name_of<T>(), {parts, sizeof...(Enumerators)}, annotations};
+  if constexpr (has_option(annotation_span<T>(), &annotation::as_numbers)) {
+    const std::string_view values[] = {static_text<enumerator_value_writer<Enumerators::value>>..., {}};
+    type.kind = node_kind::constants;
+    type.values = values;
+    return builder.add_described(type, layers);
+  } else {
+    return builder.add_described(type, layers);
+  }
 }
 
 template <class First, class Second, std::size_t... I>

@@ -62,6 +62,7 @@ struct annotation {
   number_option multiple_of{};
   bool constrains = false;
   bool has_items = false;  // whose options are the next annotation
+  bool as_numbers = false;
   bool omits_members = false;
 };
 
@@ -76,6 +77,7 @@ constexpr annotation* erase_options(annotation* out, const about& given) {
   out->role = annotation_role::type;
   out->name = given.name;
   out->description = given.description;
+  out->as_numbers = given.as_numbers;
   out->omits_members = given.omits_members;
   return out + 1;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -36,10 +36,9 @@ constexpr type_fault narrow(string_rule& rule, const annotation& given) {
   return agrees ? type_fault::ok : type_fault::stated_twice;
 }
 
+// By its exponent, because GCC orders no NaN in a constant expression.
 constexpr bool is_finite(const number_option& option) {
-  constexpr double most = std::numeric_limits<double>::max();
-  // Inequality first: ordering a NaN is no constant expression in GCC.
-  return !(option.real_value != option.real_value) && option.real_value >= -most && option.real_value <= most;
+  return (std::bit_cast<std::uint64_t>(option.real_value) >> 52 & 0x7FF) != 0x7FF;
 }
 
 constexpr number_bound to_bound(const number_option& option, bound_kind kind) {

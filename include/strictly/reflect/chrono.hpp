@@ -27,8 +27,13 @@ concept spans_years = std::is_signed_v<typename Duration::rep> &&
 
 template <class Duration>
 constexpr instant to_instant(Duration time) {
-  const auto whole = std::chrono::floor<std::chrono::seconds>(time);
-  return {whole.count(), std::chrono::floor<std::chrono::nanoseconds>(time - whole).count()};
+  // A coarser or a floating-point count may not fit in seconds.
+  const double rough = std::chrono::duration<double>{time}.count();
+  if (!(rough > -1e15 && rough < 1e15)) throw_unwritable("a time that far from the present");
+  // Toward zero first: the second before the least count is no count.
+  const auto whole = std::chrono::duration_cast<std::chrono::seconds>(time);
+  const std::int64_t rest = std::chrono::floor<std::chrono::nanoseconds>(time - whole).count();
+  return rest < 0 ? instant{whole.count() - 1, rest + nanoseconds_per_second} : instant{whole.count(), rest};
 }
 
 template <class Duration>

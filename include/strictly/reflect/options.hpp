@@ -111,6 +111,7 @@ consteval auto default_options() {
 struct about {
   std::string_view name{};
   std::string_view description{};
+  bool as_numbers = false;     // an enum travels as its values, not as its names
   bool omits_members = false;  // the macro that describes the struct leaves members out on purpose
 };
 

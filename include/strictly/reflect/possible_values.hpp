@@ -48,6 +48,7 @@ constexpr std::uint64_t count_values(const shape_draft& draft, node_id id) {
   switch (node.kind) {
     case node_kind::null: return 1;
     case node_kind::boolean: return 2;
+    case node_kind::constants:
     case node_kind::string_enum: return node.edges.size;
     case node_kind::number: return count_integers(draft.numbers[node.rule]);
     case node_kind::choice:

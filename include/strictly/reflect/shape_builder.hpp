@@ -38,6 +38,7 @@ struct described_type {
   std::string_view name{};
   std::span<const part_row> parts;
   std::span<const std::span<const annotation>> annotations;  // of its bases, then its own
+  const std::string_view* values = nullptr;                  // of `constants`: the JSON text of each part
 };
 
 // All that making a shape takes beyond asking a type what it is. It is no template, so it costs a build the
@@ -120,7 +121,7 @@ class shape_builder {
     const node_id value = add_nullable(add_value(*this, options.items_in(layers)));
     const shape_node keys = draft.nodes[key];
     node_id id = none;
-    if (keys.kind == node_kind::string_enum) {
+    if (keys.kind != node_kind::boolean) {
       const index_range range = draft.add_edges(keys.edges.size);
       for (std::uint32_t i = 0; i != range.size; ++i) {
         draft.edges[range.first + i] = draft.edges[keys.edges.first + i];
@@ -193,8 +194,7 @@ class shape_builder {
     const auto count = static_cast<std::uint32_t>(type.parts.size());
     const part_row* const parts = type.parts.data();
     shape_node node{.kind = type.kind, .edges = draft.add_edges(count), .name = type.name};
-    if (count == 0 && type.kind == node_kind::string_enum)
-      draft.fail(type_fault::no_enumerators, {type.name});
+    if (count == 0 && type.kind != node_kind::object) draft.fail(type_fault::no_enumerators, {type.name});
 
     table<std::uint32_t> heads(count);
     table<chain_link> links(1);
@@ -223,6 +223,9 @@ class shape_builder {
       shape_edge edge{.name = place.member};
       const layer_range layers = heads[i] == 0 ? layer_range{} : apply_chain(links, heads[i], edge);
       if (type.kind == node_kind::object) edge.target = parts[i].add(*this, layers);
+      // A number means nothing to a model, so its name describes it if nothing else does.
+      if (type.kind == node_kind::constants)
+        edge = {type.values[i], edge.description.empty() ? edge.name : edge.description};
       draft.edges[node.edges.first + i] = edge;
       subjects[i] = parts[i].subject;
     }

@@ -52,7 +52,7 @@ struct shape_draft {
   constexpr index_range add_edges(std::uint32_t count) {
     const index_range range{edges.size(), count};
     edges.reserve(range.end());
-    edges.truncate(range.end());
+    edges.truncate(range.end());  // onto the fresh edges just reserved
     return range;
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include <strictly/reflect/shape_draft.hpp>
 
@@ -12,6 +13,13 @@ constexpr std::uint32_t find_edge(const shape_draft& draft, index_range range, s
     if (draft.edges[i].name == name) return i;
   }
   return none;
+}
+
+// What a list of values is drawn from.
+constexpr node_kind unlisted(node_kind kind) {
+  return kind == node_kind::string_enum ? node_kind::string
+         : kind == node_kind::constants ? node_kind::number
+                                        : kind;
 }
 
 // Whether one JSON value may fit both nodes. With `looks_inside` it looks into choices and one level into
@@ -27,11 +35,8 @@ constexpr bool may_overlap(const shape_draft& draft, node_id left, node_id right
     return !looks_inside;
   }
   if (b.kind == node_kind::choice) return may_overlap(draft, right, left, looks_inside);
-  if (a.kind != b.kind) {
-    return (a.kind == node_kind::string && b.kind == node_kind::string_enum) ||
-           (b.kind == node_kind::string && a.kind == node_kind::string_enum);
-  }
-  if (a.kind == node_kind::string_enum) {
+  if (a.kind != b.kind) return unlisted(a.kind) == unlisted(b.kind);
+  if (unlisted(a.kind) != a.kind) {
     for (std::uint32_t i = a.edges.first; i != a.edges.end(); ++i) {
       if (find_edge(draft, b.edges, draft.edges[i].name) != none) return true;
     }
@@ -71,6 +76,7 @@ constexpr std::string_view natural_tag(const shape_draft& draft, node_id id) {
   const shape_node& node = draft.nodes[resolve(draft, id)];
   if (!node.name.empty()) return node.name;
   switch (node.kind) {
+    case node_kind::null: return "null";
     case node_kind::boolean: return "boolean";
     case node_kind::number: return draft.numbers[node.rule].integer ? "integer" : "number";
     case node_kind::string:
@@ -89,12 +95,19 @@ constexpr void tag_alternatives(shape_draft& draft, index_range alternatives) {
     for (std::uint32_t i = alternatives.first; i != alternatives.end(); ++i) draft.edges[i].name = {};
     return;
   }
-  table<std::string_view> numbered;
+  table<std::string_view> tags;
   for (std::uint32_t i = alternatives.first; i != alternatives.end(); ++i) {
-    numbered.add(draft.edges[i].name);
-    draft.edges[i].name = natural_tag(draft, draft.edges[i].target);
+    tags.add(std::exchange(draft.edges[i].name, natural_tag(draft, draft.edges[i].target)));
   }
-  const bool tags_repeat = draft.find_repeated_name(alternatives) != none;
+  const bool any_repeats = draft.find_repeated_name(alternatives) != none;
+  for (std::uint32_t i = 0; i != alternatives.size; ++i) {
+    const std::string_view natural = draft.edges[alternatives.first + i].name;
+    const bool repeats =
+        any_repeats &&
+        (find_edge(draft, {alternatives.first, i}, natural) != none ||
+         find_edge(draft, {alternatives.first + i + 1, alternatives.size - i - 1}, natural) != none);
+    if (!repeats) tags[i] = natural;
+  }
   bool has_null = false;
   for (std::uint32_t i = alternatives.first; i != alternatives.end(); ++i) {
     if (!has_null && draft.nodes[draft.edges[i].target].kind == node_kind::null) {
@@ -102,7 +115,7 @@ constexpr void tag_alternatives(shape_draft& draft, index_range alternatives) {
       draft.edges[i].name = {};
       continue;
     }
-    if (tags_repeat) draft.edges[i].name = numbered[i - alternatives.first];
+    draft.edges[i].name = tags[i - alternatives.first];
     const node_id tagged = draft.add_object_of_one(draft.edges[i].name, draft.edges[i].target);
     draft.edges[i].target = tagged;
   }

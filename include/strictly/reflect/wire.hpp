@@ -27,7 +27,7 @@ enum class wire_kind : std::uint8_t {
   integer,      //
   floating,     //
   string,       // a `string`, or a `string_enum` where run-time choices limit it
-  enumeration,  // a `string_enum`; edge i is `enumerator_values<T>[i]`
+  enumeration,  // a `string_enum`, or `constants` if `as_numbers`; edge i is `enumerator_values<T>[i]`
   nullable,     // optional and owning pointers: a `choice` of the element and null
   sequence,     // an `array` of `element_of<T>`
   fixed_array,  // the same, of one size

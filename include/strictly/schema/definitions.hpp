@@ -32,6 +32,7 @@ class definitions {
  private:
   struct use {
     std::uint32_t count = 0;
+    bool is_open = false;  // its parts are being visited
     index_range name{};
   };
 
@@ -40,13 +41,16 @@ class definitions {
     const std::uint32_t count = ++uses_[id].count;
     if (count > 2) return;
     const shape_node& node = nodes_[id];
+    const bool is_enum = node.kind == node_kind::string_enum || node.kind == node_kind::constants;
     if (count == 2 &&
-        (!node.name.empty() || node.kind == node_kind::object || node.kind == node_kind::string_enum)) {
+        (!node.name.empty() || node.kind == node_kind::object || is_enum || uses_[id].is_open)) {
       define(id);
     }
-    if (has(id) || node.kind == node_kind::string_enum) return;
+    if (has(id) || is_enum) return;
+    uses_[id].is_open = true;
     if (node.target != none) visit(node.target);
     for (std::uint32_t i = node.edges.first, end = node.edges.end(); i != end; ++i) visit(edges_[i].target);
+    uses_[id].is_open = false;
   }
 
   constexpr void define(node_id id) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <strictly/rules/string_language.hpp>
+#include <strictly/rules/utf8.hpp>
 #include <strictly/schema/provider_limits.hpp>
 #include <strictly/shape/shape.hpp>
 
@@ -93,7 +94,7 @@ class limited_shape {
     const language_result made = make_string_language(rule);
     if (made.problem) throw_at(place, made.problem.cause);
     for (std::uint32_t i = names.first; i != names.end(); ++i) {
-      if (made.language->matches(edges_[i].name)) continue;
+      if (is_valid_utf8(edges_[i].name) && made.language->matches(edges_[i].name)) continue;
       throw_at(place, std::string{"the choice \""}
                           .append(edges_[i].name)
                           .append("\" is no UTF-8 or breaks a constraint"));

@@ -141,7 +141,7 @@ class limit_check {
     const shape_node& node = nodes_[id];
     if (node.kind == node_kind::any && target_ != dialect::gemini) fail(limit_fault::any_value, place);
     if (node.kind < node_kind::string_enum) return;
-    if (node.kind == node_kind::string_enum) return count_enum(node, place);
+    if (node.kind < node_kind::array) return count_enum(node, place);
     if (node.target != none) count_use(node.target, place);
     const bool is_named = !node.name.empty();
     for (const shape_edge *edge = edges_ + node.edges.first, *const last = edge + node.edges.size;

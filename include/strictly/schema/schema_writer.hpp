@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
@@ -88,6 +89,7 @@ class schema_writer {
       case node_kind::boolean: put(R"("type":"boolean")"); break;
       case node_kind::number: return write_number(node, description);
       case node_kind::string: return write_string(node, description);
+      case node_kind::constants:
       case node_kind::string_enum: return write_enum(node, description);
       case node_kind::array: return write_array(node, description);
       case node_kind::object: return write_object(node, description);
@@ -108,7 +110,8 @@ class schema_writer {
     for (std::uint32_t i = choice.edges.first; i != choice.edges.end(); ++i) {
       if (i != choice.edges.first) put(",");
       const shape_node& inner = nodes_[edges_[i].target];
-      if (inner.kind == node_kind::choice && inner.description.empty()) {
+      if (inner.kind == node_kind::choice && inner.description.empty() &&
+          !definitions_.has(edges_[i].target)) {
         write_alternatives(inner);
       } else {
         write_use(edges_[i].target, {});
@@ -144,8 +147,19 @@ class schema_writer {
     node.edges.size == 0 ? put("[]") : put("\"]");
   }
 
+  // Constants are all numbers or all booleans.
+  [[nodiscard]] constexpr std::string_view type_of_enum(const shape_node& node) const {
+    if (node.kind == node_kind::string_enum) return "string";
+    for (const shape_edge& edge : shape_.edges_of(node)) {
+      const std::optional<decimal> number = parse_decimal(edge.name);
+      if (!number || !number->is_integer()) return number ? "number" : "boolean";
+    }
+    return "integer";
+  }
+
   constexpr void write_enum(const shape_node& node, std::string_view description) {
-    put(R"("type":"string")");
+    put("\"type\":");
+    append_quoted(out_, type_of_enum(node));
     add_note(description);
     add_note(node.description);
     for (std::uint32_t i = node.edges.first, end = node.edges.end(); i != end; ++i) {
@@ -160,7 +174,12 @@ class schema_writer {
     end_notes();
     if (!is_listed) return;
     put(",\"enum\":");
-    write_names(node);
+    if (node.kind == node_kind::string_enum) return write_names(node);
+    for (std::uint32_t i = 0; i != node.edges.size; ++i) {
+      i == 0 ? put("[") : put(",");
+      append_view(out_, edges_[node.edges.first + i].name);
+    }
+    put("]");
   }
 
   // The description, with the constraints that the dialect does not take; then those that it does. Clang 16
