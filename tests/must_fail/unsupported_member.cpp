@@ -1,0 +1,9 @@
+// expect: strictly: unsupported pointer; use std::unique_ptr
+#include <strictly/schema.hpp>
+
+struct Order {
+  int* quantity;
+};
+BOOST_DESCRIBE_STRUCT(Order, (), (quantity))
+
+const auto text = strictly::schema<Order>;

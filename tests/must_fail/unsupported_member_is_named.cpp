@@ -1,0 +1,9 @@
+// expect: {"callback"}
+#include <strictly/schema.hpp>
+
+struct Inner {
+  void (*callback)();
+};
+BOOST_DESCRIBE_STRUCT(Inner, (), (callback))
+
+const auto text = strictly::schema<std::optional<Inner>>;
