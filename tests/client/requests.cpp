@@ -89,7 +89,8 @@ TEST_CASE("a conversation takes each API's form") {
       {"type":"function_call","call_id":"a","name":"f","arguments":"{\"id\":1}"},
       {"type":"function_call","call_id":"b","name":"f","arguments":"{},\"x\":{"},
       {"type":"function_call_output","call_id":"a","output":"1"},
-      {"type":"function_call_output","call_id":"b","output":"Error"},{"role":"assistant","content":"Done"}])"));
+      {"type":"function_call_output","call_id":"b","output":"Error"},
+      {"type":"message","role":"assistant","content":"Done"}])"));
   const auto anthropic = body(asked, {api::messages});
   CHECK(anthropic.at("system") == "Be \"brief\"\n");
   CHECK(anthropic.at("messages") == json(R"([{"role":"user","content":[

@@ -105,7 +105,9 @@ inline void add_responses_items(json_list& items, const message& said) {
     const std::string content =
         said.refusal.empty() ? openai_content(false, said) : json_quoted(said.refusal);
     if (!said.text.empty() || said.calls.empty()) {
-      items.add(json_list{}.add_text("role", wire_name(said.role)).add("content", content).object());
+      // OpenAI needs no type here; llama.cpp's server needs it on an assistant's message.
+      json_list item = said.role == role::assistant ? typed_object("message") : json_list{};
+      items.add(item.add_text("role", wire_name(said.role)).add("content", content).object());
     }
     for (const tool_call& call : said.calls) {
       json_list item = typed_object("function_call").add_text("call_id", call.id);

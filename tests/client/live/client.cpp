@@ -1,0 +1,298 @@
+#include <chrono>
+#include <cstdlib>
+#include <future>
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <boost/json.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include <strictly/curl/client.hpp>
+
+#include "client/live/test_server.hpp"
+#include "client/wire_samples.hpp"
+#include "tools/shop.hpp"
+
+namespace client_tests {
+
+using boost::json::array;
+using boost::json::object;
+using Catch::Matchers::ContainsSubstring;
+using live::test_server;
+using namespace shop;
+using namespace std::chrono_literals;
+using namespace strictly;
+using namespace wire_samples;
+
+const request question{.model = "m", .messages = {user_message("Hi")}};
+const object good{{"body", chat_answer(good_line)}, {"headers", object{{"X-Request-Id", "req_1"}}}};
+const std::string half = chat_text(R"({"qty":12,)");
+
+object failing(int status, const char* header = "retry-after-ms", const std::string& value = "1") {
+  return {
+      {"status", status}, {"headers", object{{header, value}}}, {"body", R"({"error":{"message":"No"}})"}};
+}
+
+object pieces(const std::string& bytes, const char* end = "") {
+  return {{"pieces", array{bytes.c_str()}}, {"end", end}};
+}
+
+std::string header(const boost::json::value& entry, const char* name) {
+  return detail::json_view{entry}["headers"][name].spelled();
+}
+
+TEST_CASE("a typed answer in one call, over one connection", "[server]") {
+  test_server server{array(2, good)};
+  const client client = server.client({.organization = "org", .headers = {{"X-Team", "a b"}}});
+  const auto answer = client.ask<Line>(question);
+  CHECK(answer->qty == 12);
+  CHECK(answer.request_id == "req_1");
+  CHECK(answer.status == 200);
+  CHECK(client.ask(question)->text == good_line);
+  const array log = server.log();
+  CHECK(log.at(0).at("path") == "/v1/chat/completions");
+  CHECK(header(log[0], "authorization") == "Bearer " + live::key);
+  CHECK(header(log[0], "openai-organization") == "org");
+  CHECK(header(log[0], "x-team") == "a b");
+  CHECK(log.at(0).at("port") == log.at(1).at("port"));
+}
+
+TEST_CASE("400 and 401 are not retried, and no message holds the key", "[server]") {
+  test_server server{{failing(400),
+                      object{{"status", 401}, {"body", R"({"error":{"message":"Bad key test-key-123."}})"}},
+                      pieces("data: {\"error\":\"Revoked: test-key-123\"}\n\n")}};
+  CHECK(error_of(server.client().ask<Line>(question).outcome) ==
+        error{client_errc::bad_request, "", "HTTP 400: No"});
+  const auto denied = server.client().stream<Line>(question, {});
+  CHECK(error_of(denied.outcome) == error{client_errc::authentication, "", "HTTP 401: Bad key [API key]."});
+  CHECK_THAT(denied.outcome.text(), !ContainsSubstring(live::key));
+  CHECK(server.client().stream<Line>(question, {}).outcome.cause() == "Revoked: [API key]");
+  CHECK(server.log().size() == 3);
+}
+
+TEST_CASE("429 waits as long as Retry-After says", "[server]") {
+  test_server server{{failing(429, "Retry-After", "1"), good, failing(429, "Retry-After", "121")}};
+  CHECK(server.client().ask<Line>(question));
+  CHECK(error_of(server.client().ask<Line>(question).outcome).code == client_errc::rate_limited);
+  const array log = server.log();
+  REQUIRE(log.size() == 3);
+  CHECK(log[1].at("time").as_double() - log[0].at("time").as_double() >= 1);
+}
+
+TEST_CASE("500 is retried twice", "[server]") {
+  test_server server{{failing(500), failing(503), good, failing(500), failing(500), failing(500), good}};
+  CHECK(server.client().ask<Line>(question));
+  CHECK(error_of(server.client().ask<Line>(question).outcome).code == client_errc::server_error);
+  const array log = server.log();
+  REQUIRE(log.size() == 6);
+  CHECK(header(log[2], "x-stainless-retry-count") == "2");
+}
+
+TEST_CASE("retries follow the SDK's rules", "[server]") {
+  const auto wait = [](int status, std::vector<http_header> headers = {}, std::size_t made = 0,
+                       double chance = 0) {
+    const auto found = detail::retry_delay({status, std::move(headers)}, made, chance, 1'000'000'000);
+    return found ? found->count() : -1;
+  };
+  CHECK(wait(408) == 0.5);
+  CHECK(wait(409, {}, 1, 1) == 0.75);
+  CHECK(wait(529, {}, 70) == 8);
+  CHECK(wait(404) == -1);
+  CHECK(wait(404, {{"x-should-retry", "true"}}) == 0.5);
+  CHECK(wait(500, {{"x-should-retry", "false"}}) == -1);
+  CHECK(wait(429, {{"retry-after", "9"}, {"retry-after-ms", "250"}}) == 0.25);
+  CHECK(wait(429, {{"retry-after", "1.5"}}) == 1.5);
+  CHECK(wait(429, {{"retry-after", "120"}}) == 120);
+  CHECK(wait(429, {{"retry-after", "Sun, 09 Sep 2001 01:47:10 GMT"}}) == 30);
+  for (const char* useless : {"0", "-3", "soon", "nan"}) CHECK(wait(429, {{"retry-after", useless}}) == 0.5);
+}
+
+TEST_CASE("a stall is a timeout", "[server]") {
+  test_server server{{object{{"end", "stall"}}, pieces(half, "stall")}};
+  const client client = server.client({.max_retries = 0, .timeout = 1s});
+  CHECK(error_of(client.ask<Line>(question).outcome).code == client_errc::timeout);
+  const auto streamed = client.stream<Line>(question, {});
+  CHECK(error_of(streamed.outcome).code == client_errc::timeout);
+  CHECK(streamed.outcome.text() == R"({"qty":12,)");
+}
+
+TEST_CASE("a cut connection is retried, unless a stream has begun", "[server]") {
+  const object cut_body{{"body", chat_answer(good_line)}, {"end", "cut"}};
+  test_server server{{object{{"end", "cut"}}, good, cut_body, pieces(chat_text(good_line), "cut"),
+                      pieces(chat_text(good_line) + chat_end, "cut")}};
+  CHECK(server.client().ask<Line>(question));
+  CHECK(error_of(server.client({.max_retries = 0}).ask<Line>(question).outcome).code ==
+        client_errc::transport);
+  const auto cut = server.client().stream<Line>(question, {});
+  CHECK(std::get<incomplete>(cut.outcome) == incomplete{good_line, incomplete_reason::cut_stream});
+  CHECK(server.client().stream<Line>(question, {}));
+  CHECK(server.log().size() == 5);
+}
+
+TEST_CASE("prose with status 200 is an error", "[server]") {
+  const test_server server{{object{{"body", chat_answer("Twelve nails.")}}, object{{"body", "Sign in"}}}};
+  const auto wordy = server.client().ask<Line>(question);
+  CHECK(ending(wordy.outcome) == "error");
+  CHECK(wordy.outcome.text() == "Twelve nails.");
+  CHECK(error_of(server.client().ask<Line>(question).outcome).code == client_errc::malformed_reply);
+}
+
+TEST_CASE("a reply past the cap is refused", "[server]") {
+  test_server server{{object{{"body", chat_answer(std::string(100'000, 'a'))}}, good}};
+  CHECK(error_of(server.client({.max_reply_bytes = 50'000}).ask(question).outcome).code ==
+        client_errc::too_large);
+  CHECK(server.log().size() == 1);
+}
+
+TEST_CASE("a request can be cancelled while it waits", "[server]") {
+  test_server server{array{GENERATE(object{{"end", "stall"}}, failing(429, "Retry-After", "100")), good}};
+  std::stop_source stop;
+  request asked = question;
+  asked.cancel = stop.get_token();
+  auto answer = std::async(std::launch::async, [&] { return server.client().ask<Line>(asked); });
+  while (server.log().empty()) std::this_thread::sleep_for(10ms);
+  stop.request_stop();
+  CHECK(ending(answer.get().outcome) == "cancelled");
+  CHECK(server.log().size() == 1);
+}
+
+TEST_CASE("an event's function may cancel or throw", "[server]") {
+  const test_server server{{pieces(half, "stall"), pieces(half, "stall"), good}};
+  const client client = server.client();
+  std::stop_source stop;
+  request asked = question;
+  asked.cancel = stop.get_token();
+  const auto stopped =
+      client.stream<Line>(asked, {.on_text = [&](std::string_view) { stop.request_stop(); }});
+  CHECK(std::get<incomplete>(stopped.outcome) == incomplete{R"({"qty":12,)", incomplete_reason::cancelled});
+  CHECK_THROWS_WITH(
+      client.stream<Line>(question, {.on_text = [](std::string_view) { throw std::logic_error{"mine"}; }}),
+      "mine");
+  CHECK(client.ask<Line>(question));
+}
+
+TEST_CASE("threads share a client", "[server]") {
+  const test_server server{array(4, good)};
+  const client client = server.client();
+  std::vector<std::future<reply<Line>>> answers(4);
+  for (auto& answer : answers)
+    answer = std::async(std::launch::async, [&] { return client.ask<Line>(question); });
+  for (auto& answer : answers) CHECK(answer.get());
+}
+
+TEST_CASE("the agent loop streams each of its replies", "[server]") {
+  const std::string call = chat_delta(
+      R"({"tool_calls":[{"index":0,"id":"a","function":{"name":"find_order","arguments":"{\"id\":7}"}}]})");
+  test_server server{
+      {pieces(chat_text("Looking.") + call + chat_end), pieces(chat_text(good_line) + chat_end)}};
+  std::vector<std::string> log;
+  request asked = question;
+  asked.tools = tools(log);
+  CHECK(server.client().stream<Line>(
+      asked, {.on_partial = [&](const partial<Line>& line) { log.push_back(line->name); }}));
+  CHECK(log == std::vector<std::string>{"find 7", "Al"});
+  CHECK_THAT(detail::json_view{server.log().at(1)}["body"].spelled(),
+             ContainsSubstring(R"("tool_call_id":"a")"));
+}
+
+TEST_CASE("a redirect to another origin loses the key", "[server]") {
+  const api which = GENERATE(api::chat_completions, api::messages);
+  const char* const key_header = which == api::messages ? "x-api-key" : "authorization";
+  const object answer{
+      {"body", which == api::messages ? messages_body(text_block(good_line)) : chat_answer(good_line)}};
+  test_server other{array(1, answer), "STRICTLY_OTHER_SERVER"};
+  test_server server{{failing(308, "Location", "/moved"), failing(307, "Location", other.url() + "/away")}};
+  CHECK(server.client({.api = which, .headers = {{"X-Token", live::key}}}).ask<Line>(question));
+  CHECK_THAT(header(server.log().at(1), key_header), ContainsSubstring(live::key));
+  CHECK_THAT(boost::json::serialize(other.log().at(0)), !ContainsSubstring(live::key));
+}
+
+TEST_CASE("a redirect that loops or would drop the body is an error", "[server]") {
+  array script(11, failing(307, "Location", "/again"));
+  script.push_back(failing(302, "Location", "/again"));
+  const test_server server{script};
+  CHECK_THAT(server.client().ask(question).outcome.cause(), ContainsSubstring("too many redirects"));
+  CHECK_THAT(server.client().ask(question).outcome.cause(), ContainsSubstring("correct the base URL"));
+}
+
+TEST_CASE("TLS is verified, and never given up", "[server]") {
+  test_server plain{{}};
+  test_server server{{good, failing(307, "Location", plain.url())}, "STRICTLY_TLS_SERVER"};
+  CHECK_THAT(server.client().ask<Line>(question).outcome.cause(), ContainsSubstring("certificate"));
+  CHECK(server.log().empty());
+  const client trusting = server.client({.ca_file = test::environment("STRICTLY_CERTIFICATE")});
+  CHECK(trusting.ask<Line>(question));
+  CHECK_THAT(trusting.ask<Line>(question).outcome.cause(), ContainsSubstring("less safe"));
+  CHECK(plain.log().empty());
+}
+
+TEST_CASE("settings come from the SDKs' environment variables", "[server]") {
+  test_server server{array(2, good)};
+  const std::vector<http_header> variables{{"OPENAI_BASE_URL", server.url() + "/v1"},
+                                           {"OPENAI_API_KEY", "open-key\r"},
+                                           {"OPENAI_ORG_ID", "o"},
+                                           {"OPENAI_PROJECT_ID", "p"},
+                                           {"OPENAI_CUSTOM_HEADERS", "A: 1\r\nB: x:y"},
+                                           {"ANTHROPIC_BASE_URL", server.url()},
+                                           {"ANTHROPIC_API_KEY", "other-key"}};
+  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+  const client openai;
+  const client anthropic{{.api = api::messages}};
+  for (const auto& variable : variables) unsetenv(variable.name.c_str());
+  CHECK(openai.ask<Line>(question));
+  CHECK(anthropic.ask(question).status == 200);
+  const array log = server.log();
+  std::string sent;
+  for (const char* name : {"authorization", "openai-organization", "openai-project", "a", "b"})
+    sent += header(log.at(0), name) + '|';
+  CHECK(sent == "Bearer open-key|o|p|1|x:y|");
+  CHECK(log.at(1).at("path") == "/v1/messages");
+  CHECK(header(log[1], "x-api-key") == "other-key");
+  CHECK(header(log[1], "anthropic-version") == "2023-06-01");
+  CHECK(header(log[1], "authorization").empty());
+}
+
+TEST_CASE("bad settings are refused before anything is sent", "[server]") {
+  const std::string url = live::address("STRICTLY_SERVER");
+  CHECK_THROWS_WITH(client({.base_url = url.substr(url.find("127"))}), ContainsSubstring("base URL"));
+  CHECK_THROWS_WITH(client({.base_url = url, .api_key = "secret\r\nX: 1"}),
+                    ContainsSubstring("line break") && !ContainsSubstring("secret"));
+  CHECK_THROWS_AS(client({.base_url = url, .headers = {{"A: b\r\nC", "d"}}}), std::invalid_argument);
+}
+
+TEST_CASE("a whole Batch job", "[server]") {
+  test_server server{{}};
+  const client client = server.client();
+  std::vector<batch_request> requests;
+  for (const std::string& text : std::vector<std::string>{good_line, "expire", "words"}) {
+    requests.push_back({std::to_string(requests.size()), {.model = "m", .messages = {user_message(text)}}});
+  }
+  const batch_job started = *client.submit_batch<Line>(requests);
+  CHECK(started.status == "validating");
+  const batch_job ended = *client.wait_for_batch(started.id, 1ms);
+  CHECK(ended.status == "completed");
+  CHECK(ended.failed == 1);
+  const auto [replies, problems] = *client.download_batch<Line>(ended);
+  CHECK(problems.empty());
+  REQUIRE(replies.size() == 3);
+  CHECK(replies[0].reply->qty == 12);
+  CHECK(replies[1].reply.outcome.cause() == "out of time (batch_expired)");
+  CHECK(replies[2].reply.outcome.text() == "words");
+
+  CHECK(client.cancel_batch(client.submit_batch<Line>(requests)->id)->status == "cancelled");
+  CHECK(client.get_batch("a/b?").cause() == "HTTP 404: nothing at /v1/batches/a%2Fb%3F");
+}
+
+TEST_CASE("a Batch job that fails says why", "[server]") {
+  const test_server server{array(1, object{{"body", R"({"id":"b","status":"failed","errors":{"data":[
+      {"code":"invalid_model","message":"No such model","line":2}]}})"}})};
+  const auto results = server.client().download_batch<Line>(*server.client().wait_for_batch("b"));
+  CHECK(results->problems.at(0).message == "line 2: No such model (invalid_model)");
+}
+
+}  // namespace client_tests
