@@ -2,6 +2,7 @@
 
 // The `binding` of each kind of type that reflect/wire.hpp knows.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -75,7 +76,7 @@ struct member_place {
   member_place(const void* whole, const void* member, const binding* bound)
       : offset(static_cast<const char*>(member) - static_cast<const char*>(whole)), type(bound) {}
 
-  [[nodiscard]] slot in(const slot& whole) const { return {static_cast<char*>(whole.object) + offset, type}; }
+  [[nodiscard]] slot in(slot whole) const { return {static_cast<char*>(whole.object) + offset, type}; }
 };
 
 // Offsets cannot be had from member pointers at compile time, so the first object gives them.
@@ -84,7 +85,7 @@ struct struct_parts;
 
 template <class T, class... Members>
 struct struct_parts<T, mp11::mp_list<Members...>> {
-  static slot find(const slot& whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
+  static slot find(slot whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
     if constexpr (sizeof...(Members) == 0) {
       return whole;
     } else {
@@ -167,22 +168,27 @@ bool convert(T& target, Wire& wire) {
   return true;
 }
 
-// A map with listed keys holds a key unless its value is null.
+// A map with listed keys holds a key unless its value is null. Which of the tables a slot has tells the key.
 template <class T>
 struct listed_key_binding {
-  static slot engage(const slot& key, std::uint32_t place, std::string_view /*key*/) {
-    if (place != 0) return {key.object, &no_value};
-    return slot_of(object_at<T>(key.object)[key_values<typename T::key_type>[key.key]]);
+  static slot engage(slot map, std::uint32_t place, std::string_view /*key*/) {
+    if (place != 0) return {map.object, &no_value};
+    return slot_of(object_at<T>(map.object)[keys[static_cast<std::size_t>(map.type - tables.data())]]);
   }
 
-  static constexpr binding table{.size = sizeof(T), .part = &engage};
+  static constexpr auto keys = key_values<typename T::key_type>;
+  static constexpr std::array<binding, keys.size()> tables = [] {
+    std::array<binding, keys.size()> made{};
+    made.fill({.size = sizeof(T), .part = &engage});
+    return made;
+  }();
 };
 
 template <class T>
 concept grows_at_back = requires(T& values) { std::addressof(values.emplace_back()); };
 
 template <class T>
-slot part_of(const slot& whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
+slot part_of(slot whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
   constexpr wire_kind kind = wire_kind_of<T>;
   [[maybe_unused]] T& object = object_at<T>(whole.object);
   if constexpr (kind == wire_kind::nullable) {
@@ -194,7 +200,7 @@ slot part_of(const slot& whole, [[maybe_unused]] std::uint32_t place, std::strin
   } else if constexpr (kind == wire_kind::fixed_array) {
     return slot_of(object.data()[place]);
   } else if constexpr (kind == wire_kind::keyed_map) {
-    return {whole.object, &listed_key_binding<T>::table, place};
+    return {whole.object, &listed_key_binding<T>::tables[place]};
   } else if constexpr (grows_at_back<T>) {
     // Going from one element to two and to four costs more than most short arrays do.
     if constexpr (requires {

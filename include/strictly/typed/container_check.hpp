@@ -46,21 +46,29 @@ class container_check {
       return no_fault;
     }
     const shape_edge* const edges = rules.edges.data() + node_->edges.first;
-    const std::uint32_t declared = rules.declared_members(id_);
-    const bool is_in_order = next_edge_ != declared && edges[next_edge_].name == key;
-    std::uint32_t edge = is_in_order ? next_edge_ : rules.find_name(id_, key);
+
+    std::uint32_t edge = rules.find_name(id_, key);
     if (edge == none) {
-      edge = declared;
+      edge = rules.declared_members(id_);
       while (edge != node_->edges.size && !rules.find_option(edges[edge].key, token::string, key)) ++edge;
       if (edge == node_->edges.size) return parse_errc::unknown_member;
+      expected_ = edges[edge].target;
     } else {
       if (has_seen(edge)) return parse_errc::repeated_member;
-      mark_seen(edge);
-      missing_ -= edges[edge].required ? 1U : 0U;
-      next_edge_ = edge + 1;
+      take_declared(edge, edges[edge]);
     }
-    expected_ = edges[edge].target;
     return count_ == node_->max_count ? parse_errc::wrong_count : no_fault;
+  }
+
+  // Keys nearly always come in declaration order, and comparing one is cheaper than scanning and finding it.
+  // Returns the member whose key came next, or null.
+  STRICTLY_INLINE const shape_edge* take_predicted_key(const prepared_shape& rules, scanner& tokens) {
+    if (next_edge_ >= rules.plain_members(id_) || has_seen(next_edge_) || count_ == node_->max_count)
+      return nullptr;
+    const shape_edge& member = rules.edges[node_->edges.first + next_edge_];
+    if (!tokens.skip_key(member.name)) return nullptr;
+    take_declared(next_edge_, member);
+    return &member;
   }
 
   void end_part(const prepared_shape& rules) {
@@ -84,10 +92,16 @@ class container_check {
     }
   }
 
-  void mark_seen(std::uint32_t edge) {
-    if (edge >= 64 && !seen_beyond_)
-      seen_beyond_ = std::make_unique<std::uint64_t[]>(node_->edges.size / 64 + 1);
-    (edge < 64 ? seen_ : seen_beyond_[edge / 64]) |= std::uint64_t{1} << edge % 64;
+  STRICTLY_INLINE void take_declared(std::uint32_t edge, const shape_edge& member) {
+    (edge < 64 ? seen_ : word_beyond(edge)) |= std::uint64_t{1} << edge % 64;
+    missing_ -= member.required ? 1U : 0U;
+    next_edge_ = edge + 1;
+    expected_ = member.target;
+  }
+
+  STRICTLY_NOINLINE std::uint64_t& word_beyond(std::uint32_t edge) {
+    if (!seen_beyond_) seen_beyond_ = std::make_unique<std::uint64_t[]>(node_->edges.size / 64 + 1);
+    return seen_beyond_[edge / 64];
   }
 
   const shape_node* node_;

@@ -55,7 +55,7 @@ inline std::string count_bound(const char* side, std::size_t count, const char* 
 inline complaint explain_choice(const prepared_shape& rules, node_id id, token found, std::string_view text) {
   constexpr const char* names[] = {"null", "a boolean", "a number", "a string", "an array", "an object"};
   std::string expected;
-  for (unsigned kind = 0; kind != 6; ++kind) {
+  for (unsigned kind = 0; kind != value_kinds; ++kind) {
     bool admitted = false;
     for (const option& tried : rules.options_of(id))
       admitted |= rules.admits(tried.node, static_cast<token>(kind));

@@ -35,7 +35,7 @@ struct json_binding {
     return number_fault::none;
   }
 
-  static slot part(const slot& whole, std::uint32_t /*place*/, std::string_view key) {
+  static slot part(slot whole, std::uint32_t /*place*/, std::string_view key) {
     auto& container = object_at<Value>(whole.object);
     if (container.is_array()) return slot_of(container.get_array().emplace_back(nullptr));
     const auto [member, is_new] = container.get_object().emplace({key.data(), key.size()}, nullptr);

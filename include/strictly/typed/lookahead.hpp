@@ -44,7 +44,7 @@ class lookahead {
   }
 
   // Takes the next token. Once it is no longer running, `tokens` is back before the opening bracket.
-  void follow(token next, scanner& tokens, repeat_finder& repeats) {
+  STRICTLY_NOINLINE void follow(token next, scanner& tokens, repeat_finder& repeats) {
     const std::size_t start = levels_.front().offset;
     if (is_opening(next)) {
       open(next, tokens.start());

@@ -16,12 +16,6 @@
 namespace strictly {
 namespace detail::typed {
 
-// What a text is held to, and whether the value stands inside {"value":...}.
-struct expectation {
-  std::shared_ptr<const prepared_shape> rules;
-  bool wrapped = false;
-};
-
 template <class T, class Identity>
 const expectation& expectation_of() {
   static const expectation once{std::make_shared<const prepared_shape>(shape_of<T, Identity>), is_wrapped<T>};
@@ -34,11 +28,11 @@ expectation expectation_of(const choices<T, Identity>& lists) {
 }
 
 template <class T, class Identity>
-slot root_slot(T& value, const expectation& expected) {
+slot root_slot(T& value) {
   static_assert(std::is_default_constructible_v<T>,
                 "strictly: a type that is parsed needs a default constructor");
   if constexpr (Identity::is_supported) {
-    return {std::addressof(value), &binding_of<T>, 0, expected.wrapped};
+    return slot_of(value);
   } else {
     return {};
   }
@@ -47,7 +41,7 @@ slot root_slot(T& value, const expectation& expected) {
 template <class T, class Identity>
 outcome<T> parse_as(const expectation& expected, std::string_view text, parse_options options) {
   T value = T();
-  reader filler{*expected.rules, root_slot<T, Identity>(value, expected), options};
+  reader filler{expected, root_slot<T, Identity>(value), options};
   if (!filler.read(text, true)) return {*filler.failure(), {std::string{text}}};
   return {std::move(value), {std::string{text}}};
 }

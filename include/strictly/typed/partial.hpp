@@ -96,7 +96,7 @@ class partial {
   struct state {
     state(detail::typed::expectation given, parse_options options)
         : expected(std::move(given)),
-          filler(*expected.rules, detail::typed::root_slot<T, Identity>(value, expected), options) {}
+          filler(expected, detail::typed::root_slot<T, Identity>(value), options) {}
 
     T value = T();
     std::string text;

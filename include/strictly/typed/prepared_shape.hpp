@@ -44,6 +44,7 @@ class prepared_shape : public shape {
     for (node_id id = 0; id != nodes.size(); ++id) {
       const shape_node& node = nodes[id];
       learn(id);
+      if (node.kind == node_kind::any) list_options(id, visitor);  // it is its own element and member
       if (node.kind != node_kind::array && node.kind != node_kind::object) continue;
       list_options(node.target, visitor);
       for (const shape_edge& edge : edges_of(node)) {
@@ -51,11 +52,18 @@ class prepared_shape : public shape {
         list_options(edge.key, visitor);
       }
     }
+    for (node_facts& facts : facts_) find_only_options(facts);
   }
+  prepared_shape(const prepared_shape&) = delete;
+  prepared_shape& operator=(const prepared_shape&) = delete;
 
   // What a root, an element, a member or a key with this node may be. None of them is a choice.
   [[nodiscard]] std::span<const option> options_of(node_id id) const {
     return {options_.data() + facts_[id].options.first, facts_[id].options.size};
+  }
+  // The one option that admits this kind of value; null if there are several or none.
+  [[nodiscard]] const option* only_option(node_id id, token kind) const {
+    return facts_[id].only[static_cast<std::size_t>(kind)];
   }
   [[nodiscard]] const turn& turn_at(std::uint32_t index) const { return turns_[index]; }
 
@@ -63,6 +71,8 @@ class prepared_shape : public shape {
   [[nodiscard]] bool admits(node_id id, token kind) const { return (facts_[id].kinds & bit(kind)) != 0; }
   [[nodiscard]] std::uint32_t required_members(node_id id) const { return facts_[id].required; }
   [[nodiscard]] std::uint32_t declared_members(node_id id) const { return facts_[id].names; }
+  // How many of its first members have names that stand in JSON as they are.
+  [[nodiscard]] std::uint32_t plain_members(node_id id) const { return facts_[id].plain_names; }
   [[nodiscard]] const string_language& language_of(const shape_node& node) const {
     return *languages_[node.rule];
   }
@@ -72,13 +82,14 @@ class prepared_shape : public shape {
     if (facts_[id].names > few_names) return find_indexed(id, name);
     const shape_edge* const listed = edges.data() + nodes[id].edges.first;
     for (std::uint32_t i = 0; i != facts_[id].names; ++i) {
-      if (listed[i].name == name) return i;
+      if (listed[i].name.size() == name.size() && has_bytes(name.data(), listed[i].name)) return i;
     }
     return none;
   }
 
   // `none` if the scalar is no value of an option that admits its kind. Else its place in an enum, or 0.
-  [[nodiscard]] std::uint32_t match_option(node_id id, token kind, std::string_view text) const {
+  [[nodiscard]] STRICTLY_NOINLINE std::uint32_t match_option(node_id id, token kind,
+                                                             std::string_view text) const {
     const shape_node& node = nodes[id];
     switch (node.kind) {
       case node_kind::number: return check_number(numbers[node.rule], text) == number_fault::none ? 0 : none;
@@ -102,8 +113,10 @@ class prepared_shape : public shape {
   static constexpr std::uint32_t few_names = 12;
 
   struct node_facts {
+    const option* only[value_kinds]{};
     index_range options{none, 0};
     std::uint32_t names = 0;
+    std::uint32_t plain_names = 0;
     std::uint32_t required = 0;
     std::uint32_t kinds = 0;
   };
@@ -145,7 +158,7 @@ class prepared_shape : public shape {
     const std::span<const shape_edge> listed = edges_of(nodes[id]);
     node_facts& facts = facts_[id];
     switch (nodes[id].kind) {
-      case node_kind::any: facts.kinds = bit(token::key) - 1; return;
+      case node_kind::any: facts.kinds = (1U << value_kinds) - 1; return;
       case node_kind::null: facts.kinds = bit(token::null); return;
       case node_kind::boolean: facts.kinds = bit(token::boolean); return;
       case node_kind::number: facts.kinds = bit(token::number); return;
@@ -165,9 +178,29 @@ class prepared_shape : public shape {
     }
     for (; facts.names != listed.size() && listed[facts.names].key == none; ++facts.names) {
       facts.required += listed[facts.names].required ? 1U : 0U;
+      if (facts.plain_names == facts.names && is_plain(listed[facts.names].name)) ++facts.plain_names;
     }
     for (std::uint32_t i = 0; facts.names > few_names && i != facts.names; ++i) {
       add_indexed(id, i, std::string{listed[i].name});
+    }
+  }
+
+  static bool is_plain(std::string_view name) {
+    for (const char c : name) {
+      if (static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\') return false;
+    }
+    return true;
+  }
+
+  void find_only_options(node_facts& facts) const {
+    std::uint32_t admitted = 0;
+    for (std::uint32_t i = 0; i != facts.options.size; ++i) {
+      const option& tried = options_[facts.options.first + i];
+      for (std::size_t kind = 0; kind != value_kinds; ++kind) {
+        if (admits(tried.node, static_cast<token>(kind)))
+          facts.only[kind] = admitted >> kind & 1 ? nullptr : &tried;
+      }
+      admitted |= facts_[tried.node].kinds;
     }
   }
 
@@ -207,6 +240,12 @@ class prepared_shape : public shape {
   std::vector<std::shared_ptr<const string_language>> languages_;
   hash_index index_;
   std::vector<indexed_name> indexed_;
+};
+
+// What a text is held to, and whether the value stands inside {"value":...}.
+struct expectation {
+  std::shared_ptr<const prepared_shape> rules;
+  bool wrapped = false;
 };
 
 }  // namespace strictly::detail::typed

@@ -25,13 +25,13 @@ namespace strictly::detail::typed {
 // may come in pieces.
 class reader {
  public:
-  reader(const prepared_shape& rules, slot root, parse_options options)
-      : rules_(rules), root_(root), tokens_(options.max_depth) {
+  reader(const expectation& expected, slot root, parse_options options)
+      : rules_(*expected.rules), root_(root), tokens_(options.max_depth), is_wrapped_(expected.wrapped) {
     frames_.reserve(8);
   }
 
   // Goes on through `text`, which begins with all that was given before. False once the text is wrong.
-  bool read(std::string_view text, bool whole) {
+  STRICTLY_FLATTEN bool read(std::string_view text, bool whole) {
     if (failure_) return false;
     tokens_.extend(text, whole);
     is_watched_ = !whole;
@@ -65,9 +65,13 @@ class reader {
 
  private:
   struct frame {
+    frame(const prepared_shape& rules, node_id id, token kind, slot filled, std::size_t start, bool wraps)
+        : check(rules, id, kind), target(filled), offset(start), is_wrapper(wraps) {}
+
     container_check check;
     slot target;
     std::size_t offset;
+    bool is_wrapper;  // its one member is the target itself
   };
 
   // An object on the way to a value that is still open. Unless it is staged, only `is_final` needs it.
@@ -77,6 +81,10 @@ class reader {
     std::size_t depth;
   };
 
+  static bool limits_its_kind(const shape_node& node) {
+    return node.rule != none || node.edges.size != 0 || node.kind == node_kind::string_enum;
+  }
+
   static bool lies_within(const void* address, const void* first, std::size_t size) {
     const std::less<const void*> is_before;
     return !is_before(address, first) && is_before(address, static_cast<const char*>(first) + size);
@@ -85,7 +93,7 @@ class reader {
   [[nodiscard]] bool is_still_to_come(const frame& open, const void* part) const {
     const container_check& check = open.check;
     const binding& type = *open.target.type;
-    if (!(type.has_fixed_parts || open.target.wrapped) || !lies_within(part, open.target.object, type.size)) {
+    if (!(type.has_fixed_parts || open.is_wrapper) || !lies_within(part, open.target.object, type.size)) {
       return false;
     }
     // A part that has opened is judged by its own frame.
@@ -104,15 +112,14 @@ class reader {
   }
 
   [[nodiscard]] slot part_of(const frame& whole, std::uint32_t place) const {
-    if (whole.target.wrapped) return {whole.target.object, whole.target.type};
-    return whole.target.type->part(whole.target, place, key_);
+    return whole.is_wrapper ? whole.target : whole.target.type->part(whole.target, place, key_);
   }
 
   [[nodiscard]] node_id expected() const {
     return frames_.empty() ? rules_.root : frames_.back().check.expected();
   }
 
-  bool pause(token why) {
+  STRICTLY_NOINLINE bool pause(token why) {
     if (why == token::failed) {
       std::string message = std::string{tokens_.cause()}.append(" at byte ");
       // The path reads no further than the fault, whose depth may have no bound.
@@ -127,64 +134,64 @@ class reader {
   // Free text is shown as it grows. Half of a listed name or of a date would mean nothing.
   bool show_open_string() {
     if (open_string_.object == nullptr) {
-      const option* const only = expected() == none ? nullptr : only_option(expected(), token::string);
+      const option* const only = expected() == none ? nullptr : rules_.only_option(expected(), token::string);
       if (only == nullptr) return true;
       const shape_node& node = rules_.nodes[only->node];
       if (node.kind == node_kind::string_enum) return true;
       if (node.kind == node_kind::string && node.rule != none && !rules_.strings[node.rule].format.empty())
         return true;
-      if (!place(*only, open_string_)) return false;
+      open_string_ = place(*only);
+      if (open_string_.object == nullptr) return fail_container(parse_errc::repeated_member);
       if (open_string_.type->grow != nullptr) open_string_.type->assign(open_string_.object, {token::string});
     }
     if (open_string_.type->grow != nullptr) open_string_.type->grow(open_string_.object, tokens_.value());
     return true;
   }
 
-  // The one option that admits this kind of value; null if there are several or none.
-  [[nodiscard]] const option* only_option(node_id id, token kind) const {
-    const option* only = nullptr;
-    for (const option& tried : rules_.options_of(id)) {
-      if (!rules_.admits(tried.node, kind)) continue;
-      if (only != nullptr) return nullptr;
-      only = &tried;
-    }
-    return only;
-  }
-
-  bool take_key() {
+  STRICTLY_NOINLINE bool take_key() {
     frame& open = frames_.back();
     if (open.target.type->is_json) key_ = tokens_.value();
     const parse_errc fault = open.check.take_key(rules_, tokens_.value());
     return fault == no_fault || fail_container(fault);
   }
 
+  STRICTLY_INLINE void predict_key(frame& open) {
+    const shape_edge* const member = open.check.take_predicted_key(rules_, tokens_);
+    if (member != nullptr && open.target.type->is_json) key_ = member->name;
+  }
+
   bool take_value(token kind) {
     const node_id id = expected();
     if (id == none) return fail_container(parse_errc::wrong_count);
-    const option* chosen = only_option(id, kind);
+    const option* chosen = rules_.only_option(id, kind);
     if (chosen == nullptr) {
       if (is_opening(kind) && starts_looking_ahead(id, kind)) return true;
-      chosen = is_opening(kind) ? decide(id) : rules_.find_option(id, kind, tokens_.value());
-      if (chosen == nullptr) return fail(explain_choice(rules_, id, kind, tokens_.value()), tokens_.start());
+      chosen = choose(id, kind);
+      if (chosen == nullptr) return false;
     }
-    slot target = std::exchange(open_string_, {});
-    if (target.object == nullptr && !place(*chosen, target)) return false;
+    const slot target = open_string_.object != nullptr ? std::exchange(open_string_, {}) : place(*chosen);
+    if (target.object == nullptr) return fail_container(parse_errc::repeated_member);
     if (!is_opening(kind)) return store(chosen->node, kind, target) && end_value(tokens_.start());
-    if (!target.wrapped && target.type->assign != nullptr) target.type->assign(target.object, {kind});
-    frames_.push_back({{rules_, chosen->node, kind}, target, tokens_.start()});
+    if (!is_wrapped_ && target.type->assign != nullptr) target.type->assign(target.object, {kind});
+    frame& open = frames_.emplace_back(rules_, chosen->node, kind, target, tokens_.start(),
+                                       std::exchange(is_wrapped_, false));
+    if (kind == token::object) predict_key(open);
     return true;
   }
 
-  bool starts_looking_ahead(node_id id, token kind) {
+  STRICTLY_NOINLINE bool starts_looking_ahead(node_id id, token kind) {
     if (!lookahead_) lookahead_ = std::make_unique<lookahead>(rules_);
     if (lookahead_->has_passed(tokens_.start())) return false;
     repeats();
     return lookahead_->start(id, kind, tokens_);
   }
 
-  const option* decide(node_id id) {
-    const lookahead::verdict verdict = lookahead_->decide(id, tokens_.start());
+  STRICTLY_NOINLINE const option* choose(node_id id, token kind) {
+    const lookahead::verdict verdict =
+        is_opening(kind) ? lookahead_->decide(id, tokens_.start())
+                         : lookahead::verdict{rules_.find_option(id, kind, tokens_.value())};
     is_guessing_ |= verdict.is_tied;
+    if (verdict.chosen == nullptr) fail(explain_choice(rules_, id, kind, tokens_.value()), tokens_.start());
     return verdict.chosen;
   }
 
@@ -194,45 +201,46 @@ class reader {
   }
 
   // Finds or makes the object for the value that begins here.
-  bool place(const option& chosen, slot& target) {
-    target = frames_.empty() ? root_ : part_of(frames_.back(), frames_.back().check.place());
-    if (target.object == nullptr) return fail_container(parse_errc::repeated_member);
-    if (is_watched_ || target.type->stage != nullptr) hold(target);
-    if (chosen.last_turn != none && !target.type->is_json)
-      take_turn(rules_.turn_at(chosen.last_turn), target);
-    return true;
+  STRICTLY_INLINE slot place(const option& chosen) {
+    slot target = frames_.empty() ? root_ : part_of(frames_.back(), frames_.back().check.place());
+    if (target.object == nullptr) return target;
+    if (is_watched_ || target.type->stage != nullptr) target = hold(target);
+    return chosen.last_turn == none || target.type->is_json
+               ? target
+               : take_turn(rules_.turn_at(chosen.last_turn), target);
   }
 
   // Recurses only as deep as optionals and variants nest directly in the C++ type.
-  void take_turn(const turn& taken, slot& target) {
-    if (taken.before != none) take_turn(rules_.turn_at(taken.before), target);
-    if (target.type->is_json) return;
+  STRICTLY_NOINLINE slot take_turn(const turn& taken, slot target) {
+    if (taken.before != none) target = take_turn(rules_.turn_at(taken.before), target);
+    if (target.type->is_json) return target;
     target = target.type->part(target, taken.edge, {});
-    target.wrapped = taken.tagged;
-    hold(target);
+    is_wrapped_ = taken.tagged;
+    return is_watched_ || target.type->stage != nullptr ? hold(target) : target;
   }
 
-  void hold(slot& target) {
-    while (target.type->stage != nullptr && !target.wrapped) {
+  STRICTLY_NOINLINE slot hold(slot target) {
+    while (target.type->stage != nullptr && !is_wrapped_) {
       const slot staged = target.type->stage->make();
       holders_.push_back({target, {staged.object, target.type->stage->destroy}, frames_.size()});
       target = staged;
     }
     if (is_watched_) holders_.push_back({target, {nullptr, nullptr}, frames_.size()});
+    return target;
   }
 
-  bool store(node_id id, token kind, const slot& target) {
+  STRICTLY_INLINE bool store(node_id id, token kind, slot target) {
     static constexpr number_rule any_number{};
     const shape_node& node = rules_.nodes[id];
     const bool is_number = node.kind == node_kind::number;
     arrival value{kind, tokens_.value(), 0, is_number ? &rules_.numbers[node.rule] : &any_number};
     // A C++ number is checked as it is converted.
-    if (!is_number || target.type->is_json) value.listed = rules_.match_option(id, kind, value.text);
-    if (value.listed == none) return fail(explain_scalar(rules_, id, kind, value.text), tokens_.start());
+    if (is_number ? target.type->is_json : limits_its_kind(node))
+      value.listed = rules_.match_option(id, kind, value.text);
+    if (value.listed == none) return fail_scalar(id, kind);
     if (target.type->assign == nullptr) return true;
     const number_fault fault = target.type->assign(target.object, value);
-    return fault == number_fault::none ||
-           fail(explain_number(*value.rule, fault, value.text), tokens_.start());
+    return fault == number_fault::none || fail_number(*value.rule, fault);
   }
 
   bool close() {
@@ -240,23 +248,31 @@ class reader {
     const std::size_t offset = open.offset;
     if (const parse_errc fault = open.check.close(); fault != no_fault) return fail_container(fault);
     // A set finds its own repeats, by its own order.
-    if (open.check.node().unique && open.target.type->is_json) {
-      if (const std::uint32_t repeat = repeats().first_repeat(tokens_.text(), offset); repeat != none) {
-        return fail({parse_errc::duplicate, duplicate_cause}, offset, std::to_string(repeat));
-      }
-    }
+    if (open.check.node().unique && open.target.type->is_json && !check_unique(offset)) return false;
     frames_.pop_back();
     return end_value(offset);
   }
 
-  bool end_value(std::size_t offset) {
-    for (; !holders_.empty() && holders_.back().depth == frames_.size(); holders_.pop_back()) {
-      if (holders_.back().staged && !commit(holders_.back(), offset)) return false;
-    }
+  STRICTLY_NOINLINE bool check_unique(std::size_t offset) {
+    const std::uint32_t repeat = repeats().first_repeat(tokens_.text(), offset);
+    return repeat == none || fail({parse_errc::duplicate, duplicate_cause}, offset, std::to_string(repeat));
+  }
+
+  STRICTLY_INLINE bool end_value(std::size_t offset) {
+    if (!holders_.empty() && !release_holders(offset)) return false;
     if (frames_.empty()) {
       is_complete_ = true;
     } else {
-      frames_.back().check.end_part(rules_);
+      frame& open = frames_.back();
+      open.check.end_part(rules_);
+      if (!open.check.is_array()) predict_key(open);
+    }
+    return true;
+  }
+
+  STRICTLY_NOINLINE bool release_holders(std::size_t offset) {
+    for (; !holders_.empty() && holders_.back().depth == frames_.size(); holders_.pop_back()) {
+      if (holders_.back().staged && !commit(holders_.back(), offset)) return false;
     }
     return true;
   }
@@ -274,7 +290,15 @@ class reader {
     return fail({stage.fault, is_duplicate ? duplicate_cause : "its C++ type refuses this value"}, offset);
   }
 
-  bool fail_container(parse_errc code) {
+  STRICTLY_NOINLINE bool fail_scalar(node_id id, token kind) {
+    return fail(explain_scalar(rules_, id, kind, tokens_.value()), tokens_.start());
+  }
+
+  STRICTLY_NOINLINE bool fail_number(const number_rule& rule, number_fault fault) {
+    return fail(explain_number(rule, fault, tokens_.value()), tokens_.start());
+  }
+
+  STRICTLY_NOINLINE bool fail_container(parse_errc code) {
     const frame& open = frames_.back();
     complaint cause = explain_container(rules_, open.check, code);
     if (code != parse_errc::missing_member) {
@@ -308,6 +332,7 @@ class reader {
   std::unique_ptr<lookahead> lookahead_;
   std::unique_ptr<repeat_finder> repeats_;
   std::optional<error> failure_;
+  bool is_wrapped_;           // the next value is an object around the target: a root's wrapper, or a tag
   bool is_watched_ = false;   // someone may look at the object before the text ends
   bool is_guessing_ = false;  // no alternative fits, and one is followed only to find a cause
   bool is_complete_ = false;

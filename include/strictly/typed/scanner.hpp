@@ -1,13 +1,14 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 
+#include <strictly/core/inlining.hpp>
+#include <strictly/rules/decimal.hpp>
 #include <strictly/rules/utf8.hpp>
+#include <strictly/typed/byte_runs.hpp>
 #include <strictly/typed/parse_error.hpp>
 
 namespace strictly::detail::typed {
@@ -26,6 +27,8 @@ enum class token : std::uint8_t {
   failed,  // see `fault` and `cause`
 };
 
+inline constexpr std::size_t value_kinds = 6;  // the tokens that begin a value come first
+
 constexpr bool is_opening(token kind) { return kind == token::array || kind == token::object; }
 
 // Cuts JSON text into tokens and checks its syntax. It stops at any byte and resumes when the text has
@@ -43,26 +46,38 @@ class scanner {
   token next() {
     if (state_ > expect::after_value) return resume();
     for (;;) {
-      while (at_ != text_.size() && is_space(text_[at_])) ++at_;
-      start_ = at_;
-      if (at_ == text_.size()) return is_complete() ? token::end : starved();
-      const char c = text_[at_];
-      switch (state_) {
-        case expect::after_value:
-          if (c != ',' || open_.empty()) return close(c);
-          state_ = open_.back() == '}' ? expect::key : expect::value;
-          break;
-        case expect::colon:
-          if (c != ':') return fail(parse_errc::syntax, "expected ':' after the key");
-          state_ = expect::value;
-          break;
-        case expect::first_key: return c == '}' ? close(c) : begin_key(c);
-        case expect::key: return begin_key(c);
-        case expect::first_value: return c == ']' ? close(c) : begin_value(c);
-        default: return begin_value(c);
+      const std::size_t at = start_ = at_ = skip_space(at_);
+      if (at == text_.size()) return is_complete() ? token::end : starved();
+      const char c = text_[at];
+      if (state_ <= expect::first_value)
+        return c == ']' && state_ != expect::value ? close(c) : begin_value(c);
+      if (state_ == expect::after_value) {
+        if (c != ',' || open_.empty()) return close(c);
+        state_ = open_.back() == '}' ? expect::key : expect::value;
+      } else if (state_ == expect::colon) {
+        if (c != ':') return fail(parse_errc::syntax, "expected ':' after the key");
+        state_ = expect::value;
+      } else {
+        return c == '}' && state_ == expect::first_key ? close(c) : begin_key(c);
       }
-      ++at_;
+      at_ = at + 1;
     }
+  }
+
+  // Between an object's members: passes the next key and its colon if that is `name`, which needs no escapes.
+  STRICTLY_INLINE bool skip_key(std::string_view name) {
+    std::size_t at = at_;
+    if (state_ == expect::after_value && (at == text_.size() || text_[at++] != ',')) return false;
+    at = skip_space(at);
+    if (text_.size() - at < name.size() + 3) return false;
+    const char* const key = text_.data() + at;
+    if (key[0] != '"' || key[name.size() + 1] != '"' || key[name.size() + 2] != ':' ||
+        !has_bytes(key + 1, name)) {
+      return false;
+    }
+    at_ = at + name.size() + 3;
+    state_ = expect::value;
+    return true;
   }
 
   // The last scalar or key, decoded. Inside a string, its whole characters so far.
@@ -109,6 +124,16 @@ class scanner {
   static bool is_space(char c) { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t'); }
   static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+  [[nodiscard]] std::size_t skip_space(std::size_t at) const {
+    while (at != text_.size() && is_space(text_[at])) ++at;
+    return at;
+  }
+
+  [[nodiscard]] std::size_t skip_digits(std::size_t at) const {
+    while (at != text_.size() && is_digit(text_[at])) ++at;
+    return at;
+  }
+
   [[nodiscard]] std::string_view between(std::size_t first, std::size_t last) const {
     return {text_.data() + first, last - first};
   }
@@ -125,9 +150,9 @@ class scanner {
     return whole_ ? fail(parse_errc::unexpected_end, "the text ends before the value does") : token::more;
   }
 
-  token resume() {
+  STRICTLY_NOINLINE token resume() {
     if (state_ == expect::nothing) return token::failed;
-    if (state_ == expect::rest_of_number) return scan_number();
+    if (state_ == expect::rest_of_number) return scan_any_number();
     if (state_ != expect::byte_order_mark) return scan_string();
     constexpr std::string_view mark = "\xEF\xBB\xBF";
     if (text_.starts_with(mark)) {
@@ -143,16 +168,13 @@ class scanner {
     return c == '"' ? begin_string(expect::rest_of_key) : fail(parse_errc::syntax, "expected a quoted key");
   }
 
-  token begin_value(char c) {
-    switch (c) {
-      case '"': return begin_string(expect::rest_of_string);
-      case '[': return open(']', expect::first_value, token::array);
-      case '{': return open('}', expect::first_key, token::object);
-      case 't': return scan_word("true", token::boolean);
-      case 'f': return scan_word("false", token::boolean);
-      case 'n': return scan_word("null", token::null);
-      default: return c == '-' || is_digit(c) ? scan_number() : fail(parse_errc::syntax, no_value);
-    }
+  STRICTLY_INLINE token begin_value(char c) {
+    // Tests predict better than a jump table does.
+    if (c == '"') return begin_string(expect::rest_of_string);
+    if (is_digit(c) || c == '-') return begin_number(c);
+    if (c == '{') return open('}', expect::first_key, token::object);
+    if (c == '[') return open(']', expect::first_value, token::array);
+    return c == 'n' ? scan_word("null", token::null) : scan_word(c == 't' ? "true" : "false", token::boolean);
   }
 
   token open(char closer, expect first, token kind) {
@@ -173,80 +195,67 @@ class scanner {
   }
 
   token scan_word(std::string_view word, token kind) {
-    if (!rest().starts_with(word)) {
-      return word.starts_with(rest()) ? starved() : fail(parse_errc::syntax, no_value);
-    }
-    value_ = word;
-    at_ += word.size();
+    if (rest().size() >= word.size() && has_bytes(rest().data(), word))
+      return end_scalar(kind, at_ + word.size());
+    return word.starts_with(rest()) ? starved() : fail(parse_errc::syntax, "expected a JSON value");
+  }
+
+  static bool is_number_byte(char c) {
+    return is_digit(c) || c == '.' || c == '-' || c == '+' || (c | 0x20) == 'e';
+  }
+
+  // Takes digits with an optional fraction itself, and leaves anything else to `scan_any_number`.
+  STRICTLY_INLINE token begin_number(char c) {
+    const std::size_t first = start_ + (c == '-' ? 1U : 0U);
+    std::size_t at = skip_digits(first);
+    if (at == first || at == text_.size() || (text_[first] == '0' && at != first + 1))
+      return scan_any_number();
+    if (text_[at] == '.') at = skip_digits(at + 1);
+    if (at == text_.size() || text_[at - 1] == '.' || is_number_byte(text_[at])) return scan_any_number();
+    return end_scalar(token::number, at);
+  }
+
+  token end_scalar(token kind, std::size_t end) {
+    value_ = between(start_, end);
+    at_ = end;
     state_ = expect::after_value;
     return kind;
   }
 
-  token scan_number() {
-    std::size_t at = at_;
-    for (; at != text_.size(); ++at) {
-      const char c = text_[at];
-      if (!is_digit(c) && c != '.' && c != '-' && c != '+' && (c | 0x20) != 'e') break;
-    }
-    at_ = at;
+  STRICTLY_NOINLINE token scan_any_number() {
+    while (at_ != text_.size() && is_number_byte(text_[at_])) ++at_;
     state_ = expect::rest_of_number;
     // Only at the root does the end of the text end a number.
-    if (at == text_.size() && (!whole_ || !open_.empty())) return starved();
-    value_ = between(start_, at);
-    state_ = expect::after_value;
-    return is_number(value_) ? token::number : fail(parse_errc::syntax, "not a JSON number");
+    if (at_ == text_.size() && (!whole_ || !open_.empty())) return starved();
+    return scan_number(between(start_, at_)) ? end_scalar(token::number, at_)
+                                             : fail(parse_errc::syntax, "not a JSON number");
   }
 
-  static bool is_number(std::string_view text) {
-    std::size_t at = 0;
-    const auto take = [&](char c) { return at != text.size() && text[at] == c && ++at != 0; };
-    const auto take_digits = [&] {
-      const std::size_t first = at;
-      while (at != text.size() && is_digit(text[at])) ++at;
-      return at != first;
-    };
-    take('-');
-    if (!take('0') && !take_digits()) return false;
-    if (take('.') && !take_digits()) return false;
-    if (take('e') || take('E')) {
-      if (!take('+')) take('-');
-      if (!take_digits()) return false;
-    }
-    return at == text.size();
-  }
-
-  token begin_string(expect state) {
+  STRICTLY_INLINE token begin_string(expect state) {
+    const std::size_t first = at_ + 1;
+    const std::size_t at = skip_plain(text_, first);
     state_ = state;
-    run_ = ++at_;
+    at_ = at;
+    if (at != text_.size() && text_[at] == '"') {
+      value_ = between(first, at);
+      return end_string();
+    }
+    run_ = first;
     decoded_.clear();
     return scan_string();
   }
 
-  // The first byte from `at` on that is a quote, a backslash, a control character or not ASCII.
-  [[nodiscard]] std::size_t skip_plain(std::size_t at) const {
-    if constexpr (std::endian::native == std::endian::little) {
-      constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
-      for (; text_.size() - at >= 8; at += 8) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, text_.data() + at, 8);
-        // A borrow can flag a byte wrongly, but only above one that is flagged rightly.
-        const std::uint64_t flags =
-            (word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) &
-            ones * 0x80;
-        if (flags != 0) return at + static_cast<std::size_t>(std::countr_zero(flags)) / 8;
-      }
-    }
-    for (; at != text_.size(); ++at) {
-      const auto c = static_cast<unsigned char>(text_[at]);
-      if (c < ' ' || c >= 0x80 || c == '"' || c == '\\') break;
-    }
-    return at;
+  token end_string() {
+    ++at_;
+    const bool is_key = state_ == expect::rest_of_key;
+    state_ = is_key ? expect::colon : expect::after_value;
+    return is_key ? token::key : token::string;
   }
 
-  token scan_string() {
+  STRICTLY_NOINLINE token scan_string() {
     token stop = token::string;
     while (stop == token::string) {
-      at_ = skip_plain(at_);
+      at_ = skip_plain(text_, at_);
       if (at_ == text_.size()) {
         stop = starved();
       } else if (text_[at_] == '"') {
@@ -257,11 +266,7 @@ class scanner {
     }
     // A string without escapes is never copied.
     value_ = decoded_.empty() ? between(run_, at_) : keep_run();
-    if (stop != token::string) return stop;
-    ++at_;
-    const bool is_key = state_ == expect::rest_of_key;
-    state_ = is_key ? expect::colon : expect::after_value;
-    return is_key ? token::key : token::string;
+    return stop == token::string ? end_string() : stop;
   }
 
   std::string_view keep_run() {
@@ -316,8 +321,6 @@ class scanner {
     }
     return token::string;
   }
-
-  static constexpr const char* no_value = "expected a JSON value";
 
   std::string_view text_;
   std::string_view value_;

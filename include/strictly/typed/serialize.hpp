@@ -67,7 +67,7 @@ class writer {
     } else if constexpr (kind == wire_kind::string) {
       write_string(value);
     } else if constexpr (kind == wire_kind::enumeration) {
-      write_string(edge_of(id, place_of(value)).name);
+      write_listed(id, place_of(value));
     } else if constexpr (kind == wire_kind::nullable) {
       value ? write(*value, edge_of(id, 0).target) : write(nullptr, id);
     } else if constexpr (kind == wire_kind::variant) {
@@ -131,6 +131,11 @@ class writer {
   void write_string(std::string_view text) {
     if (!is_valid_utf8(text)) refuse("the string is not valid UTF-8");
     append_quoted(out_, text);
+  }
+
+  void write_listed(node_id id, std::size_t place) {
+    const std::string_view name = edge_of(id, place).name;
+    node_of(id).kind == node_kind::constants ? void(out_ += name) : write_string(name);
   }
 
   // The shortest digits that read back as the same value, laid out as JavaScript would.

@@ -12,12 +12,10 @@ namespace strictly::detail::typed {
 
 struct binding;
 
-// A C++ object that is about to receive a JSON value.
+// A C++ object that is about to receive a JSON value. Two words, so that it travels in registers.
 struct slot {
   void* object = nullptr;
   const binding* type = nullptr;
-  std::uint32_t key = 0;  // which key of a map whose keys are listed
-  bool wrapped = false;   // the value comes as the one member of an object: a root's wrapper, or a tag
 };
 
 // The first token of a value.
@@ -44,7 +42,7 @@ struct binding {
   number_fault (*assign)(void* object, const arrival&) = nullptr;
   // Finds a member, adds an element, or engages an alternative. A slot with no object says that `key`
   // repeats.
-  slot (*part)(const slot& whole, std::uint32_t place, std::string_view key) = nullptr;
+  slot (*part)(slot whole, std::uint32_t place, std::string_view key) = nullptr;
   // Brings a string up to date with `text`, which begins with all that it holds.
   void (*grow)(void* object, std::string_view text) = nullptr;
   const staging* stage = nullptr;
