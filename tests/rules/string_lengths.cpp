@@ -54,6 +54,13 @@ TEST_CASE("a large minimum needs no table of its size") {
       language_of({.pattern = "^(ab)*$", .min_length = 1'000'000'001, .max_length = 1'000'000'001})->empty());
 }
 
+TEST_CASE("a language says what it cost, however small it came out") {
+  CHECK(language_of({.format = "date-time"})->work() == 0);
+  CHECK(language_of({.pattern = "^[a-z]{1,5000}$"})->work() < 1'000);
+  CHECK(language_of({.pattern = "^(a?){100}a{100}b*$"})->work() > 10'000);
+  CHECK(language_of({.pattern = "^(a{97})*$|^(b{89})*$", .min_length = 1'000})->work() > 100'000);
+}
+
 TEST_CASE("bounds that the automaton implies are dropped") {
   CHECK(*language_of({.format = "uuid", .min_length = 36, .max_length = 36}) ==
         *language_of({.format = "uuid"}));

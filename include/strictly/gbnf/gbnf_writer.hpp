@@ -117,7 +117,7 @@ class gbnf_writer {
 
   constexpr void root() {
     out_ << "root ::= ws " << name_of(shape_.root) << R"( ws
-ws ::= [ \t\n\r]{0,32}
+ws ::= [ \t\n\r]{0,40}
 null ::= "null"
 boolean ::= "true" | "false"
 string ::= "\"" char* "\""

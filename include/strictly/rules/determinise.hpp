@@ -26,8 +26,10 @@ class determiniser {
   determiniser(const pattern& tree, const nfa& source)
       : nfa_(source), letters_(distinct_sets(tree), draft_, work_), notes_(source.states.size()) {}
 
-  // Null past the limits.
-  automaton_ptr run() && {
+  [[nodiscard]] std::size_t work() const { return work_; }
+
+  // Null past the limits. Call it once.
+  automaton_ptr run() {
     if (work_ > max_automaton_work) return nullptr;
     reserve();
     kind_of_class_.assign(draft_.class_count, neighbour::other);
@@ -252,6 +254,7 @@ class determiniser {
 struct pattern_automaton {
   automaton_ptr dfa;  // null when there is a problem
   string_problem problem;
+  std::size_t work = 0;
 };
 
 // The automaton of the texts in which a search finds the pattern.
@@ -260,9 +263,10 @@ inline pattern_automaton determinise(const pattern& tree) {
   const std::uint32_t size = unrolled_size(tree);
   if (size > max_unrolled_size) return {nullptr, repeats_too_large};
   const nfa source{tree, size};
-  automaton_ptr dfa = determiniser{tree, source}.run();
+  determiniser builder{tree, source};
+  automaton_ptr dfa = builder.run();
   const string_problem problem = dfa ? string_problem{} : automaton_too_large;
-  return {std::move(dfa), problem};
+  return {std::move(dfa), problem, builder.work() + 4 * (std::size_t{size} + tree.ranges.size())};
 }
 
 }  // namespace strictly::detail

@@ -41,6 +41,9 @@ class string_language {
   [[nodiscard]] std::uint32_t max_length() const { return max_length_; }
   [[nodiscard]] bool empty() const { return !can_finish(0, 0); }
 
+  // The steps that making it took, as `max_automaton_work` counts them. It holds a few bytes for each.
+  [[nodiscard]] std::size_t work() const { return work_; }
+
   // In these three, `length` characters have led to `state`, which is not `none`.
   [[nodiscard]] bool accepts(std::uint32_t state, std::uint32_t length) const {
     return length >= min_length_ && length <= max_length_ && (!dfa_ || dfa_->accepts(state));
@@ -75,6 +78,7 @@ class string_language {
  private:
   friend language_result make_string_language(automaton_ptr, std::uint32_t, std::uint32_t);
   friend language_result make_string_language(const string_rule&);
+  friend language_result language_of_pattern(std::string_view, length_bounds);
 
   // False past the limits.
   bool set_rule(automaton_ptr dfa, length_bounds lengths) {
@@ -97,7 +101,8 @@ class string_language {
       padding_.push_back(dfa_->fewest_bytes(state, max_length_ - min_length_));
     }
     for (std::uint32_t row = 1, earlier = 0; row <= min_length_; ++row) {
-      if (row * (states + dfa_->steps().size()) > max_automaton_work) return false;
+      work_ += states + dfa_->steps().size();
+      if (work_ > max_automaton_work) return false;
       padding_.resize(padding_.size() + states, none);
       std::uint32_t* const prices = padding_.data() + row * states;
       const std::uint32_t* const before = prices - states;
@@ -137,6 +142,7 @@ class string_language {
   std::uint32_t min_length_ = 0;
   std::uint32_t max_length_ = unbounded;
   std::vector<std::uint32_t> padding_;
+  std::size_t work_ = 0;
   std::uint32_t last_row_ = 0;
   std::uint32_t period_ = 1;
   std::uint32_t price_of_period_ = 0;
@@ -157,9 +163,12 @@ inline language_result language_of_pattern(std::string_view text, length_bounds 
   pattern tree = parse_pattern(text);
   if (tree.problem) return {nullptr, tree.problem};
   lengths.narrow(lift_counts(tree));
-  auto [dfa, problem] = determinise(tree);
+  auto [dfa, problem, work] = determinise(tree);
   if (problem) return {nullptr, problem};
-  return make_string_language(std::move(dfa), lengths.min, lengths.max);
+  auto language = std::make_shared<string_language>();
+  language->work_ = work;
+  if (!language->set_rule(std::move(dfa), lengths)) return {nullptr, automaton_too_large};
+  return {std::move(language), {}};
 }
 
 inline language_result make_string_language(const string_rule& rule) {
@@ -175,6 +184,7 @@ inline language_result make_string_language(const string_rule& rule) {
     if (rest.problem) return rest;
     lengths.narrow({rest.language->min_length(), rest.language->max_length()});
     if (rest.language->dfa()) dfa = intersect(*dfa, *rest.language->dfa());
+    language->work_ = rest.language->work() + (dfa ? dfa->draft().next.size() : 0);
     language->besides_format_ = std::move(rest.language);
   }
   if (!dfa || !language->set_rule(std::move(dfa), lengths)) return {nullptr, automaton_too_large};

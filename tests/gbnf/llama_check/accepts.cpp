@@ -123,8 +123,8 @@ TEST_CASE("whitespace is bounded, and escapes are well formed") {
   const auto with = [](const std::string& rest) { return R"({"refusal":)" + rest + '}'; };
   loaded_grammar{std::string{strictly::gbnf<strictly::test::Verdict>}}.check(
       {"{\n  \"refusal\" : \"\"\n}\n", with(R"("\ud83e\udd89\u00e9\/")"),
-       with(std::string(32, ' ') + R"("")")},
-      {with(R"("\ud83e")"), with(R"("\u12g4")"), with("\"\t\""), with(std::string(33, ' ') + R"("")")});
+       with(std::string(40, ' ') + R"("")")},
+      {with(R"("\ud83e")"), with(R"("\u12g4")"), with("\"\t\""), with(std::string(41, ' ') + R"("")")});
 }
 
 TEST_CASE("patterns and formats agree with their automata") {
