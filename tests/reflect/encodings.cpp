@@ -143,7 +143,8 @@ TEST_CASE("alternatives get tags exactly when one text could be two of them") {
   CHECK(tags_of<variant<std::string, std::chrono::year_month_day>>() == tags{"string", "date"});
   CHECK(tags_of<variant<std::vector<int>, std::vector<bool>>>() == tags{"option-1", "option-2"});
   CHECK(tags_of<variant<Cat, Dog, test::Cat>>() == tags{"option-1", "Dog", "option-3"});
-  CHECK(tags_of<variant<std::monostate, std::optional<int>>>() == tags{"", "value"});
+  CHECK(tags_of<variant<std::monostate, std::optional<int>>>() == tags{"", "integer"});
+  CHECK(tags_of<variant<std::unique_ptr<Ring>, std::unique_ptr<Dog>>>() == tags{"Ring", "Dog"});
   CHECK(tags_of<variant<variant<bool, int>, double>>() == tags{"value", "number"});
   CHECK(part_of(schema<Household>, "/properties/pet/anyOf/1/required") == R"(["Dog"])");
 }
@@ -170,6 +171,7 @@ BOOST_DESCRIBE_STRUCT(Hidden, (), (step))
 
 TEST_CASE("a type's name is one that providers take") {
   CHECK(detail::name_of<Pet<IsCat>>() == "Pet_IsCat");
+  CHECK(detail::name_of<std::pair<std::set<Step>, std::unique_ptr<Dog>>>() == "pair_set_Step_unique_ptr_Dog");
   CHECK(part_of(tool_definition<Hidden>, "/function/name") == R"("Hidden")");
   using deep = holder<holder<holder<holder<holder<holder<holder<holder<holder<holder<int>>>>>>>>>>;
   CHECK(detail::name_of<deep>().size() == 64);

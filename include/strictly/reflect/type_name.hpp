@@ -40,23 +40,30 @@ struct short_name {
   std::size_t size = 0;
 };
 
+// Some compilers spell out the standard library's default template arguments.
+constexpr bool is_default_argument(std::string_view word) {
+  return word == "allocator" || word == "char_traits" || word == "default_delete" || word == "less" ||
+         word == "hash" || word == "equal_to";
+}
+
 // Joins the words of a type's spelling and drops its scopes: `shop::Page<shop::Item>` gives "Page_Item".
 constexpr short_name shorten(std::string_view spelling) {
   short_name name;
+  int skipped_depth = 0;  // of angle brackets in a default argument
   const char* const last = spelling.data() + spelling.size();
   for (const char* at = spelling.data(); at != last;) {
     const char* const first = at;
     while (at != last && is_name_character(*at)) ++at;
     const std::string_view word{first, static_cast<std::size_t>(at - first)};
-    if (at == last || *at != ':') {
-      const bool is_noise = word.empty() || word == "anonymous" || word == "namespace" || word == "struct" ||
-                            word == "class" || word == "enum";
-      if (!is_noise && name.size != 0 && name.size + 1 < max_name_size) name.text[name.size++] = '_';
-      for (const char* c = first; !is_noise && c != at && name.size != max_name_size; ++c) {
-        name.text[name.size++] = *c;
-      }
+    const char after = at == last ? ' ' : *at++;
+    if (skipped_depth != 0 || (after == '<' && name.size != 0 && is_default_argument(word))) {
+      skipped_depth += after == '<' ? 1 : after == '>' ? -1 : 0;
+    } else if (after != ':' && !word.empty() && word != "anonymous" && word != "namespace" &&
+               word != "struct" && word != "class" && word != "enum") {
+      if (name.size != 0 && name.size + 1 < max_name_size) name.text[name.size++] = '_';
+      for (std::size_t i = 0; i != word.size() && name.size != max_name_size; ++i)
+        name.text[name.size++] = first[i];
     }
-    if (at != last) ++at;
   }
   return name;
 }

@@ -84,6 +84,12 @@ constexpr std::string_view natural_tag(const shape_draft& draft, node_id id) {
                                                                           : draft.strings[node.rule].format;
     case node_kind::array: return "array";
     case node_kind::object: return "object";
+    case node_kind::choice: {
+      // A pointer or an optional goes by what it holds.
+      const bool is_nullable = node.edges.size == 2 &&
+                               draft.nodes[draft.edges[node.edges.first + 1].target].kind == node_kind::null;
+      return is_nullable ? natural_tag(draft, draft.edges[node.edges.first].target) : "value";
+    }
     default: return "value";
   }
 }

@@ -55,7 +55,11 @@ class definitions {
 
   constexpr void define(node_id id) {
     const std::uint32_t first = names_.size();
-    for (const char c : nodes_[id].name) names_.add(is_name_character(c) ? c : '_');
+    const shape_node& node = nodes_[id];
+    // A tag or a map's entry has no name, and goes by its first key.
+    const bool by_key = node.name.empty() && node.kind == node_kind::object && node.edges.size != 0;
+    for (const char c : by_key ? edges_[node.edges.first].name : node.name)
+      names_.add(is_name_character(c) ? c : '_');
     if (names_.size() == first) append_literal(names_, "value");
     const std::uint32_t stem_end = names_.size();
     for (std::uint64_t number = 2; is_taken({names_.data() + first, names_.size() - first}); ++number) {

@@ -1,4 +1,4 @@
-"""Validates what formats.cpp prints against OpenAI's API description, and each schema against JSON Schema's own."""
+"""Validates what formats.cpp prints against the API description of OpenAI and the JSON Schema metaschema."""
 
 import json
 import subprocess
