@@ -5,9 +5,13 @@
 #include <strictly/client.hpp>
 #include <strictly/core/error.hpp>
 #include <strictly/gbnf/gbnf.hpp>
+#include <strictly/grammar/bare_text.hpp>
 #include <strictly/grammar/compile.hpp>
+#include <strictly/grammar/grammar_of.hpp>
 #include <strictly/json_schema/provider_check.hpp>
 #include <strictly/json_schema/to_strict.hpp>
+#include <strictly/mask/batch.hpp>
+#include <strictly/mask/matcher.hpp>
 #include <strictly/schema.hpp>
 #include <strictly/schema/choices.hpp>
 #include <strictly/typed/json.hpp>

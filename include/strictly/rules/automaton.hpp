@@ -134,6 +134,11 @@ class automaton {
     return prices_[std::size_t{std::min(room - distance_[state], last_price_row_)} * size() + state];
   }
 
+  // No state needs more characters than this to reach acceptance in the fewest bytes.
+  [[nodiscard]] std::uint32_t farthest_ending() const {
+    return empty() ? 0 : distance_[by_distance_.back()] + last_price_row_;
+  }
+
   // The length of the longest text, or `unbounded`.
   [[nodiscard]] std::uint32_t longest() const {
     std::vector<std::uint32_t> exits(size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstddef>
@@ -10,7 +11,30 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/rules/automaton.hpp>
+
 namespace strictly::detail {
+
+template <class Plain>
+std::uint64_t hash_of_words(const Plain& value) {
+  std::uint64_t hash = 0;
+  for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, sizeof value / 8>>(value)) {
+    hash = mix_hash(hash, word);
+  }
+  return hash;
+}
+
+// A question that is its own key.
+template <class Plain>
+struct plain_question {
+  using key = Plain;
+
+  const Plain& value;
+
+  [[nodiscard]] std::uint64_t hash() const { return hash_of_words(value); }
+  [[nodiscard]] key store() const { return value; }
+  [[nodiscard]] bool is(const key& other) const { return value == other; }
+};
 
 // Results that depend on a vocabulary and are shared by every grammar and thread. Entries are only added,
 // so no operation takes a lock and a result stays valid for as long as the memo does.

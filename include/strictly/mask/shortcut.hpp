@@ -1,0 +1,220 @@
+#pragma once
+
+// Most of a mask does not depend on the schema. From some place in a lexeme, such as a string or a run of
+// whitespace, the same tokens stay inside it whatever surrounds it, and the rest leave it in a few ways. A
+// shortcut holds both, and every grammar shares it.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <strictly/grammar/string_reader.hpp>
+#include <strictly/rules/automaton.hpp>
+#include <strictly/vocabulary/memo.hpp>
+#include <strictly/vocabulary/token_set.hpp>
+#include <strictly/vocabulary/token_trie.hpp>
+#include <strictly/vocabulary/vocabulary.hpp>
+
+namespace strictly::detail {
+
+// By how much a token lengthens the shortest ending. Under a budget, a shortcut leaves out the tokens that
+// rise too far.
+using rise = std::int32_t;
+inline constexpr rise unmeasured = std::numeric_limits<rise>::max();
+inline constexpr rise any_rise = unmeasured - 1;
+inline constexpr rise no_rise = std::numeric_limits<rise>::min();  // that of no token at all
+
+struct shortcut {
+  const token_set* bulk = nullptr;    // tokens that stay inside, shared with other shortcuts
+  token_set inside;                   // and the others that do
+  const token_trie* exits = nullptr;  // what is left of the tokens that do not; null if there are none
+  rise highest_rise = no_rise;
+
+  [[nodiscard]] std::size_t memory() const { return inside.memory(); }
+};
+
+// A trie and a place in it.
+struct trie_place {
+  const token_trie* trie;
+  const trie_node* node;
+
+  [[nodiscard]] trie_place at(const trie_node& other) const { return {trie, &other}; }
+  [[nodiscard]] std::span<const trie_node> children() const { return trie->children(*node); }
+  [[nodiscard]] std::span<const std::uint32_t> tokens() const { return trie->tokens(*node); }
+};
+
+inline trie_place root_of(const token_trie& trie) { return {&trie, &trie.root()}; }
+
+// Equal lists of exits share one trie, so that the shortcuts which start from it are shared too.
+struct exits_question {
+  using key = std::vector<std::uint32_t>;
+
+  const key& exits;  // pairs: a token, and how many of its bytes are left
+
+  [[nodiscard]] std::uint64_t hash() const {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i != exits.size(); i += 2) sum += mix_hash(exits[i], exits[i + 1]);
+    return mix_hash(sum, sum >> 32);
+  }
+  [[nodiscard]] key store() const { return exits; }
+  [[nodiscard]] bool is(const key& other) const { return exits == other; }
+};
+
+// A lexeme has a type `cursor`, `step_result advance(cursor&, char)`, `shortest_ending(cursor)` and
+// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known.
+template <class Lexeme>
+class shortcut_builder {
+ public:
+  using cursor = typename Lexeme::cursor;
+
+  shortcut_builder(const Lexeme& lexeme, const token_trie& trie, const cursor& start, rise limit)
+      : lexeme_(lexeme),
+        trie_(trie),
+        limit_(limit),
+        start_ending_(limit == unmeasured ? 0 : ending_of(start)) {}
+
+  [[nodiscard]] bool is_measured() const { return limit_ != unmeasured; }
+
+  // Whether a token may end at `at`.
+  bool fits(const cursor& at) {
+    if (limit_ == unmeasured) return true;
+    const auto by = static_cast<rise>(std::min<std::int64_t>(ending_of(at) - start_ending_, any_rise));
+    if (by <= limit_) result_.highest_rise = std::max(result_.highest_rise, by);
+    return by <= limit_;
+  }
+
+  void explore_below(const trie_node& node, const cursor& at, std::uint32_t depth = 0,
+                     std::uint8_t tags = 0xFF) {
+    for (const trie_node& child : trie_.children(node)) {
+      if ((child.tags & tags) != 0) explore(child, at, depth, tags);
+    }
+  }
+
+  // Follows the byte of `node`, which lies `depth` bytes in, and the branches below that have one of `tags`.
+  void explore(const trie_node& node, cursor at, std::uint32_t depth, std::uint8_t tags) {
+    switch (lexeme_.advance(at, node.byte)) {
+      case step_result::refused: return;
+      case step_result::closed: return leave(node, 0, {});
+      case step_result::left: return leave(node, 1, lexeme_.spelling_after(node.byte));
+      case step_result::undecided: return leave(node, depth + 1, {});
+      case step_result::taken: break;
+    }
+    if (node.tokens != none && fits(at)) {
+      for (const std::uint32_t token : trie_.tokens(node)) inside_.push_back(token);
+    }
+    explore_below(node, at, depth + 1, tags);
+  }
+
+  shortcut finish(const vocabulary_data& vocabulary, memo& cache) && {
+    result_.inside = token_set{inside_, vocabulary.words()};
+    if (exits_.empty()) return std::move(result_);
+    const exits_question question{exits_};
+    result_.exits = cache.find<token_trie>(question);
+    if (result_.exits != nullptr) return std::move(result_);
+    std::vector<trie_entry> entries;
+    entries.reserve(exits_.size() / 2);
+    for (std::size_t i = 0; i != exits_.size(); i += 2) {
+      const std::string_view bytes = vocabulary.bytes(exits_[i]);
+      const auto left = static_cast<std::uint16_t>(exits_[i + 1]);
+      entries.push_back({bytes.data() + (bytes.size() - left), exits_[i], left, 0xFF});
+    }
+    result_.exits =
+        &cache.add(question, token_trie{std::move(entries)}, exits_.size() * sizeof(std::uint32_t));
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t ending_of(const cursor& at) const {
+    return static_cast<std::int64_t>(lexeme_.shortest_ending(at));
+  }
+
+  // The tokens at `node` have `left` bytes outside the lexeme.
+  void leave(const trie_node& node, std::uint32_t left, std::string_view spelling) {
+    for (const std::uint32_t token : trie_.tokens(node)) {
+      exits_.push_back(token);
+      exits_.push_back(left);
+    }
+    if (spelling.empty()) {
+      for (const trie_node& child : trie_.children(node)) leave(child, left + 1, {});
+    } else if (const trie_node* const child = trie_.child(node, spelling[0])) {
+      leave(*child, left + 1, spelling.substr(1));
+    }
+  }
+
+  const Lexeme& lexeme_;
+  const token_trie& trie_;
+  rise limit_;
+  std::int64_t start_ending_;
+  std::vector<std::uint32_t> inside_;
+  std::vector<std::uint32_t> exits_;
+  shortcut result_;
+};
+
+// Finds or builds shortcuts. For this, a lexeme also has `start()`, and is a question in the sense of `memo`.
+class shortcut_source {
+ public:
+  shortcut_source(const vocabulary_data& vocabulary, memo& cache) : vocabulary_(vocabulary), cache_(cache) {}
+
+  [[nodiscard]] const vocabulary_data& vocabulary() const { return vocabulary_; }
+  [[nodiscard]] memo& cache() const { return cache_; }
+
+  template <class Lexeme>
+  const shortcut& find(const Lexeme& lexeme, trie_place place, rise limit = unmeasured) const {
+    const question<Lexeme> asked{lexeme, place.node, limit};
+    const shortcut* const known = cache_.find<shortcut>(asked);
+    return known != nullptr ? *known : build(asked, *place.trie);
+  }
+
+ private:
+  template <class Lexeme>
+  struct question {
+    struct key {
+      const trie_node* node;
+      rise limit;
+      typename Lexeme::key lexeme;
+    };
+
+    const Lexeme& lexeme;
+    const trie_node* node;
+    rise limit;
+
+    [[nodiscard]] std::uint64_t hash() const {
+      return mix_hash(lexeme.hash() + static_cast<std::uint32_t>(limit),
+                      reinterpret_cast<std::uintptr_t>(node));
+    }
+    [[nodiscard]] key store() const { return {node, limit, lexeme.store()}; }
+    [[nodiscard]] bool is(const key& other) const {
+      return node == other.node && limit == other.limit && lexeme.is(other.lexeme);
+    }
+  };
+
+  template <class Lexeme>
+  const shortcut& build(const question<Lexeme>& asked, const token_trie& trie) const {
+    const Lexeme& lexeme = asked.lexeme;
+    shortcut_builder<Lexeme> builder{lexeme, trie, lexeme.start(), asked.limit};
+    const token_set* bulk = nullptr;
+    std::size_t key_memory = 0;
+    if constexpr (requires { lexeme.key_memory(); }) key_memory = lexeme.key_memory();
+    if constexpr (requires { explore_vocabulary(builder, lexeme, *this); }) {
+      if (asked.node == &vocabulary_.trie.root()) {
+        bulk = explore_vocabulary(builder, lexeme, *this);
+      } else {
+        builder.explore_below(*asked.node, lexeme.start());
+      }
+    } else {
+      builder.explore_below(*asked.node, lexeme.start());
+    }
+    shortcut made = std::move(builder).finish(vocabulary_, cache_);
+    made.bulk = bulk;
+    return cache_.add(asked, std::move(made), key_memory);
+  }
+
+  const vocabulary_data& vocabulary_;
+  memo& cache_;
+};
+
+}  // namespace strictly::detail

@@ -1,0 +1,174 @@
+#pragma once
+
+// Finds the tokens that a turn allows. Inside a value it hands over to `json_walker`.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <strictly/mask/json_walker.hpp>
+#include <strictly/mask/turn_recognizer.hpp>
+
+namespace strictly::detail {
+
+// Free text. A token that holds the closing marker, or that opens with one of `openers`, is left undecided.
+struct text_lexeme {
+  struct cursor {
+    std::uint16_t matched;
+    bool is_opening;
+  };
+
+  struct place {
+    std::array<char, 4> openers{};
+    std::uint16_t matched = 0;
+    bool is_opening = false;
+    bool skips_spaces = false;
+  };
+
+  struct key {
+    std::uint64_t where;
+    turn_marker marker;
+  };
+
+  const turn_marker& marker;
+  place from;
+
+  [[nodiscard]] cursor start() const { return {from.matched, from.is_opening}; }
+
+  step_result advance(cursor& at, char byte) const {
+    if (at.is_opening) {
+      if (from.skips_spaces && is_kind(byte, byte_kind::space)) return step_result::taken;
+      if (std::find(from.openers.begin(), from.openers.end(), byte) != from.openers.end())
+        return step_result::undecided;
+      at.is_opening = false;
+    }
+    if (marker.text.empty() || (at.matched == 0 && byte != marker.text[0])) return step_result::taken;
+    at.matched = match_marker(marker.text, at.matched, byte);
+    return at.matched == marker.text.size() ? step_result::undecided : step_result::taken;
+  }
+
+  [[nodiscard]] std::uint32_t shortest_ending(cursor at) const {
+    return std::min(marker.costs[0], marker.costs[at.matched]);
+  }
+  static std::string_view spelling_after(char /*byte*/) { return {}; }
+
+  [[nodiscard]] std::uint64_t hash() const { return std::bit_cast<std::uint64_t>(from) + marker.text.size(); }
+  [[nodiscard]] key store() const { return {hash(), marker}; }
+  [[nodiscard]] bool is(const key& other) const {
+    return hash() == other.where && marker.text == other.marker.text;
+  }
+};
+
+class turn_walker final : walk_sequel {
+ public:
+  turn_walker(const turn_recognizer& turn, const shortcut_source& source, mask_recipe& recipe)
+      : turn_(turn), source_(source), recipe_(recipe) {}
+
+  void walk_vocabulary(const turn_position& at) {
+    const trie_place root = root_of(source_.vocabulary().trie);
+    if (at.is_in_json()) return walk_json(root, at, false);
+    walk(root, at);
+    for (const marker_token& token : turn_.around().marker_tokens) {
+      turn_position next = at;
+      if (turn_.read_special(next, token.spelling) && affords(next)) recipe_.add({&token.id, 1});
+    }
+  }
+
+ private:
+  bool affords(const turn_position& at) {
+    return !recipe_.has_budget() || recipe_.affords(turn_.cost_of(at));
+  }
+
+  void walk_json(trie_place place, const turn_position& at, bool with_own_tokens) {
+    const recognizer json = turn_.json(at.part);
+    const bool is_call = at.part == turn_part::call;
+    const turn_position outer = after_value_;
+    if (is_call) after_value_ = turn_.after_call(at);
+    std::optional<ending_costs> costs;
+    if (recipe_.has_budget()) costs.emplace(json, *turn_.prices(at.part));
+    json_walker walker{json,
+                       source_,
+                       recipe_,
+                       costs ? &*costs : nullptr,
+                       costs && is_call ? turn_.cost_of(after_value_) : 0,
+                       is_call ? this : nullptr};
+    if (with_own_tokens) {
+      walker.visit(place, at.json);
+    } else {
+      walker.walk(place, at.json);
+    }
+    after_value_ = outer;
+  }
+
+  void walk_after_value(trie_place place) override { walk(place, turn_position{after_value_}); }
+
+  // Adds the tokens below `place`, from a position outside any value.
+  void walk(trie_place place, const turn_position& at) {
+    if (place.node->child_count == 0) return;
+    const bool in_gap = at.part == turn_part::gap;
+    const token_trie* exits = nullptr;
+    if (in_gap ? at.expects(turn_next::prose) : !at.must_close) {
+      exits = cross_text(place, at);
+    } else if (in_gap && at.matched == 0 &&
+               !(at.expects(turn_next::answer) && turn_.json(turn_part::answer).grammar().is_bare)) {
+      exits = cross(gap_lexeme{at.spaces_left, true, false, next_bytes(at)}, place, source_, recipe_,
+                    [&] { return turn_.cost_of(at); });
+    } else {
+      return walk_children(place, at);
+    }
+    if (exits != nullptr) walk_children(root_of(*exits), at);
+  }
+
+  // Steps through every byte, taking no shortcut until the part changes.
+  void walk_children(trie_place place, const turn_position& at) {
+    const std::uint32_t items = turn_.arena().size();
+    for (const trie_node& child : place.children()) {
+      turn_position next = at;
+      if (turn_.read(next, {&child.byte, 1}) != 0) visit(place.at(child), next, at);
+      turn_.arena().truncate(items);
+    }
+  }
+
+  void visit(trie_place place, const turn_position& at, const turn_position& before) {
+    if (at.is_in_json()) return walk_json(place, at, true);
+    if (place.node->tokens != none && affords(at)) recipe_.add(place.tokens());
+    if (at.part == before.part) {
+      walk_children(place, at);
+    } else {
+      walk(place, at);
+    }
+  }
+
+  // The next byte of each marker that a gap expects. At most three are expected at once.
+  [[nodiscard]] std::array<char, 4> next_bytes(const turn_position& at) const {
+    std::array<char, 4> bytes{};
+    bytes.fill(at.matched == 0 && at.expects(turn_next::call) ? '{' : '\xFF');
+    std::size_t count = 0;
+    turn_recognizer::for_each_marker(
+        at, [&](turn_next which) { bytes[count++] = turn_.around().marker(which).text[at.matched]; });
+    return bytes;
+  }
+
+  const token_trie* cross_text(trie_place place, const turn_position& at) {
+    const bool in_gap = at.part == turn_part::gap;
+    text_lexeme text{turn_.end_of(at.part), {.matched = at.matched}};
+    if (in_gap) text.from = {next_bytes(at), turn_.matched_as_prose(at), true, at.matched == 0};
+    if (at.part == turn_part::reasoning)
+      return cross(text, place, source_, recipe_, [&] { return turn_.cost_of(at); });
+    // Prose can stop anywhere, so no budget narrows it.
+    const shortcut& found = source_.find(text, place);
+    recipe_.add(found.inside);
+    return found.exits;
+  }
+
+  const turn_recognizer& turn_;
+  const shortcut_source& source_;
+  mask_recipe& recipe_;
+  turn_position after_value_;
+};
+
+}  // namespace strictly::detail
