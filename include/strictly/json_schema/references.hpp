@@ -23,6 +23,7 @@ class references {
   value_id follow(value_id at) {
     json_.expect(at, json_kind::string);
     const std::string_view text = json_.text(at);
+    budget_.spend(4 + text.size() / 4);
     const std::string_view address = text.substr(0, text.find('#'));
     value_id resource = resource_of(json_.parent(at));
     if (!address.empty()) {

@@ -76,7 +76,8 @@ class schema_reader final : public value_sets {
     table<set_id> failing;
     failing.add(subtract(*this, values, assertions_.read(schema)));
     if (schema.has(negation)) failing.add(apply(values, schema[negation], mode::plain));
-    if (schema.has(ref)) failing.add(exclude(values, assertions_.subschema(references_.follow(schema[ref]))));
+    if (schema.has(ref))
+      failing.add(exclude(values, assertions_.subschema(to_read_again(references_.follow(schema[ref])))));
     if (schema.has(all_of)) {
       for (const value_id at : list(schema[all_of])) failing.add(exclude(values, assertions_.subschema(at)));
     }
@@ -85,6 +86,15 @@ class schema_reader final : public value_sets {
       failing.add(values);
     }
     return unite(failing.view());
+  }
+
+  // A referenced schema is read once, unless it is applied in place. Then each use pays for its text.
+  value_id to_read_again(value_id schema) {
+    std::uint64_t bytes = 0;
+    for (value_id at = schema; at != json.values[schema].end; ++at)
+      bytes += 4 + json.key(at).size() + json.text(at).size();
+    budget.spend(bytes / 16);
+    return schema;
   }
 
   [[nodiscard]] document::children_range list(value_id array) const {
@@ -131,7 +141,7 @@ class schema_reader final : public value_sets {
       } else if (member == schema[ref] || member == schema[dynamic_ref] || member == schema[recursive_ref]) {
         const scope inner{*this, member};
         const value_id target = references_.follow(member);
-        values = how == mode::tracking ? apply(values, target, how)
+        values = how == mode::tracking ? apply(values, to_read_again(target), how)
                                        : intersect(*this, values, resolve(assertions_.subschema(target)));
       }
     }
@@ -183,7 +193,8 @@ class schema_reader final : public value_sets {
 
   set_id apply_one_of(set_id values, value_id array, bool leads, mode how) {
     const table<set_id> branches = read_branches(array, how);
-    if (are_distinct_literals(branches)) return join(values, unite(branches.view()), leads);
+    if (are_distinct_literals(branches) || have_distinct_tags(branches))
+      return join(values, unite(branches.view()), leads);
     table<set_id> sole;
     for (std::uint32_t i = 0; i != branches.size(); ++i) {
       set_id left = join(values, branches[i], leads);
@@ -205,6 +216,26 @@ class schema_reader final : public value_sets {
       count += sets[branch].parts.size;
     }
     return seen.size() == count;
+  }
+
+  // The same for objects that a required member tells apart.
+  bool have_distinct_tags(const table<set_id>& branches) {
+    for (const set_id branch : branches) {
+      if (sets[branch].kind != node_kind::object) return false;
+    }
+    if (branches.size() < 3) return false;
+    for (const set_part& candidate : copy_parts(branches[0])) {
+      table<set_id> tags;
+      for (const set_id branch : branches) {
+        const set_part tag = member_finder{*this, branch}.find(candidate.name);
+        // The probe resolves the member, if it can be resolved yet.
+        if (!tag.required || is_surely_empty(tag.target) || sets[tag.target].state != set_state::resolved)
+          break;
+        if (!is_listed(*this, tags[tags.add(resolve(tag.target))])) break;
+      }
+      if (tags.size() == branches.size() && are_distinct_literals(tags)) return true;
+    }
+    return false;
   }
 
   set_id apply_condition(set_id values, const schema_keywords& schema, mode how) {

@@ -32,7 +32,7 @@ inline automaton_ptr paid_for(value_sets& sets, automaton_ptr dfa) {
 // `stated` keeps the pattern and the format for those who write a shape out again.
 inline set_id add_strings(value_sets& sets, language_result made, string_rule stated = {}) {
   if (!made.language) refuse_string(sets, made.problem);
-  sets.budget.spend(8);
+  sets.budget.spend(8 + made.language->work() / 4);
   if (made.language->empty()) return nothing;
   stated.language = made.language.get();
   sets.languages.add(std::move(made.language));
@@ -67,8 +67,6 @@ inline set_id narrow_strings(value_sets& sets, set_id id, automaton_ptr dfa, len
   if (std::max(min, by_min) > std::min(max, by_max)) return nothing;
   if (const automaton_ptr own = dfa_of(sets, id)) {
     dfa = !dfa || dfa == own ? own : paid_for(sets, intersect(*own, *dfa));
-    // Lengths are tabulated against the automaton.
-    if (std::max(min, by_min) != 0) paid_for(sets, dfa);
   }
   string_rule stated = rule_of(sets, id);
   const auto differ = [](std::string_view x, std::string_view y) {
@@ -112,6 +110,7 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
     made = stated_strings(sets, {.pattern = rule.pattern});
     if (made != nothing) made = narrow_strings(sets, made, nullptr, {rule.min_length, rule.max_length}, rule);
   } else {
+    sets.budget.spend(rule.pattern.empty() ? 0 : 100 + 8 * rule.pattern.size());
     language_result result = make_string_language(rule);
     if (result.language && result.language->dfa() && !rule.pattern.empty()) {
       paid_for(sets, result.language->dfa());

@@ -35,6 +35,10 @@ class strict_shape_maker {
     strict_schema out;
     node_id root = use(sets_.root());
     if (root == none) json_.refuse(schema_errc::unsatisfiable, 0, "no value is valid against it");
+    if (nodes_[root].kind == node_kind::reference) {
+      nodes_[nodes_[root].target].description = nodes_[root].description;
+      root = nodes_[root].target;
+    }
     out.is_wrapped = nodes_[root].kind != node_kind::object;
     if (out.is_wrapped) {
       root = nodes_.add(

@@ -1,0 +1,169 @@
+// Runs a corpus of schemas through the mask, and writes finished walks for support/judge.py.
+//
+//   corpus strict|general|test-suite WALKS BASELINE [--record]
+//   corpus random WALKS [SEED COUNT]
+//
+// It fails if an invalid instance gets through, if a walk does not finish, or if the schemas that do not
+// pass, with their causes, differ from the baseline.
+
+#include <algorithm>
+#include <cstddef>
+#include <exception>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <random>
+#include <set>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <strictly/grammar/compile.hpp>
+#include <strictly/typed/json.hpp>
+#include <support/vocabularies.hpp>
+#include <support/walk.hpp>
+
+#include "corpus_case.hpp"
+#include "differential.hpp"
+#include "judge_input.hpp"
+
+namespace {
+
+using namespace strictly;
+using namespace strictly::test;
+
+class corpus_run {
+ public:
+  explicit corpus_run(const std::string& walks_path) : walks_(walks_path) {}
+
+  void run_corpus(const std::string& corpus) {
+    for (const std::string& line : read_data_lines(corpus + ".jsonl")) {
+      const corpus_case one{line};
+      name_ = one.name;
+      const std::string cause = cause_of_failure(one);
+      for (tally* counts : {&all_, one.instances.empty() ? nullptr : &with_instances_}) {
+        if (counts != nullptr) ++(cause.empty() ? counts->passed : counts->failed);
+      }
+      if (cause.empty()) continue;
+      ++causes_[cause];
+      failures_.insert(one.name + '\t' + cause);
+    }
+    for (const auto& [cause, count] : causes_) std::cout << count << '\t' << cause << '\n';
+    std::cout << corpus << ": " << all_.passed << " of " << all_.passed + all_.failed
+              << " pass; with instances, " << with_instances_.passed << " of "
+              << with_instances_.passed + with_instances_.failed << '\n';
+  }
+
+  void run_random(unsigned seed, int count) {
+    const int refused = write_verdicts(walks_, seed, count, [&](const grammar& compiled) {
+      name_ = compiled.shape().source;
+      return walk_through(compiled, byte_vocabulary(), 3);
+    });
+    std::cout << refused << " of " << count << " random schemas refused\n";
+    if (refused > count / 5) fault("too many refusals");
+  }
+
+  void record(const std::string& path) const {
+    std::ofstream baseline{path};
+    for (const std::string& line : failures_) baseline << line << '\n';
+  }
+
+  void compare_with(const std::string& path) {
+    std::istringstream baseline{read_file(path)};
+    name_ = "baseline";
+    for (std::string line; std::getline(baseline, line);) {
+      if (failures_.erase(line) == 0) fault("no longer so (run with --record): " + line);
+    }
+    for (const std::string& line : failures_) fault("new failure: " + line);
+  }
+
+  [[nodiscard]] int faults() const { return faults_; }
+
+ private:
+  struct tally {
+    int passed = 0;
+    int failed = 0;
+  };
+
+  void fault(const std::string& what) {
+    ++faults_;
+    std::cout << "FAULT " << name_ << ": " << what << '\n';
+  }
+
+  // Empty if the schema passes.
+  std::string cause_of_failure(const corpus_case& one) {
+    const compile_result compiled = try_compile(one.schema);
+    if (!compiled) return cause_of_refusal(one, compiled.error());
+    const vocabulary& tokens = real_vocabulary("o200k");
+    const matcher start{*compiled, tokens};
+    std::string cause;
+    for (const instance& test : one.instances) {
+      if (passes(start, test.text) == test.is_valid) continue;
+      if (!test.is_valid) fault("an invalid instance gets through: " + test.text.substr(0, 300));
+      if (!cause.empty()) continue;
+      cause = parse(*compiled, test.text) ? "a valid instance in a spelling that the mask excludes"
+                                          : "a valid instance breaks a keyword that its draft ignores";
+    }
+    std::vector<std::string> texts = walk_through(*compiled, tokens, 1);
+    for (std::string& text : walk_through(*compiled, byte_vocabulary(), 2)) texts.push_back(std::move(text));
+    write_case(walks_, one.name, one.schema, texts);
+    return cause;
+  }
+
+  // To refuse a schema that nothing satisfies is right, if its instances bear that out.
+  static std::string cause_of_refusal(const corpus_case& one, const schema_error& refused) {
+    const auto is_valid = [](const instance& test) { return test.is_valid; };
+    if (refused.code() == schema_errc::unsatisfiable) {
+      const bool is_shown =
+          !one.instances.empty() && std::none_of(one.instances.begin(), one.instances.end(), is_valid);
+      return is_shown ? "" : "refused: " + refused.cause();
+    }
+    // Without what it quotes from the schema.
+    const std::string& cause = refused.cause();
+    return "refused: " + refused.keyword() + ": " +
+           (refused.code() == schema_errc::unresolved ? "not in the document"
+                                                      : cause.substr(0, cause.find(" (")));
+  }
+
+  std::vector<std::string> walk_through(const grammar& compiled, const vocabulary& tokens, int count) {
+    std::vector<std::string> texts;
+    for (int i = 0; i != count; ++i) {
+      matcher decoding{compiled, tokens};
+      if (!walk(decoding, random_)) {
+        fault("a walk does not finish: " + std::string{decoding.text()});
+        continue;
+      }
+      texts.emplace_back(decoding.text());
+    }
+    return texts;
+  }
+
+  std::ofstream walks_;
+  std::mt19937 random_{1};
+  std::string name_;
+  std::set<std::string> failures_;
+  std::map<std::string, int> causes_;
+  tally all_;
+  tally with_instances_;
+  int faults_ = 0;
+};
+
+}  // namespace
+
+int main(int count, char** values) try {
+  const std::vector<std::string> arguments(values + 1, values + count);
+  corpus_run run{arguments.at(1)};
+  if (arguments[0] == "random") {
+    const bool is_chosen = arguments.size() == 4;
+    run.run_random(is_chosen ? static_cast<unsigned>(std::stoul(arguments[2])) : 1,
+                   is_chosen ? std::stoi(arguments[3]) : 5000);
+  } else {
+    run.run_corpus(arguments[0]);
+    arguments.back() == "--record" ? run.record(arguments.at(2)) : run.compare_with(arguments.at(2));
+  }
+  return run.faults() == 0 ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 2;
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include <catch2/catch_test_macros.hpp>
+
+#include <strictly/grammar/compile.hpp>
+#include <support/walk.hpp>
+
+namespace strictly::test::json_schema {
+
+using texts = std::initializer_list<std::string_view>;
+
+// The mask lets exactly the `valid` texts finish.
+inline void expect(std::string_view schema, texts valid, texts invalid) {
+  CAPTURE(schema);
+  const grammar compiled = compile(schema);
+  for (const std::string_view text : valid) {
+    CAPTURE(text);
+    CHECK(passes(matcher{compiled, byte_vocabulary()}, text));
+  }
+  for (const std::string_view text : invalid) {
+    CAPTURE(text);
+    CHECK_FALSE(passes(matcher{compiled, byte_vocabulary()}, text));
+  }
+}
+
+inline void expect_refusal(std::string_view schema, schema_errc code, std::string_view pointer) {
+  CAPTURE(schema.substr(0, 300));
+  const compile_result result = try_compile(schema);
+  REQUIRE_FALSE(result);
+  CAPTURE(result.error().what());
+  CHECK(result.error().code() == code);
+  CHECK(result.error().pointer() == pointer);
+}
+
+inline std::string repeated(std::string_view text, std::size_t count) {
+  std::string out;
+  for (std::size_t i = 0; i != count; ++i) out += text;
+  return out;
+}
+
+// `count` items with commas between them; each % stands for its number and each + for the next.
+inline std::string numbered(std::string_view item, std::size_t count) {
+  std::string out;
+  for (std::size_t i = 0; i != count; ++i) {
+    if (i != 0) out += ',';
+    for (const char c : item)
+      out += c == '%' ? std::to_string(i) : c == '+' ? std::to_string(i + 1) : std::string{c};
+  }
+  return out;
+}
+
+}  // namespace strictly::test::json_schema
