@@ -1,5 +1,8 @@
 #include <catch2/catch_test_macros.hpp>
 
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/serialize.hpp>
+
 #include "inspect.hpp"
 #include "support/types.hpp"
 
@@ -141,6 +144,9 @@ TEST_CASE("an enum can travel as its values") {
   CHECK(member_schema<Baud>() ==
         R"({"type":"integer","description":"-1: off\n3: slow\n300: The usual","enum":[-1,3,300]})");
   CHECK(part_of(member_schema<std::variant<Baud, int>>(), "/anyOf/0/required") == R"(["Baud"])");
+  CHECK(serialize(Baud::off) == R"({"value":-1})");
+  CHECK(parse<Baud>(R"({"value":3e2})").value() == Baud::fast);
+  CHECK_FALSE(parse<Baud>(R"({"value":30})"));
 }
 
 struct Sensor {
