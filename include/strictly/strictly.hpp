@@ -14,6 +14,7 @@
 #include <strictly/mask/matcher.hpp>
 #include <strictly/schema.hpp>
 #include <strictly/schema/choices.hpp>
+#include <strictly/typed/decoder.hpp>
 #include <strictly/typed/json.hpp>
 #include <strictly/typed/parse.hpp>
 #include <strictly/typed/partial.hpp>

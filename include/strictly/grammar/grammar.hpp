@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -42,6 +43,10 @@ struct grammar_data {
   std::vector<number_language> numbers;
   std::uint64_t identity;  // never reused, unlike an address, so caches may key on it
   bool is_bare = false;    // the root is a string written without quotes or escapes
+
+  // The look-ups with which `parse` checks a text, made when it first does.
+  mutable std::once_flag reader_once;
+  mutable std::shared_ptr<const void> reader_tables;
 
   // What keeps the above alive, for a grammar made at run time.
   std::shared_ptr<const void> owner;

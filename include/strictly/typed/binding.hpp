@@ -16,6 +16,7 @@
 #include <variant>
 #include <vector>
 
+#include <strictly/reflect/add_type.hpp>
 #include <strictly/reflect/wire.hpp>
 #include <strictly/typed/slot.hpp>
 
@@ -24,8 +25,13 @@ namespace strictly::detail::typed {
 template <class T>
 consteval binding make_binding();
 
+consteval binding identified(binding table, const char* identity) {
+  table.identity = identity;
+  return table;
+}
+
 template <class T>
-inline constexpr binding binding_of = make_binding<T>();
+inline constexpr binding binding_of = identified(make_binding<T>(), &type_key<T>);
 
 // For the null that has emptied its holder.
 inline constexpr binding no_value{};

@@ -8,8 +8,6 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include <strictly/rules/decimal.hpp>
 #include <strictly/rules/hash_index.hpp>
@@ -18,7 +16,7 @@
 namespace strictly::detail::typed {
 
 // One text for all spellings of a number. `true`, `false` and `null` stay as they are.
-inline std::string canonical_constant(std::string_view text) {
+STRICTLY_NOINLINE inline std::string canonical_constant(std::string_view text) {
   const auto number = scan_number(text);
   if (!number) return std::string{text};
   std::string canonical = number->value.head.negative ? "-" : "";
@@ -39,31 +37,36 @@ class repeat_finder {
     tokens.extend(text, true);
     tokens.go_to_value(start, 0);
     tokens.next();
-    parts_.clear();
-    std::vector<std::pair<std::size_t, token>> open;  // where each container's parts begin
+    parts_.truncate(0);
+    table<open_container> open;
     for (token next = tokens.next(); tokens.depth() != 0; next = tokens.next()) {
       if (const known_array* known = next == token::array ? find(tokens.start()) : nullptr) {
         tokens.skip_container(known->end);
-        parts_.push_back(known->number);
+        parts_.add(known->number);
       } else if (is_opening(next)) {
-        open.emplace_back(parts_.size(), next);
+        open.add({parts_.size(), next});
       } else if (next == token::close) {
-        join_parts(open.back().first, open.back().second);
-        open.pop_back();
+        join_parts(open.back().first_part, open.back().kind);
+        open.truncate(open.size() - 1);
       } else {
-        parts_.push_back(next == token::string || next == token::key
-                             ? number_of(token::string, tokens.value())
-                             : number_of(token::number, canonical_constant(tokens.value())));
+        parts_.add(next == token::string || next == token::key
+                       ? number_of(token::string, tokens.value())
+                       : number_of(token::number, canonical_constant(tokens.value())));
       }
     }
     const std::uint32_t repeat = first_repeated_part();
     join_parts(0, token::array);
     starts_.find_or_add(start);
-    arrays_.push_back({tokens.position(), static_cast<std::uint32_t>(parts_.back()), repeat});
+    arrays_.add({tokens.position(), static_cast<std::uint32_t>(parts_.back()), repeat});
     return repeat;
   }
 
  private:
+  struct open_container {
+    std::uint32_t first_part;
+    token kind;
+  };
+
   struct known_array {
     std::size_t end;
     std::uint32_t number;
@@ -79,24 +82,24 @@ class repeat_finder {
     const std::uint32_t number =
         numbers_.find_or_add(std::hash<std::string_view>{}(content) + static_cast<std::uint64_t>(kind),
                              [&](std::uint32_t known) { return contents_[known] == content; });
-    if (number == contents_.size()) contents_.emplace_back(content);
+    if (number == contents_.size()) contents_.add(std::string{content});
     return number;
   }
 
   // Replaces the parts from `first` on by the container that they make.
-  void join_parts(std::size_t first, token kind) {
+  void join_parts(std::uint32_t first, token kind) {
     if (kind == token::object) {
-      const std::size_t members = (parts_.size() - first) / 2;
-      for (std::size_t i = 0; i != members; ++i) {
+      const std::uint32_t members = (parts_.size() - first) / 2;
+      for (std::uint32_t i = 0; i != members; ++i) {
         parts_[first + i] = parts_[first + 2 * i] << 32 | parts_[first + 2 * i + 1];
       }
-      parts_.resize(first + members);
+      parts_.truncate(first + members);
       std::sort(parts_.data() + first, parts_.data() + parts_.size());
     }
     const std::uint32_t number = number_of(kind, {reinterpret_cast<const char*>(parts_.data() + first),
                                                   (parts_.size() - first) * sizeof(std::uint64_t)});
-    parts_.resize(first);
-    parts_.push_back(number);
+    parts_.truncate(first);
+    parts_.add(number);
   }
 
   [[nodiscard]] std::uint32_t first_repeated_part() const {
@@ -108,10 +111,10 @@ class repeat_finder {
   }
 
   hash_index numbers_;
-  std::vector<std::string> contents_;
+  table<std::string> contents_;
   hash_index starts_;
-  std::vector<known_array> arrays_;
-  std::vector<std::uint64_t> parts_;
+  table<known_array> arrays_;
+  table<std::uint64_t> parts_;
 };
 
 }  // namespace strictly::detail::typed

@@ -3,11 +3,13 @@
 // Run-time schemas, whose values are `boost::json::value`s.
 
 #include <memory>
+#include <mutex>
 #include <string_view>
 
 #include <boost/json/value.hpp>
 
 #include <strictly/grammar/grammar.hpp>
+#include <strictly/typed/decoder.hpp>
 #include <strictly/typed/json_binding.hpp>
 #include <strictly/typed/parse.hpp>
 #include <strictly/typed/partial.hpp>
@@ -18,7 +20,11 @@ namespace detail::typed {
 template <class Grammar>
 expectation expectation_of_grammar(const Grammar& schema) {
   const auto owner = std::make_shared<const grammar>(schema);
-  return {std::make_shared<const prepared_shape>(owner->shape(), owner)};
+  const grammar_data& data = owner->data();
+  std::call_once(data.reader_once, [&] {
+    data.reader_tables = std::make_shared<const prepared_shape>(data.source, parts_for<true, true>());
+  });
+  return {static_cast<const prepared_shape*>(data.reader_tables.get()), false, data.is_bare, owner};
 }
 
 }  // namespace detail::typed
@@ -29,6 +35,8 @@ outcome<Value> parse(const grammar& schema, std::string_view text, parse_options
   return detail::typed::parse_as<Value, detail::identity_of<Value>>(
       detail::typed::expectation_of_grammar(schema), text, options);
 }
+
+decoder(const grammar&, const vocabulary&, const decode_options& = {}) -> decoder<boost::json::value>;
 
 // The grammar of JSON mode: any object.
 inline const grammar& json_object() {

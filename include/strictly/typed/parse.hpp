@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -9,23 +10,13 @@
 #include <strictly/reflect/shape_of.hpp>
 #include <strictly/schema/choices.hpp>
 #include <strictly/typed/binding.hpp>
+#include <strictly/typed/expectation.hpp>
 #include <strictly/typed/outcome.hpp>
 #include <strictly/typed/parse_error.hpp>
 #include <strictly/typed/reader.hpp>
 
 namespace strictly {
 namespace detail::typed {
-
-template <class T, class Identity>
-const expectation& expectation_of() {
-  static const expectation once{std::make_shared<const prepared_shape>(shape_of<T, Identity>), is_wrapped<T>};
-  return once;
-}
-
-template <class T, class Identity>
-expectation expectation_of(const choices<T, Identity>& lists) {
-  return {std::make_shared<const prepared_shape>(lists.shape(), lists.owner()), is_wrapped<T>};
-}
 
 template <class T, class Identity>
 slot root_slot(T& value) {
@@ -38,12 +29,22 @@ slot root_slot(T& value) {
   }
 }
 
+// Keeps a copy of the text in `details`.
+STRICTLY_NOINLINE inline std::optional<error> read_whole(const expectation& expected, slot root,
+                                                         std::string_view text, parse_options options,
+                                                         outcome_details& details) {
+  details.text = std::string{text};
+  reader filler{expected, root, options};
+  return filler.read(text, true) ? std::nullopt : filler.failure();
+}
+
 template <class T, class Identity>
 outcome<T> parse_as(const expectation& expected, std::string_view text, parse_options options) {
-  T value = T();
-  reader filler{expected, root_slot<T, Identity>(value), options};
-  if (!filler.read(text, true)) return {*filler.failure(), {std::string{text}}};
-  return {std::move(value), {std::string{text}}};
+  outcome<T> result{std::in_place};
+  const slot root = root_slot<T, Identity>(*std::get_if<0>(&result));
+  if (auto failure = read_whole(expected, root, text, options, result.details()))
+    result.template emplace<3>(std::move(*failure));
+  return result;
 }
 
 }  // namespace detail::typed

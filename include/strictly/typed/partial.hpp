@@ -10,21 +10,9 @@
 
 #include <strictly/typed/parse.hpp>
 
-namespace boost::json {
-class value;
-}
-
 namespace strictly {
 
 class grammar;
-
-namespace detail::typed {
-
-// Defined in typed/json.hpp.
-template <class Grammar>
-expectation expectation_of_grammar(const Grammar& schema);
-
-}  // namespace detail::typed
 
 // A `T` that fills as its text arrives. Each byte is read once, so a stream costs what `parse` does.
 //
@@ -38,7 +26,8 @@ class partial {
   explicit partial(const choices<T, Identity>& lists, parse_options options = {})
       : partial(detail::typed::expectation_of(lists), options) {}
   template <class Grammar>
-    requires std::is_same_v<T, boost::json::value> && std::is_convertible_v<const Grammar&, grammar>
+    requires(detail::wire_kind_of<T> == detail::wire_kind::any) &&
+            std::is_convertible_v<const Grammar&, grammar>
   explicit partial(const Grammar& schema, parse_options options = {})
       : partial(detail::typed::expectation_of_grammar(schema), options) {}
   partial(detail::typed::expectation expected, parse_options options)
@@ -59,7 +48,7 @@ class partial {
   // Whether `part`, a reference into `value()` at any depth, has closed and passed its checks.
   template <class Part>
   [[nodiscard]] bool is_final(const Part& part) const {
-    return state_->filler.is_final(std::addressof(part), sizeof(Part));
+    return state_->filler.is_final(std::addressof(part), sizeof(Part), &detail::type_key<Part>);
   }
   template <class Part>
   bool is_final(const Part&& copy) const = delete;

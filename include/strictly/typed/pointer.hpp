@@ -4,15 +4,16 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <strictly/core/table.hpp>
 #include <strictly/typed/scanner.hpp>
 
 namespace strictly::detail::typed {
 
+STRICTLY_COLD inline std::string digits_of(std::size_t number) { return std::to_string(number); }
+
 // Extends a JSON Pointer (RFC 6901) by one key.
-inline void append_segment(std::string& pointer, std::string_view key) {
+STRICTLY_COLD inline void append_segment(std::string& pointer, std::string_view key) {
   pointer += '/';
   for (const char c : key) {
     if (c == '~' || c == '/') {
@@ -26,13 +27,13 @@ inline void append_segment(std::string& pointer, std::string_view key) {
 // The JSON Pointer of what the first token that ends after `offset` belongs to; for a closing bracket, of its
 // container. Paths are needed rarely, so they are found by reading the text again and cost nothing until
 // then.
-inline std::string pointer_at(std::string_view text, std::size_t offset) {
+STRICTLY_COLD inline std::string pointer_at(std::string_view text, std::size_t offset) {
   struct level {
     std::size_t pointer_size;
     std::size_t elements;
     bool is_array;
   };
-  std::vector<level> levels;
+  table<level> levels;
   std::string pointer;
   scanner tokens{unbounded};
   tokens.extend(text, true);
@@ -41,12 +42,12 @@ inline std::string pointer_at(std::string_view text, std::size_t offset) {
     if (next == token::key) {
       append_segment(pointer, tokens.value());
     } else if (next == token::close) {
-      levels.pop_back();
+      levels.truncate(levels.size() - 1);
     } else if (!levels.empty() && levels.back().is_array) {
-      append_segment(pointer, std::to_string(levels.back().elements++));
+      append_segment(pointer, digits_of(levels.back().elements++));
     }
     if (tokens.position() > offset || next == token::end || next == token::failed) return pointer;
-    if (is_opening(next)) levels.push_back({pointer.size(), 0, next == token::array});
+    if (is_opening(next)) levels.add({pointer.size(), 0, next == token::array});
     if (next != token::key && !levels.empty()) pointer.resize(levels.back().pointer_size);
   }
 }

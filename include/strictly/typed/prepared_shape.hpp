@@ -9,13 +9,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <strictly/rules/hash_index.hpp>
 #include <strictly/rules/number_reader.hpp>
 #include <strictly/rules/string_language.hpp>
 #include <strictly/shape/shape.hpp>
 #include <strictly/typed/equality.hpp>
+#include <strictly/typed/on_demand.hpp>
 #include <strictly/typed/scanner.hpp>
 
 namespace strictly::detail::typed {
@@ -33,13 +33,14 @@ struct turn {
   bool tagged;
 };
 
-// A shape with the look-ups that reading a text needs. Immutable, so threads may share it.
+// A shape with the look-ups that reading a text needs. Immutable, so threads may share it. What the shape
+// points to must outlive it.
 class prepared_shape : public shape {
  public:
-  explicit prepared_shape(const shape& source, std::shared_ptr<const void> owner = {})
-      : shape(source), owner_(std::move(owner)), facts_(nodes.size()) {
+  STRICTLY_COLD prepared_shape(const shape& source, on_demand given)
+      : shape(source), parts_(given), facts_(static_cast<std::uint32_t>(nodes.size())) {
     for (const string_rule& rule : strings) add_language(rule);
-    std::vector<node_id> visitor(nodes.size(), none);
+    table<node_id> visitor(facts_.size());  // one more than the last choice whose options included the node
     list_options(root, visitor);
     for (node_id id = 0; id != nodes.size(); ++id) {
       const shape_node& node = nodes[id];
@@ -77,6 +78,10 @@ class prepared_shape : public shape {
     return *languages_[node.rule];
   }
 
+  [[nodiscard]] std::unique_ptr<second_reading> make_second_reading() const {
+    return parts_.make_second_reading != nullptr ? parts_.make_second_reading(*this) : nullptr;
+  }
+
   // Which edge of an object or an enum has this name, or `none`.
   [[nodiscard]] std::uint32_t find_name(node_id id, std::string_view name) const {
     if (facts_[id].names > few_names) return find_indexed(id, name);
@@ -93,7 +98,7 @@ class prepared_shape : public shape {
     const shape_node& node = nodes[id];
     switch (node.kind) {
       case node_kind::number: return check_number(numbers[node.rule], text) == number_fault::none ? 0 : none;
-      case node_kind::string: return node.rule == none || language_of(node).matches(text) ? 0 : none;
+      case node_kind::string: return node.rule == none || parts_.matches(language_of(node), text) ? 0 : none;
       case node_kind::string_enum: return find_name(id, text);
       case node_kind::constants:
         return kind == token::number ? find_indexed(id, canonical_constant(text)) : find_indexed(id, text);
@@ -138,23 +143,23 @@ class prepared_shape : public shape {
     return found == none ? none : indexed_[found].edge;
   }
 
-  void add_indexed(node_id id, std::uint32_t edge, std::string text) {
+  STRICTLY_COLD void add_indexed(node_id id, std::uint32_t edge, std::string text) {
     if (find_indexed(id, text) != none) return;
     index_.find_or_add(key_of(id, text), [](std::uint32_t) { return false; });
-    indexed_.push_back({edge, std::move(text)});
+    indexed_.add({edge, std::move(text)});
   }
 
-  void add_language(const string_rule& rule) {
-    if (rule.language != nullptr) return void(languages_.emplace_back(owner_, rule.language));
-    language_result made = make_string_language(rule);
+  STRICTLY_COLD void add_language(const string_rule& rule) {
+    if (rule.language != nullptr) return void(languages_.add({std::shared_ptr<const void>{}, rule.language}));
+    language_result made = parts_.make_language(rule);
     if (made.problem) {
       throw std::invalid_argument{
           std::string{"strictly: pattern "}.append(rule.pattern).append(": ").append(made.problem.cause)};
     }
-    languages_.push_back(std::move(made.language));
+    languages_.add(std::move(made.language));
   }
 
-  void learn(node_id id) {
+  STRICTLY_COLD void learn(node_id id) {
     const std::span<const shape_edge> listed = edges_of(nodes[id]);
     node_facts& facts = facts_[id];
     switch (nodes[id].kind) {
@@ -192,7 +197,7 @@ class prepared_shape : public shape {
     return true;
   }
 
-  void find_only_options(node_facts& facts) const {
+  STRICTLY_COLD void find_only_options(node_facts& facts) const {
     std::uint32_t admitted = 0;
     for (std::uint32_t i = 0; i != facts.options.size; ++i) {
       const option& tried = options_[facts.options.first + i];
@@ -205,22 +210,22 @@ class prepared_shape : public shape {
   }
 
   // Breadth first and null first, so that null empties the outermost optional that can take it.
-  void list_options(node_id id, std::vector<node_id>& visitor) {
+  STRICTLY_COLD void list_options(node_id id, table<node_id>& visitor) {
     if (id == none || facts_[id].options.first != none) return;
-    const std::size_t first = options_.size();
-    options_.push_back({id, none});
-    std::size_t kept = first;
-    for (std::size_t at = first; at != options_.size(); ++at) {
+    const std::uint32_t first = options_.size();
+    options_.add({id, none});
+    std::uint32_t kept = first;
+    for (std::uint32_t at = first; at != options_.size(); ++at) {
       const option reached = options_[at];
-      if (std::exchange(visitor[reached.node], id) == id) continue;
+      if (std::exchange(visitor[reached.node], id + 1) == id + 1) continue;
       const shape_node& node = nodes[reached.node];
       if (node.kind == node_kind::reference) {
-        options_.push_back({node.target, reached.last_turn});
+        options_.add({node.target, reached.last_turn});
       } else if (node.kind == node_kind::choice) {
         for (std::uint32_t i = 0; i != node.edges.size; ++i) {
           const shape_edge& edge = edges[node.edges.first + i];
-          options_.push_back({edge.target, static_cast<std::uint32_t>(turns_.size())});
-          turns_.push_back({reached.last_turn, i, !edge.name.empty()});
+          options_.add({edge.target, turns_.size()});
+          turns_.add({reached.last_turn, i, !edge.name.empty()});
         }
       } else {
         options_[kept++] = reached;
@@ -229,23 +234,25 @@ class prepared_shape : public shape {
         }
       }
     }
-    options_.resize(kept);
-    facts_[id].options = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(kept - first)};
+    options_.truncate(kept);
+    facts_[id].options = {first, kept - first};
   }
 
-  std::shared_ptr<const void> owner_;
-  std::vector<node_facts> facts_;
-  std::vector<option> options_;
-  std::vector<turn> turns_;
-  std::vector<std::shared_ptr<const string_language>> languages_;
+  on_demand parts_;
+  table<node_facts> facts_;
+  table<option> options_;
+  table<turn> turns_;
+  table<std::shared_ptr<const string_language>> languages_;
   hash_index index_;
-  std::vector<indexed_name> indexed_;
+  table<indexed_name> indexed_;
 };
 
-// What a text is held to, and whether the value stands inside {"value":...}.
+// What a text is held to.
 struct expectation {
-  std::shared_ptr<const prepared_shape> rules;
-  bool wrapped = false;
+  const prepared_shape* rules = nullptr;
+  bool wrapped = false;                 // the value stands inside {"value":...}
+  bool bare = false;                    // it is a string without quotes or escapes
+  std::shared_ptr<const void> owner{};  // of the rules, unless they are a type's
 };
 
 }  // namespace strictly::detail::typed

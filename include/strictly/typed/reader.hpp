@@ -15,7 +15,6 @@
 #include <strictly/core/error.hpp>
 #include <strictly/typed/container_check.hpp>
 #include <strictly/typed/explain.hpp>
-#include <strictly/typed/lookahead.hpp>
 #include <strictly/typed/pointer.hpp>
 #include <strictly/typed/slot.hpp>
 
@@ -25,21 +24,29 @@ namespace strictly::detail::typed {
 // may come in pieces.
 class reader {
  public:
-  reader(const expectation& expected, slot root, parse_options options)
-      : rules_(*expected.rules), root_(root), tokens_(options.max_depth), is_wrapped_(expected.wrapped) {
+  STRICTLY_NOINLINE reader(const expectation& expected, slot root, parse_options options)
+      : rules_(*expected.rules),
+        root_(root),
+        tokens_(options.max_depth),
+        is_bare_(expected.bare),
+        is_wrapped_(expected.wrapped) {
     frames_.reserve(8);
   }
+
+  reader(const reader&) = delete;
+  reader& operator=(const reader&) = delete;
+  STRICTLY_NOINLINE ~reader() = default;
 
   // Goes on through `text`, which begins with all that was given before. False once the text is wrong.
   STRICTLY_FLATTEN bool read(std::string_view text, bool whole) {
     if (failure_) return false;
-    tokens_.extend(text, whole);
+    tokens_.extend(is_bare_ ? quoted(text, whole) : text, whole);
     is_watched_ = !whole;
     for (;;) {
       const token next = tokens_.next();
       if (next >= token::end) return pause(next);
-      if (lookahead_ && lookahead_->is_running()) {
-        lookahead_->follow(next, tokens_, *repeats_);
+      if (is_looking_ahead_) {
+        is_looking_ahead_ = second_reading_->follow(next, tokens_);
       } else if (!(next == token::key ? take_key() : next == token::close ? close() : take_value(next))) {
         return false;
       }
@@ -50,11 +57,12 @@ class reader {
   [[nodiscard]] const std::optional<error>& failure() const { return failure_; }
 
   // Whether the text has finished with this part of the object.
-  [[nodiscard]] bool is_final(const void* part, std::size_t size) const {
+  [[nodiscard]] bool is_final(const void* part, std::size_t size, const char* identity) const {
     if (frames_.empty()) return is_complete_;
     for (const holder& open : holders_) {
       const binding& type = *open.target.type;
-      if (lies_within(open.target.object, part, size) && (size >= type.size || type.is_json)) return false;
+      const bool can_be_whole = size > type.size || identity == type.identity || type.is_json;
+      if (can_be_whole && lies_within(open.target.object, part, size)) return false;
       if (open.staged && lies_within(part, open.target.object, type.size)) return false;
     }
     for (const frame& open : frames_) {
@@ -119,16 +127,15 @@ class reader {
     return frames_.empty() ? rules_.root : frames_.back().check.expected();
   }
 
+  STRICTLY_COLD std::string_view quoted(std::string_view text, bool whole) {
+    if (quoted_.empty()) quoted_ += '"';
+    append_escaped(quoted_, text.substr(std::exchange(bare_size_, text.size())));
+    return whole ? quoted_ += '"' : quoted_;
+  }
+
   STRICTLY_NOINLINE bool pause(token why) {
-    if (why == token::failed) {
-      std::string message = std::string{tokens_.cause()}.append(" at byte ");
-      // The path reads no further than the fault, whose depth may have no bound.
-      const std::size_t offset = tokens_.fault() == parse_errc::too_deep ? tokens_.start() : SIZE_MAX;
-      failure_ = error{tokens_.fault(), pointer_at(tokens_.text(), offset),
-                       std::move(message.append(std::to_string(tokens_.position())))};
-      return false;
-    }
-    return !tokens_.in_string() || (lookahead_ && lookahead_->is_running()) || show_open_string();
+    if (why == token::failed) return fail_syntax();
+    return !tokens_.in_string() || is_looking_ahead_ || show_open_string();
   }
 
   // Free text is shown as it grows. Half of a listed name or of a date would mean nothing.
@@ -180,24 +187,22 @@ class reader {
   }
 
   STRICTLY_NOINLINE bool starts_looking_ahead(node_id id, token kind) {
-    if (!lookahead_) lookahead_ = std::make_unique<lookahead>(rules_);
-    if (lookahead_->has_passed(tokens_.start())) return false;
-    repeats();
-    return lookahead_->start(id, kind, tokens_);
+    is_looking_ahead_ = has_second_reading() && second_reading_->start(id, kind, tokens_);
+    return is_looking_ahead_;
   }
 
   STRICTLY_NOINLINE const option* choose(node_id id, token kind) {
-    const lookahead::verdict verdict =
-        is_opening(kind) ? lookahead_->decide(id, tokens_.start())
-                         : lookahead::verdict{rules_.find_option(id, kind, tokens_.value())};
-    is_guessing_ |= verdict.is_tied;
-    if (verdict.chosen == nullptr) fail(explain_choice(rules_, id, kind, tokens_.value()), tokens_.start());
-    return verdict.chosen;
+    verdict found;
+    if (!is_opening(kind)) found.chosen = rules_.find_option(id, kind, tokens_.value());
+    if (is_opening(kind) && has_second_reading()) found = second_reading_->decide(id, tokens_.start());
+    is_guessing_ |= found.is_tied;
+    if (found.chosen == nullptr) fail_choice(id, kind);
+    return found.chosen;
   }
 
-  repeat_finder& repeats() {
-    if (!repeats_) repeats_ = std::make_unique<repeat_finder>();
-    return *repeats_;
+  bool has_second_reading() {
+    if (!second_reading_) second_reading_ = rules_.make_second_reading();
+    return second_reading_ != nullptr;
   }
 
   // Finds or makes the object for the value that begins here.
@@ -253,9 +258,10 @@ class reader {
     return end_value(offset);
   }
 
-  STRICTLY_NOINLINE bool check_unique(std::size_t offset) {
-    const std::uint32_t repeat = repeats().first_repeat(tokens_.text(), offset);
-    return repeat == none || fail({parse_errc::duplicate, duplicate_cause}, offset, std::to_string(repeat));
+  STRICTLY_COLD bool check_unique(std::size_t offset) {
+    const std::uint32_t repeat =
+        has_second_reading() ? second_reading_->first_repeat(tokens_.text(), offset) : none;
+    return repeat == none || fail({parse_errc::duplicate, duplicate_cause}, offset, digits_of(repeat));
   }
 
   STRICTLY_INLINE bool end_value(std::size_t offset) {
@@ -284,21 +290,38 @@ class reader {
     } catch (const std::bad_alloc&) {
       throw;
     } catch (const std::exception& thrown) {
-      return fail({parse_errc::bad_conversion, thrown.what()}, offset);
+      return fail_commit(parse_errc::bad_conversion, thrown.what(), offset);
     }
     const bool is_duplicate = stage.fault == parse_errc::duplicate;
-    return fail({stage.fault, is_duplicate ? duplicate_cause : "its C++ type refuses this value"}, offset);
+    return fail_commit(stage.fault, is_duplicate ? duplicate_cause : "its C++ type refuses this value",
+                       offset);
   }
 
-  STRICTLY_NOINLINE bool fail_scalar(node_id id, token kind) {
+  STRICTLY_COLD bool fail_commit(parse_errc code, const char* cause, std::size_t offset) {
+    return fail({code, cause}, offset);
+  }
+
+  STRICTLY_COLD bool fail_syntax() {
+    // The path reads no further than the fault, whose depth may have no bound.
+    const std::size_t offset = tokens_.fault() == parse_errc::too_deep ? tokens_.start() : SIZE_MAX;
+    is_guessing_ = false;
+    return fail({tokens_.fault(), joined({tokens_.cause(), " at byte ", digits_of(tokens_.position())})},
+                offset);
+  }
+
+  STRICTLY_COLD bool fail_choice(node_id id, token kind) {
+    return fail(explain_choice(rules_, id, kind, tokens_.value()), tokens_.start());
+  }
+
+  STRICTLY_COLD bool fail_scalar(node_id id, token kind) {
     return fail(explain_scalar(rules_, id, kind, tokens_.value()), tokens_.start());
   }
 
-  STRICTLY_NOINLINE bool fail_number(const number_rule& rule, number_fault fault) {
+  STRICTLY_COLD bool fail_number(const number_rule& rule, number_fault fault) {
     return fail(explain_number(rule, fault, tokens_.value()), tokens_.start());
   }
 
-  STRICTLY_NOINLINE bool fail_container(parse_errc code) {
+  STRICTLY_COLD bool fail_container(parse_errc code) {
     const frame& open = frames_.back();
     complaint cause = explain_container(rules_, open.check, code);
     if (code != parse_errc::missing_member) {
@@ -310,7 +333,7 @@ class reader {
     return fail(std::move(cause), open.offset, members[edge].name);
   }
 
-  bool fail(complaint cause, std::size_t offset, std::optional<std::string_view> part = {}) {
+  STRICTLY_COLD bool fail(complaint cause, std::size_t offset, std::optional<std::string_view> part = {}) {
     if (is_guessing_) {
       cause.code = parse_errc::no_alternative;
       cause.message.insert(0, "no alternative fits; for the first of the closest, ");
@@ -329,12 +352,15 @@ class reader {
   std::vector<holder> holders_;
   std::string key_;   // of the member that a JSON object is about to get
   slot open_string_;  // where a string that has not ended is shown
-  std::unique_ptr<lookahead> lookahead_;
-  std::unique_ptr<repeat_finder> repeats_;
+  std::unique_ptr<second_reading> second_reading_;
   std::optional<error> failure_;
+  std::string quoted_;  // the first `bare_size_` bytes of bare text, as JSON
+  std::size_t bare_size_ = 0;
+  bool is_bare_;
   bool is_wrapped_;           // the next value is an object around the target: a root's wrapper, or a tag
   bool is_watched_ = false;   // someone may look at the object before the text ends
   bool is_guessing_ = false;  // no alternative fits, and one is followed only to find a cause
+  bool is_looking_ahead_ = false;
   bool is_complete_ = false;
 };
 

@@ -46,8 +46,9 @@ struct binding {
   // Brings a string up to date with `text`, which begins with all that it holds.
   void (*grow)(void* object, std::string_view text) = nullptr;
   const staging* stage = nullptr;
-  bool has_fixed_parts = false;  // they exist from the start, so `part` changes nothing
-  bool is_json = false;          // it takes any value, so the shape's choices mean nothing to it
+  const char* identity = nullptr;  // tells a struct from its only member
+  bool has_fixed_parts = false;    // they exist from the start, so `part` changes nothing
+  bool is_json = false;            // it takes any value, so the shape's choices mean nothing to it
 };
 
 }  // namespace strictly::detail::typed
