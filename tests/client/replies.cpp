@@ -154,4 +154,10 @@ TEST_CASE("a reply survives a byte-order mark, CRLF and another key order") {
   CHECK(read(body)->qty == 12);
 }
 
+TEST_CASE("counts are read however they are spelled") {
+  const std::string body = R"({"output":[],"usage":{"input_tokens":9.0,"output_tokens":"4",
+      "input_tokens_details":{"cached_tokens":-2},"output_tokens_details":{"reasoning_tokens":"1x"}}})";
+  CHECK(read(body, api::responses).usage == usage{.input_tokens = 9, .output_tokens = 4});
+}
+
 }  // namespace reply_tests

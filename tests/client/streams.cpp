@@ -33,7 +33,8 @@ void check_cuts(std::string_view bytes, api which, std::string_view last_word) {
   for (std::size_t size = 0; size < whole; size += size + 40 < whole ? 7 : 1) {
     reply_stream<Line> stream{which};
     stream.feed(bytes.substr(0, size));
-    REQUIRE(ending(std::move(stream).finish().outcome) == "cut_stream");
+    const auto cut = std::move(stream).finish();
+    REQUIRE(ending(cut.outcome) == "cut_stream");
   }
 }
 
@@ -209,7 +210,8 @@ TEST_CASE("a stream can be held to a run-time schema") {
       {.schema = compile(R"({"properties":{"name":{"maxLength":1}}})")}};
   stream.feed(chat_text(R"({"name":"A)") + chat_text(R"(l"})") + chat_end);
   CHECK(last == R"({"name":"A"})");
-  CHECK(error_of(std::move(stream).finish().outcome).path == "/name");
+  const auto answer = std::move(stream).finish();
+  CHECK(error_of(answer.outcome).path == "/name");
 }
 
 }  // namespace stream_tests

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cstddef>
+#include <charconv>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include <boost/json.hpp>
 
@@ -30,9 +31,15 @@ class json_view {
     return is_string() ? std::string_view{value_->get_string()} : std::string_view{};
   }
 
+  // Tools that rewrite JSON turn 3 into 3.0 or "3".
   [[nodiscard]] std::uint64_t count(std::uint64_t otherwise = 0) const {
-    const std::int64_t* number = value_ != nullptr ? value_->if_int64() : nullptr;
-    return number != nullptr && *number >= 0 ? static_cast<std::uint64_t>(*number) : otherwise;
+    if (is_null()) return otherwise;
+    boost::system::error_code failure;
+    auto number = value_->to_number<std::uint64_t>(failure);
+    if (!failure) return number;
+    const std::string_view digits = text();
+    const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return problem == std::errc{} && end == digits.data() + digits.size() ? number : otherwise;
   }
 
   [[nodiscard]] std::span<const boost::json::value> items() const {
@@ -65,7 +72,7 @@ inline boost::json::parse_options envelope_limits() {
   return limits;
 }
 
-// Parses one envelope. The size of a stream's usual event, it allocates nothing.
+// Parses one envelope. A stream's usual event fits the buffer, and so allocates nothing.
 class json_document {
  public:
   explicit json_document(std::string_view text)

@@ -72,7 +72,7 @@ class turn_reader {
 
  private:
   static turn failed(error failure, std::string_view text) {
-    return {.outcome{std::move(failure), {.text = std::string{text}}}};
+    return {.outcome = {std::move(failure), {.text = std::string{text}}}};
   }
 
   static bool may_begin_event(std::string_view text) {

@@ -37,11 +37,11 @@ inline outcome<batch_job> read_batch_job(std::string_view text) {
   const json_document document{text};
   const json_view body = document.root();
   const json_view counts = body["request_counts"];
-  batch_job job{.id{body["id"].text()},
-                .status{body["status"].text()},
-                .input_file_id{body["input_file_id"].text()},
-                .output_file_id{body["output_file_id"].text()},
-                .error_file_id{body["error_file_id"].text()},
+  batch_job job{.id = std::string{body["id"].text()},
+                .status = std::string{body["status"].text()},
+                .input_file_id = std::string{body["input_file_id"].text()},
+                .output_file_id = std::string{body["output_file_id"].text()},
+                .error_file_id = std::string{body["error_file_id"].text()},
                 .total = counts["total"].count(),
                 .completed = counts["completed"].count(),
                 .failed = counts["failed"].count()};

@@ -22,6 +22,8 @@ class Step(BaseModel):
 
 
 class Solution(BaseModel):
+    """A worked solution"""
+
     steps: list[Step]
     level: Literal["easy", "hard"]
     confidence: int = Field(description="In percent", ge=0, le=100)
@@ -32,6 +34,7 @@ class Lookup(BaseModel):
 
     topic: str = Field(pattern="^[a-z]+$")
     exact: bool
+    page: int
 
 
 def normalised(value: Any, definitions: Json) -> Any:
@@ -47,8 +50,10 @@ def normalised(value: Any, definitions: Json) -> Any:
     }
     if "properties" in members:
         members["properties"] = list(members["properties"].items())  # their order counts
-    if isinstance(members.get("type"), list):
-        members["anyOf"] = [{"type": name} for name in members.pop("type")]
+    if (members.get("minimum"), members.get("maximum")) == (-(2**31), 2**31 - 1):
+        del members["minimum"], members["maximum"]
+    if "schema" in members:
+        members.setdefault("description", members["schema"]["description"])
     if members.get("stream") is False:
         del members["stream"]
     return members

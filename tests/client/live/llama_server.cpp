@@ -79,7 +79,7 @@ TEST_CASE("a forced tool call goes there and back", "[llama]") {
                 .max_tokens = 48,
                 .temperature = 0};
   // The server lets prose come before a required call. Two examples keep so small a model from writing any.
-  for (const std::string city : {"Rome", "Oslo"}) {
+  for (const std::string& city : std::vector<std::string>{"Rome", "Oslo"}) {
     asked.messages.push_back(user_message("Weather in " + city + '?'));
     asked.messages.push_back(assistant_message("", {{city, "weather", R"({"city": ")" + city + "\"}"}}));
     asked.messages.push_back(tool_message(city, "Rain in " + city));

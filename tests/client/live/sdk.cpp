@@ -28,14 +28,15 @@ struct Solution {
   int confidence = 0;
 };
 BOOST_DESCRIBE_STRUCT(Solution, (), (steps, level, confidence))
-STRICTLY_ANNOTATE(Solution,
+STRICTLY_ANNOTATE(Solution, about{.description = "A worked solution"},
                   field<&Solution::confidence>{.description = "In percent", .minimum = 0, .maximum = 100})
 
 struct Lookup {
   std::string topic;
   bool exact = false;
+  int page = 0;
 };
-BOOST_DESCRIBE_STRUCT(Lookup, (), (topic, exact))
+BOOST_DESCRIBE_STRUCT(Lookup, (), (topic, exact, page))
 STRICTLY_ANNOTATE(Lookup, about{.description = "Finds a formula"},
                   field<&Lookup::topic>{.pattern = "^[a-z]+$"})
 
