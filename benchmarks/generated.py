@@ -9,13 +9,14 @@ from inputs import Source
 
 WORDS = """the a of to and in for with on by order customer report meeting budget release team review design
 schedule invoice shipment quarterly approved pending delayed several before after because during should will
-needs confirm update prepare estimate warehouse supplier contract Monday Friday Lisbon Osaka 12 250 2031""".split()
+needs confirm update prepare estimate warehouse supplier contract Monday Friday Lisbon 12 250 2031""".split()
 CJK = (
     "今天 天气 很好 我们 会议 项目 数据 问题 需要 进行 ， 。 東京 では 雪が 降って います 서울 회의 입니다 龘"
 ).split()
 EMOJI = "😀 🎉 👍 🚀 ❤️ 🦉 👩‍💻 🇵🇹 🧪 ✅".split()
 STRING = {"type": "string"}
 INTEGER = {"type": "integer"}
+LONG_OUTPUT = "long output"
 
 
 def record(**members: Any) -> dict[str, Any]:
@@ -49,7 +50,9 @@ def breadth(seed: int) -> list[Source]:
     few, many = range(12), range(100)
     lower, digits = string.ascii_lowercase, string.digits
     labels = [f"{rng.choice(WORDS)}_{rng.choice(WORDS)}_{i}" for i in range(1000)]
-    branches = [record(kind={**STRING, "enum": [label]}, note=STRING, count=INTEGER) for label in labels[:200]]
+    branches = [
+        record(kind={**STRING, "enum": [label]}, note=STRING, count=INTEGER) for label in labels[:200]
+    ]
     tree: Any = None
     for depth in range(100):
         tree = {"depth": depth, "label": rng.choice(WORDS), "next": tree}
@@ -64,7 +67,9 @@ def breadth(seed: int) -> list[Source]:
         ),
         patterned("counted class", "^[A-Za-z0-9_-]{8,64}$", [run(lower + digits + "_-", 64) for _ in few]),
         patterned("counted words", r"^(\w+ ){0,30}\w+\.$", [prose(rng, 31) for _ in few]),
-        patterned("unanchored pattern", "[0-9]{3}-[a-z]+", [f"{prose(rng, 20)} 404-{run(lower, 4)}" for _ in few]),
+        patterned(
+            "unanchored pattern", "[0-9]{3}-[a-z]+", [f"{prose(rng, 20)} 404-{run(lower, 4)}" for _ in few]
+        ),
         patterned("Unicode classes", r"^\p{Lu}[\p{L}\p{N} ]*\.$", [f"É{prose(rng, 25)}" for _ in few]),
         patterned(
             "URL pattern",
@@ -74,7 +79,10 @@ def breadth(seed: int) -> list[Source]:
         listed(
             "formats",
             record(at={**STRING, "format": "date-time"}, to={**STRING, "format": "email"}),
-            [{"at": f"2031-{i + 1:02}-28T09:{i * 5:02}:00Z", "to": f"{run(lower, 7)}@example.org"} for i in few],
+            [
+                {"at": f"2031-{i + 1:02}-28T09:{i * 5:02}:00Z", "to": f"{run(lower, 7)}@example.org"}
+                for i in few
+            ],
         ),
         listed(
             "bounded numbers",
@@ -100,7 +108,13 @@ def breadth(seed: int) -> list[Source]:
     ]
 
 
-LONG_OUTPUT = "long output"
+def apply_prefixes() -> list[Source]:
+    """Texts after which a few, nearly all and about half of the tokens are legal."""
+    return [
+        Source("sparse", record(answer=STRING), ['{"']),
+        Source("dense", record(answer=STRING), ['{"answer": "the']),
+        Source("mixed", record(answer={**STRING, "pattern": "^[a-z ]*$"}), ['{"answer": "the']),
+    ]
 
 
 def sample_value(rng: random.Random, schema: Any, root: Any) -> Any:
@@ -133,3 +147,21 @@ def described(schemas: dict[str, Any], seed: int) -> list[Source]:
         as_source(name, schema, [sample_value(rng, schema, schema) for _ in range(10)])
         for name, schema in schemas.items()
     ]
+
+
+def features(seed: int) -> list[Source]:
+    """The same answers alone, after reasoning, and as the arguments of tool calls."""
+    rng = random.Random(seed)
+    task = record(description=STRING, days=INTEGER, priority={**STRING, "enum": ["low", "normal", "high"]})
+    schema = record(title=STRING, attendees=array(STRING), tasks=array(task))
+    answers = [json.dumps(sample_value(rng, schema, schema)) for _ in range(300)]
+    names = [f"{rng.choice(WORDS)}_{rng.choice(WORDS)}_{index}" for index in range(200)]
+
+    def calls(count: int) -> Source:
+        tools = [record(name={**STRING, "enum": [name]}, arguments=schema) for name in names[:count]]
+        objects = (f'{{"name": "{rng.choice(names[:count])}", "arguments": {answer}}}' for answer in answers)
+        texts = [f"<tool_call>\n{call}\n</tool_call>" for call in objects]
+        return Source(f"Tool calls, {count} tools", {"anyOf": tools}, texts)
+
+    reasoned = [f"{prose(rng, 60)}\n</think>\n\n{answer}" for answer in answers]
+    return [Source("plain", schema, answers), Source("Reasoning", schema, reasoned), calls(2), calls(200)]

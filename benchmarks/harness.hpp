@@ -110,7 +110,16 @@ inline void keep(const void* data) {
 }
 
 // One figure for run.py.
-inline void report(const std::string& name, double value) { std::printf("%s\t%.1f\n", name.c_str(), value); }
+inline void report(const std::string& name, double value) { std::printf("%s\t%.3f\n", name.c_str(), value); }
+
+// Takes the steps without timing each. The tokens are known to be valid.
+template <class Matcher>
+void follow(Matcher& matcher, std::span<const token_id> tokens, std::span<std::uint32_t> mask) {
+  for (const token_id token : tokens) {
+    if (!matcher.accept(token)) throw std::runtime_error{"a valid token was refused"};
+    matcher.fill_mask(mask);
+  }
+}
 
 struct case_times {
   std::string name;

@@ -17,6 +17,7 @@ from unittest.mock import MagicMock
 
 import llguidance
 import numpy as np
+import tvm_ffi
 from inputs import Case, Vocabulary
 
 
@@ -100,8 +101,6 @@ def import_xgrammar() -> Any:
 
 class XGrammar:
     def __init__(self, vocabulary: Vocabulary, dynamic: bool = False) -> None:
-        import tvm_ffi
-
         self.library = import_xgrammar()
         self.stop = vocabulary.stops[0]
         info = self.library.TokenizerInfo(vocabulary.tokens, stop_token_ids=vocabulary.stops)
@@ -147,9 +146,8 @@ PEERS: dict[str, Callable[[Vocabulary], Peer]] = {
 }
 
 
-def versions(names: list[str]) -> str:
-    packages = dict.fromkeys(name.partition(",")[0] for name in names)
-    return ", ".join(f"{package} {version(package)}" for package in packages)
+def versions() -> str:
+    return ", ".join(f"{package} {version(package)}" for package in ("llguidance", "XGrammar"))
 
 
 def _replay(peer: Peer, case: Case) -> Times | None:
@@ -171,7 +169,9 @@ def _replay(peer: Peer, case: Case) -> Times | None:
 
 
 def _work(name: str, vocabulary: Vocabulary, cases: list[Case], results: Connection) -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # the peers log each schema that they refuse
+    os.dup2(
+        os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno()
+    )  # the peers log each schema that they refuse
     gc.disable()
     peer = PEERS[name](vocabulary)
     results.send(None)
@@ -234,14 +234,17 @@ def set_up_time(name: str, vocabulary: Vocabulary) -> float:
     if name != "llguidance":
         return _median_time(3, lambda: PEERS[name](vocabulary))
     tokens = SimpleNamespace(
-        is_tokenizer_wrapper=True, tokens=vocabulary.tokens, eos_token_id=vocabulary.stops[0], bos_token_id=None
+        is_tokenizer_wrapper=True,
+        tokens=vocabulary.tokens,
+        eos_token_id=vocabulary.stops[0],
+        bos_token_id=None,
     )
     return _median_time(1, lambda: llguidance.LLTokenizer(llguidance.TokenizerWrapper(tokens)))
 
 
-def xgrammar_apply_time(mask: bytes, size: int) -> float:
+def xgrammar_apply_time(mask: list[int], size: int) -> float:
     kernel = import_xgrammar().base._core.kernels.apply_token_bitmask_inplace_cpu
-    words = np.frombuffer(mask, np.int32)
+    words = np.array(mask, np.uint32)
     logits = np.zeros(size, np.float32)
 
     def timed(count: int) -> float:
