@@ -112,6 +112,9 @@ class recognizer {
 
   // Takes a byte that is not whitespace, between lexemes.
   bool take_mark(position& at, char byte) const {
+    if (at.phase <= json_phase::first_element && is_kind(byte, byte_kind::number)) {
+      return open_number(at) && read_scalar(at, {&byte, 1}) != 0;
+    }
     switch (at.phase) {
       case json_phase::first_element:
         if (byte == ']') return close_container(at, byte);
@@ -130,6 +133,12 @@ class recognizer {
         return true;
       default: return false;
     }
+  }
+
+  // Opens the numbers that can come next, without reading a byte of them.
+  bool open_number(position& at) const {
+    if (at.phase == json_phase::first_element && !keep_growing(at)) return false;
+    return open_value(at, '0');
   }
 
   // Moves `first` up to the first literal that the item's owner can take.
@@ -282,6 +291,7 @@ class recognizer {
     return enter_level(at, first);
   }
 
+  // Reads `byte`, unless it begins a number.
   bool open_value(position& at, char byte) const {
     const byte_kinds kind = kinds_of(byte) & any_value;
     const std::uint32_t first = arena_.size();
@@ -298,7 +308,7 @@ class recognizer {
     return enter_level(at, first);
   }
 
-  // Adds an item for each rule of the slot that can begin with `byte` and has none since `first`.
+  // Adds an item for each rule of the slot that can begin like `byte` and has none since `first`.
   void open_slot(const position& at, std::uint32_t slot, std::uint32_t owner, std::uint32_t first,
                  char byte) const {
     const std::uint32_t from_other_parents = arena_.size();
@@ -318,7 +328,10 @@ class recognizer {
       case rule_kind::literals:
         opened.kind = item_kind::literal;
         opened.literal = {rule.literals.first, rule.literals.end(), 0};
-        return advance_literal(opened, at, byte);
+        if (at.phase != json_phase::in_number) return advance_literal(opened, at, byte);
+        opened.literal = {end_of_byte(opened.literal, '-' - 1), end_of_byte(opened.literal, '9'), 0};
+        skip_unwanted(opened, opened.literal, at);
+        return opened.literal.first != opened.literal.end;
       case rule_kind::string:
         opened.kind = item_kind::string;
         opened.string = {};
@@ -326,7 +339,7 @@ class recognizer {
       case rule_kind::number:
         opened.kind = item_kind::number;
         opened.number = {};
-        return number_of(opened).advance(opened.number, byte);
+        return true;
       default: opened.container = {opened.rule, 0, 0, none}; return true;
     }
   }

@@ -73,7 +73,7 @@ class json_walker {
         walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_.vocabulary().longest_token},
                     place, scalar, at);
       } else {
-        walk_lexeme(number_lexeme{json_.number_of(scalar), scalar.number}, place, scalar, at);
+        walk_number(place, scalar, at);
       }
     }
   }
@@ -98,13 +98,18 @@ class json_walker {
       if (exits == nullptr) return;
       place = root_of(*exits);
     }
-    const byte_kinds expected = json_.expected(at);
+    byte_kinds expected = json_.expected(at);
     const std::uint32_t items = json_.arena().size();
     for (const trie_node& child : place.children()) {
       if (!is_kind(child.byte, expected)) continue;
       position next = at;
       next.needs_space = false;
-      if (json_.take_mark(next, child.byte)) visit(place.at(child), next);
+      if (is_kind(child.byte, byte_kind::number)) {
+        expected ^= byte_kind::number;  // one shortcut covers every first digit
+        if (json_.open_number(next)) walk(place, next);
+      } else if (json_.take_mark(next, child.byte)) {
+        visit(place.at(child), next);
+      }
       json_.arena().truncate(items);
     }
   }
@@ -114,6 +119,18 @@ class json_walker {
     const token_trie* const exits =
         cross(lexeme, place, source_, recipe_, [&] { return costs_->of_scalar(scalar, at) + outer_cost_; });
     if (exits != nullptr) visit_after(root_of(*exits), scalar, at);
+  }
+
+  void walk_number(trie_place place, item& scalar, const position& at) {
+    const number_language& language = json_.number_of(scalar);
+    if (language.can_end(scalar.number)) walk_after_number(place, scalar, at);
+    if (const std::uint32_t room = language.digit_room(scalar.number); room != none && costs_ == nullptr) {
+      const digit_run digits{std::min(room, source_.vocabulary().longest_number)};
+      const token_trie* const exits = cross(digits, place, source_, recipe_, [] { return 0; });
+      if (exits == nullptr) return;
+      place = root_of(*exits);
+    }
+    walk_lexeme(number_lexeme{language, scalar.number}, place, scalar, at);
   }
 
   void visit_after(trie_place place, const item& scalar, position at) {
@@ -157,7 +174,7 @@ class json_walker {
     if (place.node->child_count != 0) walk_literals(place, scalar, at);
   }
 
-  // A listed number is whole, and any byte that is no part of a number ends it.
+  // The number is whole, and any byte that is no part of a number ends it.
   void walk_after_number(trie_place place, const item& scalar, position at) {
     const std::uint32_t items = json_.arena().size();
     json_.finish(at, scalar);

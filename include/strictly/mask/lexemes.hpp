@@ -57,29 +57,60 @@ struct gap_lexeme {
   [[nodiscard]] bool is(const key& other) const { return hash() == other.hash(); }
 };
 
+// A number that ends right here is the walker's to follow: its exits would be half the vocabulary.
 struct number_lexeme {
-  using cursor = number_cursor;
+  struct cursor {
+    number_cursor number;
+    bool has_moved;
+  };
   using key = std::pair<number_cursor, number_language>;
 
   const number_language& language;
   number_cursor from;
 
-  [[nodiscard]] cursor start() const { return from; }
+  [[nodiscard]] cursor start() const { return {from, false}; }
 
   step_result advance(cursor& at, char byte) const {
     if (is_kind(byte, byte_kind::within_number)) {
-      return language.advance(at, byte) ? step_result::taken : step_result::refused;
+      at.has_moved = true;
+      return language.advance(at.number, byte) ? step_result::taken : step_result::refused;
     }
     const bool can_follow = is_kind(byte, byte_kind::comma | byte_kind::close | byte_kind::space);
-    return can_follow && language.can_end(at) ? step_result::left : step_result::refused;
+    return can_follow && at.has_moved && language.can_end(at.number) ? step_result::left
+                                                                     : step_result::refused;
   }
 
-  [[nodiscard]] std::uint32_t shortest_ending(const cursor& at) const { return language.shortest_ending(at); }
+  [[nodiscard]] std::uint32_t shortest_ending(const cursor& at) const {
+    return language.shortest_ending(at.number);
+  }
   static std::string_view spelling_after(char /*byte*/) { return {}; }
 
   [[nodiscard]] std::uint64_t hash() const { return language.hash() ^ hash_of_words(from); }
   [[nodiscard]] key store() const { return {from, language}; }
   [[nodiscard]] bool is(const key& other) const { return from == other.first && language == other.second; }
+};
+
+// Digits of a number whose bounds no longer care which they are. All such numbers share these shortcuts.
+struct digit_run {
+  using cursor = std::uint32_t;  // the digits taken
+  using key = std::uint32_t;
+
+  std::uint32_t room;
+
+  static cursor start() { return 0; }
+
+  step_result advance(cursor& taken, char byte) const {
+    if (byte >= '0' && byte <= '9') return taken++ == room ? step_result::refused : step_result::taken;
+    return taken != 0 || is_kind(byte, byte_kind::within_number) ? step_result::undecided
+                                                                 : step_result::refused;
+  }
+
+  static std::uint32_t shortest_ending(cursor /*taken*/) { return 0; }  // not used under a budget
+  static std::string_view spelling_after(char /*byte*/) { return {}; }
+
+  [[nodiscard]] std::uint64_t hash() const { return room; }
+  [[nodiscard]] key store() const { return room; }
+  [[nodiscard]] bool is(key other) const { return room == other; }
 };
 
 class string_lexeme {

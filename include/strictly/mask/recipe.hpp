@@ -1,42 +1,92 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <strictly/grammar/ending_prices.hpp>
+#include <strictly/vocabulary/memo.hpp>
 #include <strictly/vocabulary/token_set.hpp>
 
 namespace strictly::detail {
 
-// A mask as the parts that it is the union of. They belong to the vocabulary and its memo.
+// Some tokens that the vocabulary or its memo owns: a set, or else a list of ids.
+struct mask_part {
+  const void* tokens;
+  std::size_t list_size;
+
+  [[nodiscard]] const token_set* set() const {
+    return list_size == 0 ? static_cast<const token_set*>(tokens) : nullptr;
+  }
+
+  void add_to(mask_word* mask) const {
+    if (list_size == 0) return set()->add_to(mask);
+    for (const std::uint32_t token : std::span{static_cast<const std::uint32_t*>(tokens), list_size})
+      set_bit(mask, token);
+  }
+
+  friend bool operator==(const mask_part&, const mask_part&) = default;
+};
+
+// The union of some large parts. Once it has been written often enough, it is kept as a whole mask.
+struct blend {
+  static constexpr std::uint32_t worthwhile_uses = 24;
+
+  blend() = default;
+  blend(blend&& /*unused*/) noexcept {}
+  ~blend() { delete whole.load(std::memory_order_acquire); }
+
+  static std::size_t memory() { return 0; }
+
+  mutable std::atomic<std::uint32_t> uses{0};
+  mutable std::atomic<const token_bits*> whole{nullptr};
+};
+
+struct blend_question {
+  using key = std::vector<mask_part>;
+
+  const key& parts;
+
+  [[nodiscard]] std::uint64_t hash() const {
+    std::uint64_t mixed = 0;
+    for (const mask_part& part : parts)
+      mixed = mix_hash(mixed, reinterpret_cast<std::uintptr_t>(part.tokens));
+    return mixed;
+  }
+  [[nodiscard]] key store() const { return parts; }
+  [[nodiscard]] bool is(const key& other) const { return parts == other; }
+};
+
+// A mask as the parts that it is the union of.
 class mask_recipe {
  public:
   // Takes tokens whatever they leave to be written.
   static constexpr cost no_budget = ~cost{0};
 
   void clear(cost budget) {
-    base_ = nullptr;
-    sets_.clear();
-    runs_.clear();
-    runs_.reserve(32);
-    sets_.reserve(16);
+    large_.clear();
+    small_.clear();
+    if (small_.capacity() == 0) {
+      large_.reserve(16);
+      small_.reserve(32);
+    }
+    weight_ = 0;
+    blend_ = nullptr;
     budget_ = budget;
     highest_cost_ = 0;
     is_narrowed_ = false;
   }
 
-  void add(std::span<const std::uint32_t> tokens) { runs_.push_back(tokens); }
+  void add(std::span<const std::uint32_t> tokens) { add({tokens.data(), tokens.size()}, tokens.size()); }
 
   void add(const token_set& tokens) {
-    if (tokens.is_dense() && base_ == nullptr) {
-      base_ = &tokens;
-    } else if (!tokens.empty() && &tokens != base_) {
-      sets_.push_back(&tokens);
-    }
+    if (!tokens.empty())
+      add({&tokens, 0}, tokens.is_dense() ? tokens.bits().size() / 4 : tokens.patch_count());
   }
 
   [[nodiscard]] bool has_budget() const { return budget_ != no_budget; }
@@ -57,22 +107,53 @@ class mask_recipe {
     return budget == budget_ || (!is_narrowed_ && highest_cost_ <= budget);
   }
 
-  void write(mask_word* mask, std::size_t words) const {
-    if (base_ != nullptr) {
-      std::memcpy(mask, base_->bits().data(), words * sizeof(mask_word));
+  // `cache` is the memo that owns the parts.
+  void write(std::span<mask_word> mask, memo& cache) {
+    // Copying a mask costs about as much as clearing one and patching one word in twelve.
+    if (blend_ == nullptr && weight_ > mask.size() / 12) {
+      const blend_question question{large_};
+      blend_ = cache.find<blend>(question);
+      if (blend_ == nullptr) blend_ = &cache.add(question, blend{}, large_.size() * sizeof(mask_part));
+    }
+    if (const token_bits* const whole = blend_ ? blend_->whole.load(std::memory_order_acquire) : nullptr) {
+      std::memcpy(mask.data(), whole->data(), mask.size_bytes());
     } else {
-      std::memset(mask, 0, words * sizeof(mask_word));
+      write_large_parts(mask);
+      if (blend_ != nullptr &&
+          blend_->uses.fetch_add(1, std::memory_order_relaxed) == blend::worthwhile_uses) {
+        blend_->whole.store(new token_bits(mask.begin(), mask.end()), std::memory_order_release);
+        cache.count(mask.size_bytes());
+      }
     }
-    for (const token_set* const set : sets_) set->add_to(mask);
-    for (const std::span<const std::uint32_t> run : runs_) {
-      for (const std::uint32_t token : run) set_bit(mask, token);
-    }
+    for (const mask_part& part : small_) part.add_to(mask.data());
   }
 
  private:
-  const token_set* base_ = nullptr;
-  std::vector<const token_set*> sets_;
-  std::vector<std::span<const std::uint32_t>> runs_;
+  static constexpr std::size_t large_part = 12;
+
+  void add(mask_part part, std::size_t weight) {
+    (weight < large_part ? small_ : large_).push_back(part);
+    if (weight >= large_part) weight_ += weight;
+  }
+
+  void write_large_parts(std::span<mask_word> mask) const {
+    const auto base = std::find_if(large_.begin(), large_.end(), [](const mask_part& part) {
+      return part.set() && part.set()->is_dense();
+    });
+    if (base == large_.end()) {
+      std::memset(mask.data(), 0, mask.size_bytes());
+    } else {
+      std::memcpy(mask.data(), base->set()->bits().data(), mask.size_bytes());
+    }
+    for (auto part = large_.begin(); part != large_.end(); ++part) {
+      if (part != base) part->add_to(mask.data());
+    }
+  }
+
+  std::vector<mask_part> large_;
+  std::vector<mask_part> small_;
+  std::size_t weight_ = 0;  // of the large parts, in patches
+  const blend* blend_ = nullptr;
   cost budget_ = no_budget;
   cost highest_cost_ = 0;
   bool is_narrowed_ = false;

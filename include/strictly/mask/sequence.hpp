@@ -124,7 +124,8 @@ class sequence {
   void forget_recipe() { has_recipe_ = false; }
 
   void write_mask(const progress& now, mask_word* mask) {
-    recipe(now).write(mask, vocabulary_.mask_words());
+    recipe(now);
+    recipe_.write({mask, vocabulary_.mask_words()}, *memo_);
     if (turn().can_stop(now.at)) {
       for (const token_id stop : stops()) set_bit(mask, static_cast<std::uint32_t>(stop));
     } else {

@@ -67,18 +67,23 @@ class slice_judge {
     }
     slice_verdicts verdicts;
     length_span lengths;
-    // The last alphabet holds the others, so what is true of it settles them all.
-    if (is_uniform(at, slice_definitions[slice_count - 1].alphabet, lengths)) {
+    // This alphabet holds all the others, so what is true of it settles them.
+    if (is_uniform(at, regular_chars, lengths)) {
       verdicts.taken.fill(lengths);
     } else {
       for (std::size_t slice = 0; slice != slice_count; ++slice) {
         const slice_definition definition = slice_definitions[slice];
-        if (slice != slice_count - 1 && is_uniform(at, definition.alphabet, lengths)) {
+        if (definition.alphabet != regular_chars && is_uniform(at, definition.alphabet, lengths)) {
           verdicts.taken[slice] = lengths;
         } else if (definition.always_has == 0 || can_meet(at.state, definition)) {
           verdicts.undecided |= static_cast<std::uint8_t>(1U << slice);
         }
       }
+    }
+    if (builder_.is_measured()) {
+      // The bytes that a character still lacks count towards the ending.
+      verdicts.taken[unfinished_slice] = {};
+      verdicts.undecided |= 1U << unfinished_slice;
     }
     known_.emplace_back(at, verdicts);
     return verdicts;
@@ -164,8 +169,8 @@ class slice_judge {
   std::vector<std::pair<string_cursor, slice_verdicts>> known_;
 };
 
-// What is taken after each first character. The spare rows make it a whole number of words.
-using bulk_plan = std::array<slice_lengths, token_slices::wide_lead + 4>;
+// What is taken after each first character. The spare row makes it a whole number of words.
+using bulk_plan = std::array<slice_lengths, token_slices::wide_lead + 2>;
 using lead_set = std::array<std::uint64_t, 3>;
 
 struct lead_tokens {
@@ -240,7 +245,8 @@ inline const token_set* explore_vocabulary(shortcut_builder<string_lexeme>& buil
     for (std::size_t slice = 0; slice != slice_count; ++slice) {
       length_span taken = verdicts.taken[slice];
       taken.last = static_cast<std::uint8_t>(std::min<std::uint32_t>(taken.last, slices.longest_in(slice)));
-      if (taken.last >= std::max<std::uint8_t>(taken.first, slice == 0 ? 1 : 2)) plan[lead][slice] = taken;
+      if (taken.last >= std::max<std::uint8_t>(taken.first, slice_definitions[slice].always_has == 0 ? 1 : 2))
+        plan[lead][slice] = taken;
     }
   }
   for (const trie_node& child : trie.children(trie.root())) {

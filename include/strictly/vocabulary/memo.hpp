@@ -76,11 +76,15 @@ class memo {
     added->next = bucket.load(std::memory_order_relaxed);
     while (!bucket.compare_exchange_weak(added->next, added, std::memory_order_acq_rel)) {
     }
-    const std::size_t size = sizeof *added + key_memory + added->answer.memory();
+    count(sizeof *added + key_memory + added->answer.memory());
+    return added->answer;
+  }
+
+  // Notes that an answer has taken more memory.
+  void count(std::size_t size) {
     if (used_.fetch_add(size, std::memory_order_relaxed) + size > capacity_) {
       is_full_.store(true, std::memory_order_relaxed);
     }
-    return added->answer;
   }
 
   [[nodiscard]] bool is_full() const { return is_full_.load(std::memory_order_relaxed); }

@@ -62,14 +62,19 @@ struct slice_definition {
   std::uint8_t always_has;  // one of these kinds is among those characters
 };
 
-inline constexpr std::size_t slice_count = 5;
+inline constexpr std::uint8_t regular_chars =
+    char_kind::lower | char_kind::upper | char_kind::wide | char_kind::digit | char_kind::symbol;
+
+// The last slice is apart: its tokens end in the middle of a character, which can only become a wide one.
+inline constexpr std::size_t slice_count = 6;
+inline constexpr std::size_t unfinished_slice = slice_count - 1;
 inline constexpr slice_definition slice_definitions[slice_count] = {
     {char_kind::lower, 0},
     {char_kind::digit, char_kind::digit},
     {char_kind::lower | char_kind::upper, char_kind::upper},
     {char_kind::lower | char_kind::upper | char_kind::wide, char_kind::wide},
-    {char_kind::lower | char_kind::upper | char_kind::wide | char_kind::digit | char_kind::symbol,
-     char_kind::digit | char_kind::symbol}};
+    {regular_chars, char_kind::digit | char_kind::symbol},
+    {regular_chars, 0}};
 
 // In the trie, bit `s` of a tag is slice `s`. These two mark the tokens that are in none.
 inline constexpr std::uint8_t irregular_tag = 1 << slice_count;
@@ -123,7 +128,32 @@ class token_slices {
     std::uint32_t length = 0;
   };
 
+  // Where a last character begins that is cut short and wide however it ends; else the size.
+  static std::size_t unfinished_wide_char(std::string_view bytes) {
+    std::size_t lead = bytes.size() - 1;
+    while (lead != 0 && (bytes[lead] & 0xC0) == 0x80) --lead;
+    const std::size_t size = utf8_size_from_lead(static_cast<unsigned char>(bytes[lead]));
+    if (size <= bytes.size() - lead) return bytes.size();
+    const auto completed_with = [&](char filler) {
+      std::array<char, 4> whole{filler, filler, filler, filler};
+      bytes.copy(whole.data(), size, lead);
+      std::size_t at = 0;
+      return read_utf8({whole.data(), size}, at);
+    };
+    const char32_t first = completed_with('\x80');
+    const char32_t last = completed_with('\xBF');
+    bool is_wide = first != bad_utf8 && last != bad_utf8;
+    for (const code_point_range spaces : wide_spaces)
+      is_wide = is_wide && (spaces.last < first || spaces.first > last);
+    return is_wide ? lead : bytes.size();
+  }
+
   static placement classify(std::string_view bytes) {
+    if (const std::size_t lead = unfinished_wide_char(bytes); lead != bytes.size()) {
+      const placement before = lead == 0 ? placement{0, 0, 0} : classify(bytes.substr(0, lead));
+      if (before.slice >= unfinished_slice || before.length == max_length) return {irregular_tag};
+      return {1U << unfinished_slice, unfinished_slice, before.length + 1};
+    }
     std::size_t at = 0;
     const std::uint8_t first = kind_of_char(read_utf8(bytes, at));
     std::uint8_t rest = 0;

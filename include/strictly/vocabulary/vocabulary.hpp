@@ -72,6 +72,7 @@ struct vocabulary_data {
   std::string text;  // every token's bytes
   std::vector<std::uint32_t> offsets;
   std::uint32_t longest_token = 0;
+  std::uint32_t longest_number = 0;  // the most digits in one token
   bool spells_any_text = true;  // each byte of UTF-8 is a token, so a mask is never empty for want of one
   token_slices slices;
   token_trie trie;
@@ -118,6 +119,9 @@ struct vocabulary_data {
       if (!spelling.empty())
         entries.push_back({spelling.data(), token, static_cast<std::uint16_t>(spelling.size()), 0});
       longest_token = std::max(longest_token, static_cast<std::uint32_t>(spelling.size()));
+      const auto digits =
+          std::count_if(spelling.begin(), spelling.end(), [](char c) { return c >= '0' && c <= '9'; });
+      longest_number = std::max(longest_number, static_cast<std::uint32_t>(digits));
     }
     slices = token_slices{entries, words()};
     trie = token_trie{std::move(entries)};
