@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include <strictly/core/byte_order_mark.hpp>
+
 namespace strictly::detail {
 
 // Splits server-sent events, however the bytes are cut, and looks at each byte once. Only `data` fields
@@ -33,7 +35,7 @@ class event_reader {
   // True if the line ends an event, which is then in `event_`.
   bool end_line() {
     std::string_view line = line_;
-    if (std::exchange(first_line_, false) && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    if (std::exchange(first_line_, false)) line = without_byte_order_mark(line);
     const bool ends_event = line.empty() && !data_.empty();
     if (ends_event) {
       data_.pop_back();

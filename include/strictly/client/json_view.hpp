@@ -9,6 +9,8 @@
 
 #include <boost/json.hpp>
 
+#include <strictly/core/byte_order_mark.hpp>
+
 namespace strictly::detail {
 
 // Reads a provider's envelope, where any member may be absent, null or of another type: all read as empty.
@@ -60,10 +62,6 @@ class json_view {
  private:
   const boost::json::value* value_ = nullptr;
 };
-
-inline std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
 
 // Envelopes hold schemas and tool arguments, which nest deeper than Boost.JSON's default of 32.
 inline boost::json::parse_options envelope_limits() {

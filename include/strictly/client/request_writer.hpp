@@ -29,6 +29,11 @@ struct wire_options {
 
 namespace detail {
 
+// A llama.cpp server has one grammar for a reply. Given a format, its model can make no call.
+inline bool format_yields_to_tools(const request& asked, std::optional<dialect> target) {
+  return target == dialect::llama_cpp && !asked.tools.empty() && asked.tool_choice.mode != tool_mode::none;
+}
+
 // What the three APIs' request bodies have in common.
 class request_writer {
  public:
@@ -61,7 +66,7 @@ class request_writer {
 
   // The JSON of the answer's format; empty for prose.
   [[nodiscard]] std::string format() const {
-    if (format_->kind == answer_kind::prose || is_call_only()) return {};
+    if (format_->kind == answer_kind::prose || format_yields_to_tools(*asked_, schemas_.target())) return {};
     if (format_->kind == answer_kind::json_object) return typed_object("json_object").object();
     return schemas_.format(*format_);
   }
@@ -86,10 +91,7 @@ class request_writer {
   }
 
  private:
-  // A llama.cpp server has one grammar for a reply, and gives it to the format rather than to the call.
-  [[nodiscard]] bool is_call_only() const {
-    return schemas_.is_llama_cpp() && asked_->tool_choice.mode == tool_mode::required;
-  }
+  [[nodiscard]] bool is_call_only() const { return asked_->tool_choice.mode == tool_mode::required; }
 
   // Arrays and objects are joined with ours, as for a built-in tool or `text.verbosity`. Nothing of ours is
   // replaced, or a schema could be lost unseen.

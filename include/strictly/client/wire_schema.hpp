@@ -25,6 +25,7 @@ class wire_schema {
         dialect_(target.value_or(which == api::messages ? dialect::anthropic : dialect::openai)),
         fits_strict_mode_(fits_strict_mode) {}
 
+  [[nodiscard]] dialect target() const { return dialect_; }
   [[nodiscard]] bool is_openai() const { return detail::is_openai(dialect_); }
   [[nodiscard]] bool is_llama_cpp() const { return dialect_ == dialect::llama_cpp; }
 

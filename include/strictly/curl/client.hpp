@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -46,7 +47,7 @@ class client {
 
   // One reply, with its text unchecked and no tool run. This makes a client a `chat_model`.
   turn complete(const request& asked, const answer_format& format = {}) const {
-    return exchange(asked, format, nullptr);
+    return take_turn(asked, format, nullptr);
   }
 
   // Uploads the requests and starts a job.
@@ -100,8 +101,7 @@ class client {
     detail::piece_listener* listener;
 
     turn complete(const request& asked, const answer_format& format) const {
-      listener->on_piece({detail::piece_kind::new_answer});
-      return owner->exchange(asked, format, listener);
+      return owner->take_turn(asked, format, listener);
     }
   };
 
@@ -119,7 +119,23 @@ class client {
     return {http_->options().api, http_->options().dialect, is_stream};
   }
 
+  // Where the format had to yield to the tools, an answer that breaks it is asked for again, under it.
+  turn take_turn(const request& asked, const answer_format& format, detail::piece_listener* listener) const {
+    turn first = exchange(asked, format, listener);
+    const bool was_free = format.shape && asked.tool_choice.mode == tool_mode::automatic &&
+                          detail::format_yields_to_tools(asked, http_->options().dialect);
+    if (!was_free || !first.outcome || !first.calls().empty()) return first;
+    const std::optional<grammar> schema = detail::make_grammar(*format.shape, format.shape);
+    if (schema && parse(*schema, first->text)) return first;
+    request held = asked;
+    held.tool_choice = tool_choice::none();
+    turn second = exchange(held, format, listener);
+    second.usage += first.usage;
+    return second;
+  }
+
   turn exchange(const request& asked, const answer_format& format, detail::piece_listener* listener) const {
+    if (listener != nullptr) listener->on_piece({detail::piece_kind::new_answer});
     const wire_options how = wire(listener != nullptr);
     const std::string body = detail::write_request(asked, format, how);
     detail::turn_reader reader{how.api};

@@ -283,10 +283,8 @@ class schema_writer {
 // `out` takes `append(const char*, size)`.
 template <class Text>
 constexpr void append_schema(Text& out, const shape& value, dialect target, bool for_prompt = false) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (!value.source.empty()) {
-    append_view(out,
-                value.source.substr(value.source.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+    append_view(out, value.source);
   } else if constexpr (std::is_same_v<Text, text_sink>) {
     schema_writer{out, value, target, for_prompt}.write();
   } else {

@@ -200,6 +200,22 @@ TEST_CASE("the agent loop streams each of its replies", "[server]") {
              ContainsSubstring(R"("tool_call_id":"a")"));
 }
 
+TEST_CASE("a llama.cpp server gets tools or a format, and a free answer is asked for again", "[server]") {
+  test_server server{{good, object{{"body", chat_answer("Twelve nails.")}}, good}};
+  const client client = server.client({.dialect = dialect::llama_cpp});
+  std::vector<std::string> runs;
+  request asked = question;
+  asked.tools = tools(runs);
+  CHECK(client.ask<Line>(asked).usage.output_tokens == 4);
+  const auto again = client.ask<Line>(asked);
+  CHECK(again.messages == conversation{assistant_message(good_line)});
+  CHECK(again.usage.output_tokens == 8);
+  std::vector<bool> has_format;
+  for (const auto& entry : server.log())
+    has_format.push_back(entry.at("body").as_string().find("response_format") != boost::json::string::npos);
+  CHECK(has_format == std::vector{false, false, true});
+}
+
 TEST_CASE("a redirect to another origin loses the key", "[server]") {
   const api which = GENERATE(api::chat_completions, api::messages);
   const char* const key_header = which == api::messages ? "x-api-key" : "authorization";
