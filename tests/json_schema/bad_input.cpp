@@ -17,9 +17,12 @@ TEST_CASE("compile: a file as people save it reads as a clean one") {
 }
 
 TEST_CASE("compile: text that is not JSON is refused with its place") {
-  CHECK(
-      try_compile("{\n  \"type\": \"null\",\n}").error().cause().starts_with("not JSON at line 3, column 1"));
-  CHECK(try_compile(std::string_view{"\xFF\xFE{\0}\0", 6}).error().cause().starts_with("the text is UTF-16"));
+  CHECK(try_compile("{\n  \"type\": \"null\",\n}").error().cause() ==
+        "not JSON at line 3, column 1: a comma before the bracket");
+  CHECK(try_compile(std::string_view{"\xFF\xFE{\0}\0", 6})
+            .error()
+            .cause()
+            .ends_with("UTF-16; save it as UTF-8"));
   for (const char* text : {"", "{", "{} {}", "{\"title\":\"\xFF\"}"})
     expect_refusal(text, schema_errc::not_json, "");
 }
@@ -27,7 +30,8 @@ TEST_CASE("compile: text that is not JSON is refused with its place") {
 TEST_CASE("compile: a malformed keyword is refused with its pointer") {
   using enum schema_errc;
   expect_refusal(R"({"type":"strng"})", invalid, "/type");
-  expect_refusal(R"({"properties":{"a":{"required":true}}})", invalid, "/properties/a/required");
+  expect_refusal(R"({"properties":{"a":{"type":"string","required":true}}})", invalid,
+                 "/properties/a/required");
   expect_refusal(R"({"properties":{"a~":"string"}})", invalid, "/properties/a~0");
   expect_refusal(R"({"anyOf":[{},{"minLength":-1}]})", invalid, "/anyOf/1/minLength");
   expect_refusal(R"({"maximum":"5"})", invalid, "/maximum");
@@ -61,6 +65,10 @@ TEST_CASE("compile: a schema past a limit is refused") {
   CHECK(is_too_large(R"({"allOf":[)" +
                      numbered(R"({"anyOf":[{"required":["a%"]},{"required":["b%"]}]})", 40) + "]}"));
   CHECK(is_too_large(R"({"minimum":1e9999})"));
+  // Each definition is read twice as often as the next.
+  CHECK(is_too_large(R"({"not":{"$ref":"#/$defs/0"},"$defs":{)" +
+                     numbered(R"("%":{"allOf":[{"$ref":"#/$defs/+"},{"$ref":"#/$defs/+"}]})", 40) +
+                     R"(,"40":{"minimum":1.)" + std::string(100'000, '0') + "}}}"));
 }
 
 TEST_CASE("compile: long chains and shared parts within the limits are cheap") {
@@ -72,6 +80,10 @@ TEST_CASE("compile: long chains and shared parts within the limits are cheap") {
              R"(,"60":{"const":1}}})",
          {"1"}, {"2"});
   expect(R"({"oneOf":[)" + numbered(R"({"const":"v%"})", 5'000) + "]}", {R"("v4999")"}, {R"("v5000")"});
+  expect(R"({"oneOf":[)" +
+             numbered(R"({"type":"object","properties":{"tag":{"const":"k%"}},"required":["tag"]})", 1'000) +
+             "]}",
+         {R"({"tag":"k999"})"}, {R"({"tag":"k1000"})"});
 }
 
 }  // namespace strictly::test::json_schema

@@ -25,7 +25,7 @@ class compile_result : public std::variant<grammar, schema_error> {
   explicit operator bool() const noexcept { return index() == 0; }
   // Throws the error, if that is what this holds.
   [[nodiscard]] const grammar& value() const {
-    if (!*this) throw error();
+    if (!*this) throw schema_error{error()};
     return std::get<grammar>(*this);
   }
   const grammar& operator*() const { return value(); }

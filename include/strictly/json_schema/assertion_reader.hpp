@@ -37,6 +37,9 @@ class assertion_reader {
 
   set_id read(const schema_keywords& schema) {
     const value_sets::scope origin{sets_, schema.place()};
+    if (const value_id at = schema[schema_keyword::required]; json_.is_true(at)) {
+      json_.refuse(schema_errc::invalid, at, "expected an array; list this member in its object's required");
+    }
     set_id values = read_types(schema);
     if (const value_id at = schema[schema_keyword::enumeration]; at != none) {
       json_.expect(at, json_kind::array);
@@ -80,7 +83,9 @@ class assertion_reader {
       }
       return sets_.unite(values.view());
     }
-    json_.expect(at, json_kind::array);
+    if (json_.kind(at) != json_kind::array) {
+      json_.refuse(schema_errc::invalid, at, "expected the name of a type in quotes, or an array of names");
+    }
     for (const value_id name : json_.children(at)) {
       json_.expect(name, json_kind::string);
       values.add(read_type(schema, json_.text(name), at));

@@ -11,6 +11,7 @@
 
 #include <boost/json/basic_parser_impl.hpp>
 
+#include <strictly/core/byte_order_mark.hpp>
 #include <strictly/json_schema/document.hpp>
 #include <strictly/json_schema/limits.hpp>
 
@@ -119,12 +120,27 @@ class document_builder {
   value_id open_ = none;
 };
 
+// `at` is where the parser stopped. The usual slips get their own words.
+[[noreturn]] inline void refuse_as_not_json(std::string_view text, std::size_t at, std::string cause) {
+  const std::string_view before = text.substr(0, at);
+  const std::string_view rest = text.substr(at);
+  const bool follows_comma = before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with(',');
+  if (follows_comma && (rest.starts_with('}') || rest.starts_with(']'))) cause = "a comma before the bracket";
+  if (rest.starts_with('/')) cause = "a comment";
+  if (rest.starts_with('`')) cause = "a Markdown fence";
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) cause = "UTF-16; save it as UTF-8";
+  throw schema_error{schema_errc::not_json, "", "",
+                     "not JSON at line " +
+                         std::to_string(1 + std::count(before.begin(), before.end(), '\n')) + ", column " +
+                         std::to_string(at - before.rfind('\n')) + ": " + cause};
+}
+
 // Throws `schema_error`. A template, as are its callers, so that only a program that reads schemas pays to
 // compile the parser.
 template <class Builder = document_builder>
 document read_document(std::string_view text) {
   document out;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   if (text.size() > schema_limits::bytes) {
     throw schema_error{schema_errc::too_large, "", "",
                        "more than " + std::to_string(schema_limits::bytes) + " bytes"};
@@ -145,16 +161,8 @@ document read_document(std::string_view text) {
     throw schema_error{schema_errc::too_large, "", "",
                        "nested more than " + std::to_string(schema_limits::json_nesting) + " deep"};
   }
-  if (status || read != size) {
-    const std::string_view before = text.substr(0, read);
-    const bool is_utf16 = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
-    throw schema_error{schema_errc::not_json, "", "",
-                       is_utf16 ? "the text is UTF-16; save it as UTF-8"
-                                : "not JSON at line " +
-                                      std::to_string(1 + std::count(before.begin(), before.end(), '\n')) +
-                                      ", column " + std::to_string(read - before.rfind('\n')) + ": " +
-                                      (status ? status.message() : "text after the end")};
-  }
+  if (status || read != size)
+    refuse_as_not_json(text, read, status ? status.message() : "text after the end");
   return out;
 }
 
