@@ -40,8 +40,8 @@ struct ending {
   std::optional<error> failure;
 
   // Reads the value into `root`, if the text is one.
-  STRICTLY_COLD ending(const matcher& decoding, const expectation& expected, slot root,
-                       outcome_details& details) {
+  STRICTLY_NOINLINE ending(const matcher& decoding, const expectation& expected, slot root,
+                           outcome_details& details) {
     const std::string_view text = decoding.text();
     details.reasoning = decoding.reasoning();
     if (const std::optional<std::size_t> offset = decoding.wound_down()) {
@@ -135,7 +135,7 @@ class decoder : public detail::typed::decoder_base {
 
   // The outcome of the text so far; the decoder is unchanged. A text that is not whole is `incomplete`, or an
   // `error` if the last token was refused or there is no way on.
-  outcome<T> finish() const {
+  STRICTLY_NOINLINE outcome<T> finish() const {
     outcome<T> result{std::in_place};
     const auto root = detail::typed::root_slot<T, Identity>(*std::get_if<0>(&result));
     detail::typed::ending ended{*this, expected(), root, result.details()};

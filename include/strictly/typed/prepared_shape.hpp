@@ -37,7 +37,7 @@ struct turn {
 // points to must outlive it.
 class prepared_shape : public shape {
  public:
-  STRICTLY_COLD prepared_shape(const shape& source, on_demand given)
+  STRICTLY_NOINLINE prepared_shape(const shape& source, on_demand given)
       : shape(source), parts_(given), facts_(static_cast<std::uint32_t>(nodes.size())) {
     for (const string_rule& rule : strings) add_language(rule);
     table<node_id> visitor(facts_.size());  // one more than the last choice whose options included the node
@@ -210,7 +210,7 @@ class prepared_shape : public shape {
   }
 
   // Breadth first and null first, so that null empties the outermost optional that can take it.
-  STRICTLY_COLD void list_options(node_id id, table<node_id>& visitor) {
+  STRICTLY_NOINLINE void list_options(node_id id, table<node_id>& visitor) {
     if (id == none || facts_[id].options.first != none) return;
     const std::uint32_t first = options_.size();
     options_.add({id, none});

@@ -89,6 +89,7 @@ class reader {
     std::size_t depth;
   };
 
+  // Whether the node takes only some of the scalars of its kind.
   static bool limits_its_kind(const shape_node& node) {
     return node.rule != none || node.edges.size != 0 || node.kind == node_kind::string_enum;
   }

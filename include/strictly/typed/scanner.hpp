@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <strictly/core/byte_order_mark.hpp>
 #include <strictly/core/inlining.hpp>
 #include <strictly/rules/decimal.hpp>
 #include <strictly/rules/utf8.hpp>
@@ -114,7 +115,7 @@ class scanner {
     first_key,
     colon,
     after_value,
-    byte_order_mark,
+    first_byte,
     rest_of_string,
     rest_of_key,
     rest_of_number,
@@ -153,11 +154,10 @@ class scanner {
   STRICTLY_NOINLINE token resume() {
     if (state_ == expect::nothing) return token::failed;
     if (state_ == expect::rest_of_number) return scan_any_number();
-    if (state_ != expect::byte_order_mark) return scan_string();
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    if (text_.starts_with(mark)) {
-      at_ = mark.size();
-    } else if (mark.starts_with(text_)) {
+    if (state_ != expect::first_byte) return scan_string();
+    if (text_.starts_with(byte_order_mark)) {
+      at_ = byte_order_mark.size();
+    } else if (byte_order_mark.starts_with(text_)) {
       return starved();
     }
     state_ = expect::value;
@@ -331,7 +331,7 @@ class scanner {
   std::string decoded_;
   const char* cause_ = "";
   std::uint32_t max_depth_;
-  expect state_ = expect::byte_order_mark;
+  expect state_ = expect::first_byte;
   parse_errc fault_{};
   bool whole_ = false;
 };

@@ -7,19 +7,13 @@
 #include <string>
 #include <string_view>
 
-#include <boost/json.hpp>
-
 #include <strictly/grammar/compile.hpp>
 #include <strictly/typed/json.hpp>
+
+#include <corpus/run/corpus_case.hpp>
 #include <support/data.hpp>
 
 namespace strictly::test {
-
-// As written, because a round trip through doubles would change its numbers.
-inline std::string_view schema_in(std::string_view line) {
-  const std::size_t first = line.find("\"schema\":") + 9;
-  return line.substr(first, line.rfind(',', line.rfind("\"tests\":")) - first);
-}
 
 // Schemas for which `parse` is known to give this verdict against a label.
 inline bool is_known_difference(std::string_view name, bool is_taken) {
@@ -32,27 +26,25 @@ inline bool is_known_difference(std::string_view name, bool is_taken) {
 }
 
 inline bool agrees_with_labels() {
-  boost::json::parse_options deep;
-  deep.max_depth = 512;
   std::size_t instances = 0;
   std::size_t known = 0;
   std::size_t disagreements = 0;
   for (const char* corpus : {"strict.jsonl", "general.jsonl", "test-suite.jsonl"}) {
     for (const std::string& line : read_data_lines(corpus)) {
-      const boost::json::value entry = boost::json::parse(line, {}, deep);
-      if (entry.at("tests").as_array().empty()) continue;
-      const compile_result compiled = try_compile(schema_in(line));
+      const corpus_case entry{line};
+      if (entry.instances.empty()) continue;
+      const compile_result compiled = try_compile(entry.schema);
       if (!compiled) continue;
-      for (const boost::json::value& instance : entry.at("tests").as_array()) {
-        const auto result = parse(*compiled, instance.at("text").as_string());
+      for (const instance& labelled : entry.instances) {
+        const auto result = parse(*compiled, labelled.text);
         ++instances;
-        if (result.has_value() == instance.at("valid").as_bool()) continue;
-        if (is_known_difference(entry.at("name").as_string(), result.has_value())) {
+        if (result.has_value() == labelled.is_valid) continue;
+        if (is_known_difference(entry.name, result.has_value())) {
           ++known;
           continue;
         }
         ++disagreements;
-        std::cout << corpus << ' ' << entry.at("name") << ": "
+        std::cout << corpus << ' ' << entry.name << ": "
                   << (result ? "taken: " + result.text().substr(0, 200) : result.cause()) << '\n';
       }
     }

@@ -1,0 +1,20 @@
+add_executable(typed_long_runs ${CMAKE_CURRENT_LIST_DIR}/long_runs/main.cpp)
+target_link_libraries(typed_long_runs PRIVATE strictly_test_support)
+target_compile_options(typed_long_runs PRIVATE -O1)
+
+set(typed_runs agreement walks wind_down)
+if(STRICTLY_DATA_DIR)
+  list(APPEND typed_runs wind_down_o200k)
+  add_test(NAME typed.labels COMMAND typed_long_runs labels)
+endif()
+
+# Each run leaves its texts in a file, which the outside judge then reads.
+foreach(run IN LISTS typed_runs)
+  set(texts ${CMAKE_CURRENT_BINARY_DIR}/typed_${run}.jsonl)
+  add_test(NAME typed.${run} COMMAND typed_long_runs ${run} ${texts})
+  if(STRICTLY_PYTHON)
+    add_test(NAME typed.${run}.judge COMMAND ${STRICTLY_PYTHON} ${CMAKE_CURRENT_LIST_DIR}/../support/judge.py ${texts})
+    set_tests_properties(typed.${run} PROPERTIES FIXTURES_SETUP typed_${run})
+    set_tests_properties(typed.${run}.judge PROPERTIES FIXTURES_REQUIRED typed_${run})
+  endif()
+endforeach()
