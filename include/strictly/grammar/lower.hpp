@@ -18,6 +18,7 @@ namespace strictly::detail {
 
 // Flattening can square a shape's size, so its work has a limit of its own.
 inline constexpr std::uint32_t max_lowering_work = 4'000'000;
+inline constexpr std::uint32_t max_key_patterns = 0xFFFF;  // in one object
 
 class lowering {
  public:
@@ -319,6 +320,7 @@ class lowering {
     rule.members = {out_.members.size(), declared};
     rule.literals = {out_.literals.size(), declared};
     rule.extras = node.edges.size - declared;
+    if (rule.extras > max_key_patterns) out_.too_large = true;
     for (std::uint32_t i = 0; i != node.edges.size; ++i) {
       const std::uint32_t key = i < declared ? add_quoted(edges[i].name, i) : rule_of(edges[i].key);
       out_.members.add({notes_[edges[i].target].slot, key, declared});

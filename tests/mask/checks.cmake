@@ -1,0 +1,5 @@
+if(STRICTLY_DATA_DIR)
+  add_executable(mask_real_oracle ${CMAKE_CURRENT_LIST_DIR}/long_runs/real_oracle.cpp)
+  target_link_libraries(mask_real_oracle PRIVATE strictly_test_support)
+  add_test(NAME mask.real_oracle COMMAND mask_real_oracle)
+endif()
