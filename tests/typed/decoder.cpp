@@ -6,6 +6,7 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 
+#include <strictly/grammar/bare_text.hpp>
 #include <strictly/grammar/compile.hpp>
 #include <strictly/typed/decoder.hpp>
 #include <strictly/typed/json.hpp>
@@ -121,6 +122,16 @@ TEST_CASE("a run-time schema gives a checked JSON value, or a refusal") {
   CHECK(finished(decoding, R"({"n":3})")->at("n") == 3);
   CHECK(std::holds_alternative<refusal>(finished(decoding, R"({"refusal":"no"})")));
   CHECK(verdict_of(finished(decoding, R"({"n":3,"a":1,"a":2})")) == "/a repeated_member");
+}
+
+TEST_CASE("bare text comes back as a JSON string") {
+  decoder decoding{text_matching("^a.*z$"), byte_vocabulary()};
+  REQUIRE(feed(decoding, "a\"\xE9\x9B"));
+  CHECK(*decoding.partial() == "a\"");
+  const auto result = finished(decoding, "\xAAz");
+  CHECK(result.value() == "a\"雪z");
+  CHECK(result.text() == "a\"雪z");
+  CHECK(verdict_of(parse(decoding.get_grammar(), "b")) == " bad_string");
 }
 
 TEST_CASE("the partial value follows the text, through rollbacks and forks") {

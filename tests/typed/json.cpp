@@ -141,8 +141,8 @@ TEST_CASE("a run-time value can be watched as it grows") {
   CHECK(growing.is_final(growing->at("rows")));
   CHECK(!growing->as_object().contains("count"));
   growing.feed("2}");
-  CHECK(std::move(growing).finish().value() ==
-        boost::json::parse(R"({"rows":[{"n":1},{"text":"hello"}],"count":12})"));
+  const auto result = std::move(growing).finish();
+  CHECK(result.value() == boost::json::parse(R"({"rows":[{"n":1},{"text":"hello"}],"count":12})"));
 }
 
 }  // namespace json_tests

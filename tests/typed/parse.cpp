@@ -51,6 +51,10 @@ BOOST_DESCRIBE_STRUCT(Words, (), (brief, line, code))
 STRICTLY_ANNOTATE(Words, field<&Words::brief>{.max_length = 3}, field<&Words::line>{.pattern = "^.+$"},
                   field<&Words::code>{.pattern = "^[A-Z]+$", .max_length = 4})
 
+enum class Level { low = -1, high = 30 };
+BOOST_DESCRIBE_ENUM(Level, low, high)
+STRICTLY_ANNOTATE(Level, about{.as_numbers = true})
+
 struct Prefilled {
   std::vector<int> list{1, 2};
   std::optional<int> maybe = 5;
@@ -144,6 +148,12 @@ TEST_CASE("containers that are filled indirectly round-trip") {
   CHECK(verdict<Containers>(replaced(text, "[3,4]", "[3,-4]")) == "/groups/0/value/1 bad_conversion");
   CHECK(parse<Containers>(replaced(text, "[3,4]", "[300]")).cause() ==
         "/groups/0/value/0: too big to double");
+}
+
+TEST_CASE("an enum can travel as its numbers") {
+  CHECK(serialize(std::vector{Level::high, Level::low}) == wrapped("[30,-1]"));
+  CHECK(parse<Level>(wrapped("3e1")).value() == Level::high);
+  CHECK(verdict<Level>(wrapped("0")) == "/value not_listed");
 }
 
 TEST_CASE("the text replaces member initialisers") {

@@ -32,7 +32,8 @@ TEMPLATE_LIST_TEST_CASE("a text fed byte by byte gives its value, and not before
     REQUIRE(growing.feed({&byte, 1}));
   }
   CHECK(growing.is_final(*growing));
-  CHECK(std::move(growing).finish().value() == sample<TestType>());
+  const auto result = std::move(growing).finish();
+  CHECK(result.value() == sample<TestType>());
 }
 
 TEST_CASE("an unfinished number is held back") {
@@ -129,8 +130,8 @@ TEST_CASE("a value is checked only once it has closed") {
 TEST_CASE("a cut stream is incomplete, and text after the value is an error") {
   partial<Order> cut;
   cut.feed(R"({"name":"","qty":1)");
-  CHECK(std::get<incomplete>(std::move(cut).finish()) ==
-        incomplete{R"({"name":"","qty":1)", incomplete_reason::cut_stream});
+  const auto result = std::move(cut).finish();
+  CHECK(std::get<incomplete>(result) == incomplete{R"({"name":"","qty":1)", incomplete_reason::cut_stream});
   partial<Cat> cat;
   CHECK(cat.feed("{\"name\":\"\"}\n"));
   CHECK(!cat.feed("x"));

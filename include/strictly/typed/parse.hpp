@@ -33,9 +33,10 @@ slot root_slot(T& value) {
 STRICTLY_NOINLINE inline std::optional<error> read_whole(const expectation& expected, slot root,
                                                          std::string_view text, parse_options options,
                                                          outcome_details& details) {
-  details.text = std::string{text};
   reader filler{expected, root, options};
-  return filler.read(text, true) ? std::nullopt : filler.failure();
+  filler.read(text, true);
+  details.text = std::string{text};
+  return filler.failure();
 }
 
 template <class T, class Identity>

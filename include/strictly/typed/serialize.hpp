@@ -83,9 +83,9 @@ class writer {
       close('}');
     } else if constexpr (kind != wire_kind::unsupported) {
       open('[');
-      for (const typename T::value_type& element : value) {
+      for (const auto& element : value) {
         separate();
-        write(element, node_of(id).target);
+        write<typename T::value_type>(element, node_of(id).target);
       }
       close(']');
     }
