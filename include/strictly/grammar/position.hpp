@@ -4,11 +4,10 @@
 // position is a stack of levels, and each level holds one item for every rule that the text there can still
 // be. Alternatives that share a prefix therefore cost their sum, never their product.
 
-#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <vector>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/core/table.hpp>
 #include <strictly/grammar/string_reader.hpp>
 #include <strictly/rules/number_language.hpp>
@@ -87,28 +86,26 @@ struct position {
 // valid, and going back to it is forgetting what was added since.
 class item_arena {
  public:
-  item_arena() = default;
-  item_arena(const item_arena& other)
-      : items_(other.items_.data(), other.items_.data() + other.size_), size_(other.size_) {}
-  item_arena(item_arena&&) noexcept = default;
-  item_arena& operator=(const item_arena& other) { return *this = item_arena{other}; }
-  item_arena& operator=(item_arena&&) noexcept = default;
-  ~item_arena() = default;
+  item_arena() { items_.reserve(256); }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] item& operator[](std::uint32_t index) { return items_[index]; }
   [[nodiscard]] const item& operator[](std::uint32_t index) const { return items_[index]; }
 
-  // By value, since growing moves the items.
-  void add(item value) {
-    if (items_.data() + size_ == items_.data() + items_.size()) grow();
-    items_[size_++] = value;
+  // `value` may be one of these items.
+  void add(const item& value) {
+    if (items_.data() + size_ == items_.data() + items_.size()) {
+      grow(value);
+    } else {
+      items_[size_] = value;
+    }
+    ++size_;
   }
   void truncate(std::uint32_t size) { size_ = size; }
   [[nodiscard]] index_range since(std::uint32_t first) const { return {first, size_ - first}; }
 
  private:
-  void grow() { items_.resize(std::size_t{size_} * 4 + 20); }
+  STRICTLY_NOINLINE void grow(const item& value) { items_.push_back(value); }
 
   std::vector<item> items_;
   std::uint32_t size_ = 0;

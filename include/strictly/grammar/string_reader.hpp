@@ -63,6 +63,9 @@ class string_reader {
     return language_->min_length() != 0 || language_->max_length() != unbounded;
   }
 
+  // A pattern that names U+0000 keeps it, since it might have no other way to end.
+  [[nodiscard]] bool bans_nul() const { return !style_.allows_nul && dfa().class_of(0) == dfa().class_of(1); }
+
   // A refused byte may leave `cursor` changed.
   step_result advance(string_cursor& cursor, char byte) const {
     const auto code = static_cast<unsigned char>(byte);
@@ -126,9 +129,6 @@ class string_reader {
   static constexpr char escape_values[] = "\"\\/\b\f\n\r\t";
 
   static step_result result(bool taken) { return taken ? step_result::taken : step_result::refused; }
-
-  // A pattern that names U+0000 keeps it, since it might have no other way to end.
-  [[nodiscard]] bool bans_nul() const { return !style_.allows_nul && dfa().class_of(0) == dfa().class_of(1); }
 
   bool finish(string_cursor& cursor, char32_t c) const {
     cursor = {cursor.state, cursor.length};

@@ -10,12 +10,19 @@
 #include <strictly/mask/lexemes.hpp>
 #include <strictly/mask/recipe.hpp>
 #include <strictly/mask/shortcut.hpp>
-#include <strictly/mask/string_bulk.hpp>
+#include <strictly/mask/string_shortcut.hpp>
 
 namespace strictly::detail {
 
-// Adds the tokens that stay in a lexeme, and returns its exits. `ending()` is the cost of finishing the text
-// from where the lexeme stands.
+// Adds the tokens that stay in a lexeme, and returns its exits.
+inline const token_trie* add_inside(const shortcut& found, mask_recipe& recipe) {
+  if (found.bulk != nullptr) recipe.add(*found.bulk);
+  if (found.inside != nullptr) recipe.add(*found.inside);
+  return found.exits;
+}
+
+// The same within the recipe's budget. `ending()` is the cost of finishing the text from where the lexeme
+// stands.
 template <class Lexeme, class Ending>
 const token_trie* cross(const Lexeme& lexeme, trie_place place, const shortcut_source& source,
                         mask_recipe& recipe, Ending ending) {
@@ -29,9 +36,7 @@ const token_trie* cross(const Lexeme& lexeme, trie_place place, const shortcut_s
       found = &source.find(lexeme, place, static_cast<rise>(std::max(spare, floor)));
     }
   }
-  if (found->bulk != nullptr) recipe.add(*found->bulk);
-  recipe.add(found->inside);
-  return found->exits;
+  return add_inside(*found, recipe);
 }
 
 // What comes after the JSON value, where that is more than whitespace and a stop.
@@ -126,7 +131,7 @@ class json_walker {
     if (language.can_end(scalar.number)) walk_after_number(place, scalar, at);
     if (const std::uint32_t room = language.digit_room(scalar.number); room != none && costs_ == nullptr) {
       const digit_run digits{std::min(room, source_.vocabulary().longest_number)};
-      const token_trie* const exits = cross(digits, place, source_, recipe_, [] { return 0; });
+      const token_trie* const exits = add_inside(source_.find(digits, place), recipe_);
       if (exits == nullptr) return;
       place = root_of(*exits);
     }
@@ -144,7 +149,7 @@ class json_walker {
     const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
     if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used) {
       const token_trie* const exits =
-          cross(list_lexeme{json_, scalar, at}, place, source_, recipe_, [] { return 0; });
+          add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
       if (exits == nullptr) return;
       place = root_of(*exits);
     }

@@ -32,8 +32,8 @@ class matcher {
       : rules_(std::move(answer), std::move(tokens), options), may_lack_tokens_(rules_.may_lack_tokens()) {
     now_.at = rules_.turn().start();
     if (rules_.around() != nullptr) text_.begin_with(now_.at.part);
-    history_.reserve(20);
-    text_.reserve(240);
+    history_.reserve(256);
+    text_.reserve(1000);
     settle_status();
   }
 

@@ -60,6 +60,7 @@ struct blend_question {
   }
   [[nodiscard]] key store() const { return parts; }
   [[nodiscard]] bool is(const key& other) const { return parts == other; }
+  [[nodiscard]] std::size_t key_memory() const { return parts.size() * sizeof(mask_part); }
 };
 
 // A mask as the parts that it is the union of.
@@ -111,9 +112,7 @@ class mask_recipe {
   void write(std::span<mask_word> mask, memo& cache) {
     // Copying a mask costs about as much as clearing one and patching one word in twelve.
     if (blend_ == nullptr && weight_ > mask.size() / 12) {
-      const blend_question question{large_};
-      blend_ = cache.find<blend>(question);
-      if (blend_ == nullptr) blend_ = &cache.add(question, blend{}, large_.size() * sizeof(mask_part));
+      blend_ = &cache.find_or_add(blend_question{large_}, [] { return blend{}; });
     }
     if (const token_bits* const whole = blend_ ? blend_->whole.load(std::memory_order_acquire) : nullptr) {
       std::memcpy(mask.data(), whole->data(), mask.size_bytes());

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/grammar/string_reader.hpp>
 #include <strictly/rules/automaton.hpp>
 #include <strictly/vocabulary/memo.hpp>
@@ -28,13 +29,14 @@ inline constexpr rise unmeasured = std::numeric_limits<rise>::max();
 inline constexpr rise any_rise = unmeasured - 1;
 inline constexpr rise no_rise = std::numeric_limits<rise>::min();  // that of no token at all
 
+// Each part is null if it is empty. Equal parts are stored once, so that what is built on them is shared too.
 struct shortcut {
-  const token_set* bulk = nullptr;    // tokens that stay inside, shared with other shortcuts
-  token_set inside;                   // and the others that do
-  const token_trie* exits = nullptr;  // what is left of the tokens that do not; null if there are none
+  const token_set* bulk = nullptr;    // tokens that stay inside, taken by the bitset
+  const token_set* inside = nullptr;  // the others that do
+  const token_trie* exits = nullptr;  // what is left of the tokens that do not
   rise highest_rise = no_rise;
 
-  [[nodiscard]] std::size_t memory() const { return inside.memory(); }
+  static std::size_t memory() { return 0; }
 };
 
 // A trie and a place in it.
@@ -49,20 +51,28 @@ struct trie_place {
 
 inline trie_place root_of(const token_trie& trie) { return {&trie, &trie.root()}; }
 
-// Equal lists of exits share one trie, so that the shortcuts which start from it are shared too.
-struct exits_question {
-  using key = std::vector<std::uint32_t>;
-
-  const key& exits;  // pairs: a token, and how many of its bytes are left
-
-  [[nodiscard]] std::uint64_t hash() const {
-    std::uint64_t sum = 0;
-    for (std::size_t i = 0; i != exits.size(); i += 2) sum += mix_hash(exits[i], exits[i + 1]);
-    return mix_hash(sum, sum >> 32);
+// `exits` holds pairs: a token, and how many of its bytes are left.
+inline shortcut store_shortcut(const std::vector<std::uint32_t>& inside,
+                               const std::vector<std::uint32_t>& exits, rise highest_rise,
+                               const vocabulary_data& vocabulary, memo& cache) {
+  shortcut made{.highest_rise = highest_rise};
+  if (!inside.empty()) {
+    made.inside = &cache.find_or_add(list_question{inside}, [&] {
+      return token_set{inside, vocabulary.words()};
+    });
   }
-  [[nodiscard]] key store() const { return exits; }
-  [[nodiscard]] bool is(const key& other) const { return exits == other; }
-};
+  if (exits.empty()) return made;
+  made.exits = &cache.find_or_add(list_question{exits}, [&] {
+    std::vector<trie_entry> entries(exits.size() / 2);
+    for (std::size_t i = 0; i != entries.size(); ++i) {
+      const std::string_view bytes = vocabulary.bytes(exits[2 * i]);
+      const auto left = static_cast<std::uint16_t>(exits[2 * i + 1]);
+      entries[i] = {bytes.data() + (bytes.size() - left), exits[2 * i], left, 0xFF};
+    }
+    return token_trie{std::move(entries)};
+  });
+  return made;
+}
 
 // A lexeme has a type `cursor`, `step_result advance(cursor&, char)`, `shortest_ending(cursor)` and
 // `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known.
@@ -75,7 +85,10 @@ class shortcut_builder {
       : lexeme_(lexeme),
         trie_(trie),
         limit_(limit),
-        start_ending_(limit == unmeasured ? 0 : ending_of(start)) {}
+        start_ending_(limit == unmeasured ? 0 : ending_of(start)) {
+    inside_.reserve(2048);
+    exits_.reserve(4096);
+  }
 
   [[nodiscard]] bool is_measured() const { return limit_ != unmeasured; }
 
@@ -83,7 +96,7 @@ class shortcut_builder {
   bool fits(const cursor& at) {
     if (limit_ == unmeasured) return true;
     const auto by = static_cast<rise>(std::min<std::int64_t>(ending_of(at) - start_ending_, any_rise));
-    if (by <= limit_) result_.highest_rise = std::max(result_.highest_rise, by);
+    if (by <= limit_) highest_rise_ = std::max(highest_rise_, by);
     return by <= limit_;
   }
 
@@ -109,22 +122,8 @@ class shortcut_builder {
     explore_below(node, at, depth + 1, tags);
   }
 
-  shortcut finish(const vocabulary_data& vocabulary, memo& cache) && {
-    result_.inside = token_set{inside_, vocabulary.words()};
-    if (exits_.empty()) return std::move(result_);
-    const exits_question question{exits_};
-    result_.exits = cache.find<token_trie>(question);
-    if (result_.exits != nullptr) return std::move(result_);
-    std::vector<trie_entry> entries;
-    entries.reserve(exits_.size() / 2);
-    for (std::size_t i = 0; i != exits_.size(); i += 2) {
-      const std::string_view bytes = vocabulary.bytes(exits_[i]);
-      const auto left = static_cast<std::uint16_t>(exits_[i + 1]);
-      entries.push_back({bytes.data() + (bytes.size() - left), exits_[i], left, 0xFF});
-    }
-    result_.exits =
-        &cache.add(question, token_trie{std::move(entries)}, exits_.size() * sizeof(std::uint32_t));
-    return std::move(result_);
+  shortcut finish(const vocabulary_data& vocabulary, memo& cache) const {
+    return store_shortcut(inside_, exits_, highest_rise_, vocabulary, cache);
   }
 
  private:
@@ -151,7 +150,7 @@ class shortcut_builder {
   std::int64_t start_ending_;
   std::vector<std::uint32_t> inside_;
   std::vector<std::uint32_t> exits_;
-  shortcut result_;
+  rise highest_rise_ = no_rise;
 };
 
 // Finds or builds shortcuts. For this, a lexeme also has `start()`, and is a question in the sense of `memo`.
@@ -166,7 +165,7 @@ class shortcut_source {
   const shortcut& find(const Lexeme& lexeme, trie_place place, rise limit = unmeasured) const {
     const question<Lexeme> asked{lexeme, place.node, limit};
     const shortcut* const known = cache_.find<shortcut>(asked);
-    return known != nullptr ? *known : build(asked, *place.trie);
+    return known != nullptr ? *known : build(asked, place);
   }
 
  private:
@@ -193,28 +192,21 @@ class shortcut_source {
   };
 
   template <class Lexeme>
-  const shortcut& build(const question<Lexeme>& asked, const token_trie& trie) const {
-    const Lexeme& lexeme = asked.lexeme;
-    shortcut_builder<Lexeme> builder{lexeme, trie, lexeme.start(), asked.limit};
-    const token_set* bulk = nullptr;
-    std::size_t key_memory = 0;
-    if constexpr (requires { lexeme.key_memory(); }) key_memory = lexeme.key_memory();
-    if constexpr (requires { explore_vocabulary(builder, lexeme, *this); }) {
-      if (asked.node == &vocabulary_.trie.root()) {
-        bulk = explore_vocabulary(builder, lexeme, *this);
-      } else {
-        builder.explore_below(*asked.node, lexeme.start());
-      }
-    } else {
-      builder.explore_below(*asked.node, lexeme.start());
-    }
-    shortcut made = std::move(builder).finish(vocabulary_, cache_);
-    made.bulk = bulk;
-    return cache_.add(asked, std::move(made), key_memory);
+  STRICTLY_NOINLINE const shortcut& build(const question<Lexeme>& asked, trie_place place) const {
+    if constexpr (requires { asked.lexeme.key_memory(); }) cache_.count(asked.lexeme.key_memory());
+    return cache_.add(asked, make_shortcut(asked.lexeme, place, asked.limit, *this));
   }
 
   const vocabulary_data& vocabulary_;
   memo& cache_;
 };
+
+// Tries every token. A lexeme that knows a quicker way has an overload of its own.
+template <class Lexeme>
+shortcut make_shortcut(const Lexeme& lexeme, trie_place place, rise limit, const shortcut_source& source) {
+  shortcut_builder<Lexeme> builder{lexeme, *place.trie, lexeme.start(), limit};
+  builder.explore_below(*place.node, lexeme.start());
+  return builder.finish(source.vocabulary(), source.cache());
+}
 
 }  // namespace strictly::detail

@@ -160,9 +160,7 @@ class turn_walker final : walk_sequel {
     if (at.part == turn_part::reasoning)
       return cross(text, place, source_, recipe_, [&] { return turn_.cost_of(at); });
     // Prose can stop anywhere, so no budget narrows it.
-    const shortcut& found = source_.find(text, place);
-    recipe_.add(found.inside);
-    return found.exits;
+    return add_inside(source_.find(text, place), recipe_);
   }
 
   const turn_recognizer& turn_;

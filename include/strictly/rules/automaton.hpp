@@ -84,6 +84,8 @@ class automaton {
       index_steps();
     }
     price_endings();
+    never_dies_ =
+        std::count(table_.next.begin(), table_.next.end(), none) == static_cast<std::ptrdiff_t>(size());
     for (std::size_t i = 0; table_.ranges[i].first < ascii_.size(); ++i) {
       const std::size_t end = std::min<std::size_t>(table_.ranges[i + 1].first, ascii_.size());
       std::fill(ascii_.data() + table_.ranges[i].first, ascii_.data() + end, table_.ranges[i].class_id);
@@ -98,6 +100,8 @@ class automaton {
   [[nodiscard]] std::uint32_t size() const { return table_.size(); }
   [[nodiscard]] bool empty() const { return by_distance_.empty(); }
   [[nodiscard]] bool accepts(std::uint32_t state) const { return table_.accepting[state] != 0; }
+  // Whether every text can be continued to one that it accepts.
+  [[nodiscard]] bool never_dies() const { return never_dies_; }
   [[nodiscard]] std::uint32_t class_count() const { return table_.class_count; }
   [[nodiscard]] std::span<const class_range> ranges() const { return table_.ranges; }
   [[nodiscard]] std::span<const step> steps() const { return steps_; }
@@ -275,6 +279,7 @@ class automaton {
   std::vector<std::uint32_t> prices_;
   std::uint32_t last_price_row_ = 0;
   std::uint64_t hash_ = 0;
+  bool never_dies_ = false;
 };
 
 using automaton_ptr = std::shared_ptr<const automaton>;

@@ -36,11 +36,29 @@ struct plain_question {
   [[nodiscard]] bool is(const key& other) const { return value == other; }
 };
 
+// Likewise for a list of numbers.
+struct list_question {
+  using key = std::vector<std::uint32_t>;
+
+  explicit list_question(const key& numbers) : list(numbers) {
+    for (std::size_t i = 0; i != list.size(); ++i)
+      sum += (list[i] + std::uint64_t{1}) * (2 * i + 0x9E37'79B1);
+  }
+
+  [[nodiscard]] std::uint64_t hash() const { return mix_hash(sum, sum >> 32); }
+  [[nodiscard]] key store() const { return list; }
+  [[nodiscard]] bool is(const key& other) const { return list == other; }
+  [[nodiscard]] std::size_t key_memory() const { return list.size() * sizeof(std::uint32_t); }
+
+  const key& list;
+  std::uint64_t sum = 0;
+};
+
 // Results that depend on a vocabulary and are shared by every grammar and thread. Entries are only added,
 // so no operation takes a lock and a result stays valid for as long as the memo does.
 //
-// A question has `hash()`, a type `key` that owns a copy of it, `key store()` and `bool is(const key&)`.
-// An answer has `memory()`.
+// A question has `hash()`, a type `key` that owns a copy of it, `key store()`, `bool is(const key&)` and
+// perhaps `key_memory()`. An answer has `memory()`.
 class memo {
  public:
   explicit memo(std::size_t capacity)
@@ -69,15 +87,22 @@ class memo {
 
   // Two threads may add an answer to the same question. They are equal, and either serves.
   template <class Answer, class Question>
-  const Answer& add(const Question& question, Answer answer, std::size_t key_memory = 0) {
+  const Answer& add(const Question& question, Answer answer) {
     auto* const added = new entry_of<typename Question::key, Answer>{question.store(), std::move(answer)};
     added->hash = question.hash();
     std::atomic<const entry*>& bucket = buckets_[place_of(added->hash)];
     added->next = bucket.load(std::memory_order_relaxed);
     while (!bucket.compare_exchange_weak(added->next, added, std::memory_order_acq_rel)) {
     }
-    count(sizeof *added + key_memory + added->answer.memory());
+    if constexpr (requires { question.key_memory(); }) count(question.key_memory());
+    count(sizeof *added + added->answer.memory());
     return added->answer;
+  }
+
+  template <class Question, class Make>
+  const auto& find_or_add(const Question& question, Make make) {
+    const auto* const known = find<decltype(make())>(question);
+    return known != nullptr ? *known : add(question, make());
   }
 
   // Notes that an answer has taken more memory.

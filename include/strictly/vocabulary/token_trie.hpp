@@ -50,12 +50,16 @@ class token_trie {
   }
 
   [[nodiscard]] const trie_node* child(const trie_node& node, char byte) const {
-    if (node.child_count <= 4) {
+    if (node.child_count <= 12) {
       for (const trie_node& candidate : children(node)) {
         if (candidate.byte == byte) return &candidate;
       }
       return nullptr;
     }
+    // Where no smaller byte is missing, as at the root, a child's byte is its place.
+    const auto place = static_cast<unsigned char>(byte);
+    if (place < node.child_count && labels_[node.first_child + place] == byte)
+      return &nodes_[node.first_child + place];
     const void* const label = std::memchr(labels_.data() + node.first_child, byte, node.child_count);
     return label == nullptr ? nullptr : nodes_.data() + (static_cast<const char*>(label) - labels_.data());
   }

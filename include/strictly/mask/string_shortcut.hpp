@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <strictly/mask/lexemes.hpp>
+#include <strictly/mask/shortcut.hpp>
+#include <strictly/mask/string_bulk.hpp>
+
+namespace strictly::detail {
+
+// Some languages never refuse a character: an unanchored pattern, or every key but the declared ones. They
+// differ from a free string only in where the closing quote may come. There are few such lists of places and
+// very many such automata, so the list is what their shortcuts are shared by.
+class early_quotes {
+ public:
+  early_quotes(const string_lexeme& lexeme, trie_place place) : reader_(lexeme.reader()), trie_(*place.trie) {
+    const std::uint64_t address = reinterpret_cast<std::uintptr_t>(place.node);
+    list_ = {static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(address >> 32),
+             reader_.bans_nul() ? 1U : 0U};
+    explore_below(*place.node, lexeme.start());
+  }
+
+  [[nodiscard]] const std::vector<std::uint32_t>& list() const { return list_; }
+
+ private:
+  void explore_below(const trie_node& node, const string_cursor& at) {
+    for (const trie_node& child : trie_.children(node)) {
+      if ((child.tags & irregular_tag) == 0) continue;
+      string_cursor next = at;
+      const step_result result = reader_.advance(next, child.byte);
+      if (result == step_result::taken && !takes_everything(next.state)) explore_below(child, next);
+      if (result == step_result::refused && child.byte == '"') {
+        list_.push_back(static_cast<std::uint32_t>(&child - &trie_.root()));
+      }
+    }
+  }
+
+  bool takes_everything(std::uint32_t state) {
+    if (state == sink_) return true;
+    const automaton& dfa = reader_.dfa();
+    if (!dfa.accepts(state)) return false;
+    for (std::uint32_t id = 1; id != dfa.class_count(); ++id) {
+      if (dfa.next_by_class(state, id) != state) return false;
+    }
+    sink_ = state;
+    return true;
+  }
+
+  const string_reader& reader_;
+  const token_trie& trie_;
+  std::uint32_t sink_ = none;
+  std::vector<std::uint32_t> list_;
+};
+
+inline shortcut make_shortcut(const string_lexeme& lexeme, trie_place place, rise limit,
+                              const shortcut_source& source) {
+  const auto make = [&] {
+    if (place.node != &source.vocabulary().trie.root())
+      return make_shortcut<string_lexeme>(lexeme, place, limit, source);
+    shortcut_builder<string_lexeme> builder{lexeme, *place.trie, lexeme.start(), limit};
+    const token_set* const bulk = explore_vocabulary(builder, lexeme, source);
+    shortcut made = builder.finish(source.vocabulary(), source.cache());
+    made.bulk = bulk;
+    return made;
+  };
+  const string_reader& reader = lexeme.reader();
+  if (limit != unmeasured || lexeme.minds_length() || reader.style().is_bare || !reader.dfa().never_dies() ||
+      lexeme.start().phase != string_phase::between) {
+    return make();
+  }
+  const early_quotes quotes{lexeme, place};
+  return source.cache().find_or_add(list_question{quotes.list()}, make);
+}
+
+}  // namespace strictly::detail
