@@ -75,6 +75,18 @@ TEST_CASE("an answer in place of a required call is an error") {
   CHECK(error_of(answer.outcome).code == tool_errc::call_required);
 }
 
+TEST_CASE("a call to another tool does not stand for a required one") {
+  std::vector<std::string> log;
+  for (const auto& [choice, name] :
+       {std::pair{tool_choice::named("cancel_order"), "find_order"}, {tool_choice::required(), "refund"}}) {
+    scripted_model model{{says("", {{"a", name, R"({"id":7})"}}), says(good_line)}};
+    const auto answer = ask<Line>(model, {.tools = tools(log), .tool_choice = choice}, {.max_steps = 2});
+    CHECK(model.seen.at(1).tool_choice == choice);
+    CHECK(error_of(answer.outcome).code == tool_errc::call_required);
+  }
+  CHECK(log.empty());
+}
+
 TEST_CASE("failed checks go back to the model a bounded number of times") {
   scripted_model model{{says(R"({"qty":100,"name":"x"})"), says(R"({"qty":1,"name":"x"})"), says(good_line)}};
   answer_options<Line> options{.validate = [](const Line& line) -> std::optional<std::string> {

@@ -66,10 +66,13 @@ class agent_loop {
       return false;
     }
     tool_choice& choice = request_.tool_choice;
+    bool is_met = false;
     for (const tool_call& call : said.calls()) {
+      is_met = is_met || (choice.allows(call.name) && request_.tools.find(call.name) != nullptr);
       request_.messages.push_back(is_cancelled() ? tool_message(call.id, "Error: cancelled", true)
                                                  : request_.tools.run(call, choice));
     }
+    if (choice.mode == tool_mode::required && !is_met) return true;
     // A choice that stayed `required` would leave no turn for the answer.
     if (choice.mode == tool_mode::required) choice.mode = tool_mode::automatic;
     if (steps_left_ == 1) choice = tool_choice::none();
