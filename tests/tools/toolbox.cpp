@@ -61,6 +61,7 @@ TEST_CASE("any kind of function is a tool") {
   CHECK(*box.invoke({"", "counting", ""}) == "[1]");
   CHECK(*tool_set{box}.invoke({"", "counting", " "}) == "[2]");
   CHECK_FALSE(box.invoke({"", "counting", R"({"x":1})"}));
+  CHECK(*tool<"unset">([]() -> const char* { return nullptr; }).invoke("{}") == "null");
 }
 
 TEST_CASE("a function never runs on arguments that failed a check") {

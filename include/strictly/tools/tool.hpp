@@ -61,6 +61,10 @@ std::string result_text(const Call& call) {
   if constexpr (std::is_void_v<result>) {
     call();
     return "done";
+  } else if constexpr (std::is_convertible_v<std::decay_t<result>, const char*> &&
+                       !std::is_class_v<std::decay_t<result>>) {
+    const char* const text = call();
+    return text != nullptr ? text : "null";
   } else if constexpr (std::is_convertible_v<result, std::string_view>) {
     return std::string{std::string_view{call()}};
   } else if constexpr (std::is_same_v<std::remove_cvref_t<result>, boost::json::object> ||
