@@ -92,6 +92,26 @@ TEST_CASE("calls are kept apart by index and by id") {
   CHECK(told == std::map<std::size_t, std::string>{{0, R"(f{"x":1} )"}, {1, R"(g{"y":2})"}, {2, "bare"}});
 }
 
+TEST_CASE("a call's name may come in pieces, or again") {
+  const auto piece = [](const std::string& name, std::string_view arguments) {
+    return calls_delta(R"({"index":0,"function":{"name":")" + name + R"(","arguments":)" +
+                       json_quoted(arguments) + "}}");
+  };
+  const std::vector<tool_call> whole{{"call_0", "find_order", "{ }"}};
+  CHECK(trickle(piece("find", "") + piece("_order", "{ }") + chat_end).messages.at(0).calls == whole);
+  CHECK(trickle(piece("find_order", "{") + piece("find_order", " }") + chat_end).messages.at(0).calls ==
+        whole);
+}
+
+TEST_CASE("content may be a list of parts") {
+  const auto answer = trickle<prose>(
+      chat_delta(R"({"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm"}]}]})") +
+      chat_delta("{\"content\":[" + text_block("a") + ',' + text_block("b") + "]}") + chat_text("c") +
+      chat_end);
+  CHECK(answer->text == "abc");
+  CHECK(answer.outcome.reasoning() == "Hm");
+}
+
 TEST_CASE("events are framed as the standard says") {
   const std::string end = GENERATE("\n", "\r\n", "\r");
   std::string bytes = "\xEF\xBB\xBF";
@@ -117,7 +137,12 @@ TEST_CASE("a failure inside a stream is an error that keeps the text") {
 }
 
 TEST_CASE("a server that does not stream is still read") {
-  CHECK(trickle(chat_answer(good_line))->qty == 12);
+  std::string told;
+  CHECK(trickle<Line>(chat_answer(good_line), api::chat_completions,
+                      {.on_text = [&](std::string_view text) { told += text; },
+                       .on_partial = [&](const partial<Line>& line) { told += line->name; }})
+            ->qty == 12);
+  CHECK(told == good_line + "Al");
   CHECK(error_of(trickle("<html>Sign in</html>\n\n").outcome).code == client_errc::malformed_reply);
 }
 
@@ -190,6 +215,10 @@ TEST_CASE("a Messages stream") {
   CHECK(answer.outcome.reasoning() == "Hm");
   CHECK(answer.usage == usage{.input_tokens = 9, .output_tokens = 4});
   check_cuts(bytes, api::messages, "end_turn");
+
+  const std::string whole = R"({"type":"tool_use","id":"a","name":"f","input":{"x":1}})";
+  CHECK(trickle(block(0, whole, {}) + end, api::messages).messages.at(0).calls.at(0).arguments ==
+        R"({"x":1})");
 
   const std::string use = R"({"type":"tool_use","id":"a","name":"f","input":{}})";
   const auto called =

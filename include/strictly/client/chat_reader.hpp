@@ -64,6 +64,11 @@ class chat_reader final : public reply_reader {
     const json_view reasoning = part["reasoning_content"];  // llama.cpp's name; vLLM and Ollama use the other
     out.add_reasoning(reasoning.is_string() ? reasoning.text() : part["reasoning"].text());
     out.add_answer(part["content"].text());
+    for (const json_view piece : part["content"].items()) {  // as Mistral sends it
+      out.add_answer(piece["text"].text());
+      out.add_refusal(piece["refusal"].text());
+      for (const json_view thought : piece["thinking"].items()) out.add_reasoning(thought["text"].text());
+    }
     out.add_refusal(part["refusal"].text());
   }
 

@@ -61,6 +61,9 @@ class messages_reader final : public reply_reader {
     } else if (type == "content_block_start" && event["content_block"].is_object()) {
       const json_view block = event["content_block"];
       blocks_[event["index"].count()] = {block.serialized(), open_block(block)};
+    } else if (type == "content_block_stop") {
+      const auto block = blocks_.find(event["index"].count());
+      if (block != blocks_.end()) close_block(block->second);
     } else if (type == "message_start") {
       read_usage(event["message"]["usage"]);
     } else if (type == "message_delta") {
@@ -101,6 +104,14 @@ class messages_reader final : public reply_reader {
     builder_.add_answer(delta["text"].text());
     builder_.add_reasoning(delta["thinking"].text());
     if (block.call != no_call) builder_.add_arguments(block.call, delta["partial_json"].text());
+  }
+
+  // A call without deltas had its arguments at its start.
+  void close_block(const block_state& block) {
+    if (block.call == no_call || !builder_.said().calls[block.call].arguments.empty()) return;
+    const json_document start{block.start};
+    if (start.root()["input"].is_object())
+      builder_.add_arguments(block.call, start.root()["input"].serialized());
   }
 
   [[nodiscard]] std::string joined_blocks() const {

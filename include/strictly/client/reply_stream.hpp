@@ -96,7 +96,9 @@ class reply_stream {
 
   // Call this when the bytes end, for whatever reason. Without the model's last word the outcome is
   // `incomplete`.
-  reply<T> finish() && { return detail::check_turn(std::move(reader_).finish(), dispatcher_.options()); }
+  reply<T> finish() && {
+    return detail::check_turn(std::move(reader_).finish(&dispatcher_), dispatcher_.options());
+  }
 
  private:
   detail::turn_reader reader_;

@@ -71,11 +71,13 @@ class turn_builder {
     return index;
   }
 
+  // A name may come in pieces, or whole with every piece of the arguments.
   void name_call(std::size_t index, std::string_view name) {
     tool_call& call = message_.calls[index];
-    if (name.empty() || !call.name.empty()) return;
-    call.name = name;
-    tell({piece_kind::call_start, name, index, &call});
+    if (name.empty() || name == call.name) return;
+    const bool is_start = call.name.empty();
+    call.name.append(name);
+    if (is_start) tell({piece_kind::call_start, name, index, &call});
   }
 
   void add_arguments(std::size_t index, std::string_view text) {

@@ -45,13 +45,14 @@ class turn_reader {
   }
 
   // Ends a stream. A server that ignores `stream`, or reports a failure, sends one plain body instead.
-  turn finish() && {
+  turn finish(piece_listener* listener = nullptr) && {
     const std::string_view rest = without_byte_order_mark(unread_);
     const std::size_t start = rest.find_first_not_of(" \t\r\n");
     if (has_events_ || builder().has_ended() || start == std::string_view::npos ||
         may_begin_event(rest.substr(start))) {
       return reader_->finish();
     }
+    builder().listen(listener);
     return std::move(*this).finish(200, rest);
   }
 

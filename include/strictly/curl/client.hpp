@@ -151,7 +151,7 @@ class client {
       reader.builder().fail(*result.failure);
     }
     turn said = has_streamed || reader.builder().has_ended()
-                    ? std::move(reader).finish()
+                    ? std::move(reader).finish(listener)
                     : std::move(reader).finish(result.status, result.body);
     said.status = result.status;
     said.request_id = result.header(result.header("request-id").empty() ? "x-request-id" : "request-id");
