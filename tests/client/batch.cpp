@@ -50,6 +50,7 @@ TEST_CASE("a batch that the API would refuse is not written") {
   auto mixed = requests("ab");
   mixed[1].request.model = "n";
   CHECK_THROWS_WITH(batch_input(mixed), "batch request \"b\": a batch has one model");
+  CHECK_THROWS_WITH(batch_input({}), ContainsSubstring("from 1 to"));
   CHECK_THROWS_WITH(batch_input(std::vector<batch_request>(50'001)), ContainsSubstring("50,000"));
   CHECK_THROWS_WITH(batch_input(requests("a"), {api::messages}),
                     ContainsSubstring("Chat Completions or Responses"));

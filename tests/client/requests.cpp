@@ -224,6 +224,15 @@ TEST_CASE("a run-time schema is sent as written, on one line, and is strict wher
 TEST_CASE("a request that the API would refuse is not built") {
   const auto with = [](message said) { return request{.messages = {user_message("Hi"), std::move(said)}}; };
   CHECK_THROWS_WITH(request_body(with(user_message("caf\xE9"))), "messages[1] is not UTF-8");
+  CHECK_THROWS_WITH(request_body(with(user_message("Look", {{"caf\xE9.png"}}))),
+                    "the request's \"messages\" is not UTF-8");
+  CHECK_THROWS_WITH(request_body({.tools = {make_tool("f", "caf\xE9", [] {})}}),
+                    "the request's \"tools\" is not UTF-8");
+  CHECK_THROWS_WITH(request_body({.extra = {{"user", "caf\xE9"}}}), "the request's \"user\" is not UTF-8");
+  CHECK(body(with(assistant_message("\n\n", {{"a", "f", "{}"}})), {api::messages})
+            .at("messages")
+            .at(1)
+            .at("content") == json(R"([{"type":"tool_use","id":"a","name":"f","input":{}}])"));
   CHECK_THROWS_WITH(request_body(with(tool_message("", "x"))), ContainsSubstring("no call_id"));
   CHECK_THROWS_WITH(request_body(with({.role = role::system, .images = {{"u"}}})),
                     ContainsSubstring("images"));

@@ -42,7 +42,10 @@ inline void add_anthropic_blocks(json_list& blocks, const message& said) {
   }
   for (const image& picture : said.images) blocks.add(anthropic_image(picture.url));
   const std::string& text = said.refusal.empty() ? said.text : said.refusal;
-  if (!text.empty()) blocks.add(typed_object("text").add_text("text", text).object());
+  // The API refuses a block that is all whitespace.
+  if (text.find_first_not_of(" \t\r\n") != std::string::npos) {
+    blocks.add(typed_object("text").add_text("text", text).object());
+  }
   for (const tool_call& call : said.calls) {
     // The arguments are the model's text, and go in as JSON only if they are one object.
     const std::string_view arguments = without_byte_order_mark(call.arguments);

@@ -52,8 +52,8 @@ std::string write_batch_input(const std::vector<batch_request>& requests, const 
   if (wire.api == api::messages || wire.stream) {
     throw std::invalid_argument{"a batch holds Chat Completions or Responses requests, without streaming"};
   }
-  if (requests.size() > batch_max_requests)
-    throw std::invalid_argument{"a batch holds at most 50,000 requests"};
+  if (requests.empty() || requests.size() > batch_max_requests)
+    throw std::invalid_argument{"a batch holds from 1 to 50,000 requests"};
   const std::string url = "/v1" + std::string{endpoint(wire.api)};
   std::set<std::string_view> ids;
   std::string file;

@@ -16,6 +16,7 @@
 #include <strictly/client/json_view.hpp>
 #include <strictly/client/json_writer.hpp>
 #include <strictly/client/wire_schema.hpp>
+#include <strictly/rules/utf8.hpp>
 #include <strictly/schema/dialect.hpp>
 #include <strictly/tools/request.hpp>
 
@@ -86,7 +87,11 @@ class request_writer {
     if (is_stream_) add("stream", "true");
     for (const auto& member : asked_->extra) add_extra(member.key(), member.value());
     json_list body;
-    for (const auto& [key, json] : members_) body.add(key, json);
+    for (const auto& [key, json] : members_) {
+      if (!is_valid_utf8(key)) throw std::invalid_argument{"a key of extra is not UTF-8"};
+      if (!is_valid_utf8(json)) throw std::invalid_argument{"the request's \"" + key + "\" is not UTF-8"};
+      body.add(key, json);
+    }
     return body.object();
   }
 
