@@ -81,6 +81,17 @@ TEST_CASE("each request gets one outcome, however the files were saved") {
   CHECK(error_of(replies[5].reply.outcome).code == client_errc::no_result);
 }
 
+TEST_CASE("results can be read without the input") {
+  const std::string body = GENERATE(chat_answer(good_line), responses_body(output_message(good_line)));
+  const auto [replies, problems] =
+      read_batch<Line>({.output = result("b", body), .errors = result("a", R"({"error":"Bad"})", "400")});
+  CHECK(problems.empty());
+  REQUIRE(replies.size() == 2);
+  CHECK(replies[0].custom_id == "b");
+  CHECK(replies[0].reply->qty == 12);
+  CHECK(replies[1].reply.outcome.cause() == "HTTP 400: Bad");
+}
+
 TEST_CASE("one bad line loses no other") {
   const std::string good = chat_answer(good_line);
   const std::string output = result("a", good).substr(0, 40) + "\r\n{}\r\n" + result("z", good) + "\r\n" +

@@ -22,7 +22,8 @@ struct batch_request {
   strictly::request request{};
 };
 
-// The contents of a job's files. A job in which nothing failed has no error file.
+// The contents of a job's files. A job in which nothing failed has no error file. Without the input, a
+// request that has no line goes unnoticed.
 struct batch_files {
   std::string_view input{};
   std::string_view output{};
@@ -89,6 +90,7 @@ class batch_reader {
  public:
   static batch_results<prose> read(const batch_files& files) {
     batch_reader reader;
+    reader.has_input_ = !files.input.empty();
     reader.read_file("input", files.input, &batch_reader::add_request);
     reader.read_file("output", files.output, &batch_reader::add_result);
     reader.read_file("error", files.errors, &batch_reader::add_result);
@@ -122,7 +124,9 @@ class batch_reader {
   }
 
   std::string add_request(const std::string& id, json_view line) {
-    const api which = line["url"].text().ends_with("/responses") ? api::responses : api::chat_completions;
+    const bool is_responses =
+        line["url"].text().ends_with("/responses") || line["response"]["body"]["output"].is_array();
+    const api which = is_responses ? api::responses : api::chat_completions;
     if (!requests_.try_emplace(id, entry{results_.replies.size(), which}).second) {
       return "an earlier request has the custom_id " + excerpt(id);
     }
@@ -132,6 +136,7 @@ class batch_reader {
   }
 
   std::string add_result(const std::string& id, json_view line) {
+    if (!has_input_ && !requests_.contains(id)) add_request(id, line);
     const auto found = requests_.find(id);
     if (found == requests_.end()) return "no request has the custom_id " + excerpt(id);
     const json_view response = line["response"];
@@ -156,6 +161,7 @@ class batch_reader {
 
   std::map<std::string, entry> requests_;
   batch_results<prose> results_;
+  bool has_input_ = false;
 };
 
 }  // namespace detail
