@@ -92,6 +92,8 @@ class client {
     batch_results<T> results = read_batch<T, Identity>({files[0], files[1], files[2]}, options);
     for (const std::string& fault : job.errors)
       results.problems.push_back({client_errc::bad_request, {}, fault});
+    for (batch_reply<T>& entry : results.replies)
+      entry.reply.outcome = hide_keys(std::move(entry.reply.outcome));
     return {std::move(results)};
   }
 
@@ -182,7 +184,12 @@ class client {
 
   outcome<batch_job> fetch_job(const detail::http_request& asked) const {
     const outcome<std::string> body = fetch(asked);
-    return body ? hide_keys(detail::read_batch_job(*body)) : detail::without_value<batch_job>(body);
+    if (!body) return detail::without_value<batch_job>(body);
+    outcome<batch_job> job = hide_keys(detail::read_batch_job(*body));
+    if (job) {
+      for (std::string& fault : job->errors) http_->hide_keys(fault);
+    }
+    return job;
   }
 
   outcome<batch_job> start_job(std::string_view input, const std::stop_token& cancel) const {

@@ -19,7 +19,7 @@ namespace strictly::detail {
 class http_client {
  public:
   explicit http_client(client_options options)
-      : options_(std::move(options)), account_(options_), origin_(origin_of(account_.base_url())) {
+      : options_(std::move(options)), account_(options_), origin_(origin_of(account_.url({}))) {
     if (origin_.empty()) throw std::invalid_argument{"the base URL is no http:// or https:// address"};
   }
 
@@ -46,7 +46,7 @@ class http_client {
   // Done here because libcurl would pass on every header but `Authorization`, and Anthropic's key is in
   // another.
   http_result follow_redirects(const http_request& asked, std::size_t retries) {
-    std::string url = account_.base_url() + asked.path;
+    std::string url = account_.url(asked.path);
     bool is_trusted = true;
     for (int redirects = 0;; ++redirects) {
       http_result result = attempt(asked, url, is_trusted, retries);

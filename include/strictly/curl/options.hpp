@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdlib>
@@ -73,12 +74,15 @@ class account {
     const std::string prefix = is_anthropic ? "ANTHROPIC_" : "OPENAI_";
     base_url_ = setting(options.base_url, prefix + "BASE_URL");
     const std::string key = setting(options.api_key, prefix + "API_KEY");
-    const std::string token = is_anthropic ? setting({}, "ANTHROPIC_AUTH_TOKEN") : key;
+    std::string token = is_anthropic ? "" : key;
+    if (is_anthropic && options.api_key.empty()) token = setting({}, "ANTHROPIC_AUTH_TOKEN");
     if (base_url_.empty() && key.empty() && token.empty()) {
       throw std::invalid_argument{"set " + prefix + "API_KEY, or " + prefix + "BASE_URL for another server"};
     }
     if (base_url_.empty())
       base_url_ = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
+    query_ = base_url_.substr(std::min(base_url_.find('?'), base_url_.size()));
+    base_url_.resize(base_url_.size() - query_.size());
     while (base_url_.ends_with('/')) base_url_.pop_back();
 
     if (!token.empty()) set("authorization", "Bearer " + token);
@@ -96,7 +100,7 @@ class account {
     for (const http_header& header : options.headers) set(ascii_lower(header.name), header.value);
   }
 
-  [[nodiscard]] const std::string& base_url() const { return base_url_; }
+  [[nodiscard]] std::string url(const std::string& path) const { return base_url_ + path + query_; }
   [[nodiscard]] const std::vector<http_header>& headers() const { return headers_; }
 
   // Some servers repeat the key in their error. Placeholders such as "none" are words, and are left.
@@ -106,11 +110,13 @@ class account {
       if (header.name != "authorization" && !header.name.ends_with("api-key")) continue;
       const std::string key = header.value.substr(header.value.rfind(' ') + 1);
       if (key.size() < 6) continue;
+      const std::string start = key.substr(0, 12);  // an excerpt may end inside the key
       std::string hidden;
       std::size_t from = 0;
-      for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, from)) {
+      for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, from)) {
         hidden.append(text, from, at - from).append(mark);
-        from = at + key.size();
+        from = at + start.size();
+        while (from != text.size() && from - at != key.size() && text[from] == key[from - at]) ++from;
       }
       if (from != 0) text = hidden.append(text, from);
     }
@@ -131,6 +137,7 @@ class account {
   }
 
   std::string base_url_;
+  std::string query_;  // such as Azure's "?api-version="
   std::vector<http_header> headers_;
 };
 

@@ -75,6 +75,32 @@ TEST_CASE("400 and 401 are not retried, and no message holds the key", "[server]
   CHECK(server.log().size() == 3);
 }
 
+TEST_CASE("no excerpt and no batch error holds the key", "[server]") {
+  const std::string key = "sk-" + std::string(200, 'k');
+  const std::string said = R"({"message":"Bad )" + key + "\"}";
+  const test_server server{
+      {object{{"body", "Got " + key}},
+       object{
+           {"body", R"({"id":"b","status":"failed","error_file_id":"f","errors":{"data":[)" + said + "]}}"}},
+       object{{"body", R"({"custom_id":"a","error":)" + said + '}'}}}};
+  const client client{{.base_url = server.url(), .api_key = key}};
+  CHECK_THAT(client.ask(question).outcome.cause(), ContainsSubstring("\"Got [API key]\"..."));
+  const auto results = client.download_batch<Line>(*client.get_batch("b"));
+  CHECK(results->problems.at(0).message == "Bad [API key]");
+  CHECK(results->replies.at(0).reply.outcome.cause() == "Bad [API key]");
+}
+
+TEST_CASE("a given key is the only one sent, and a base URL keeps its query", "[server]") {
+  test_server server{array(1, good)};
+  setenv("ANTHROPIC_AUTH_TOKEN", "token", 1);
+  const client client{{.api = api::messages, .base_url = server.url() + "/a/?v=1", .api_key = live::key}};
+  unsetenv("ANTHROPIC_AUTH_TOKEN");
+  CHECK(client.ask(question).status == 200);
+  const array log = server.log();
+  CHECK(log.at(0).at("path") == "/a/v1/messages?v=1");
+  CHECK(header(log[0], "authorization").empty());
+}
+
 TEST_CASE("429 waits as long as Retry-After says", "[server]") {
   test_server server{{failing(429, "Retry-After", "1"), good, failing(429, "Retry-After", "121")}};
   CHECK(server.client().ask<Line>(question));
