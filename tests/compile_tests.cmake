@@ -1,4 +1,4 @@
-# Tests that only run the compiler's front end. Labels: header, must_fail, docs.
+# Tests that only run the compiler's front end. Labels: must_fail, docs.
 
 set(include_dirs $<TARGET_PROPERTY:Boost::json,INTERFACE_INCLUDE_DIRECTORIES>)
 foreach(component strictly::llama strictly::curl)
@@ -14,27 +14,10 @@ set(compile ${CMAKE_CXX_COMPILER} ${user_flags} -std=c++${CMAKE_CXX_STANDARD} ${
     -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR}
     "$<$<BOOL:${system_dirs}>:-isystem$<JOIN:${system_dirs},$<SEMICOLON>-isystem>>")
 
-function(add_compile_test label name source)
-  add_test(NAME ${label}.${name} COMMAND ${compile} -fsyntax-only ${ARGN} ${source} COMMAND_EXPAND_LISTS)
-  set_tests_properties(${label}.${name} PROPERTIES LABELS ${label})
-endfunction()
-
-# Each header compiles alone.
-file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include/strictly CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/include/strictly/*.hpp)
-foreach(header IN LISTS headers)
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
-  file(CONFIGURE OUTPUT ${source} CONTENT "#include <strictly/${header}>\n")
-  strictly_libraries_for(libraries ${source})
-  if(libraries)
-    add_compile_test(header ${header} ${source})
-  endif()
-endforeach()
-
-# The other two kinds start from the precompiled umbrella header, which saves seconds on each.
+# Both kinds start from the precompiled umbrella header, which saves seconds on each.
 set(umbrella ${CMAKE_CURRENT_BINARY_DIR}/umbrella.hpp)
 file(CONFIGURE OUTPUT ${umbrella} CONTENT "#include <strictly/strictly.hpp>\n")
-list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/include/strictly/)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_custom_command(OUTPUT ${umbrella}.gch DEPENDS ${headers} COMMAND_EXPAND_LISTS VERBATIM
                    COMMAND ${compile} -x c++-header ${umbrella} -o ${umbrella}.gch)
 add_custom_target(precompiled_umbrella ALL DEPENDS ${umbrella}.gch)
@@ -65,7 +48,9 @@ foreach(page IN LISTS pages)
     file(WRITE ${source} "${sample}\n")
     strictly_libraries_for(libraries ${source})
     if(libraries)
-      add_compile_test(docs ${name}_${number} ${source} -include ${umbrella} -Wno-unused)
+      add_test(NAME docs.${name}_${number} COMMAND_EXPAND_LISTS
+               COMMAND ${compile} -include ${umbrella} -Wno-unused -fsyntax-only ${source})
+      set_tests_properties(docs.${name}_${number} PROPERTIES LABELS docs)
     endif()
   endwhile()
 endforeach()

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/core/byte_order_mark.hpp>
+
 namespace strictly::detail {
 
 inline constexpr std::size_t max_tokenizer_file_bytes = std::size_t{256} << 20;
@@ -26,8 +28,7 @@ inline std::string_view tokenizer_content(std::string_view file) {
   if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) {
     refuse_tokenizer("the file", "it is UTF-16; save it as UTF-8");
   }
-  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
-  return file;
+  return without_byte_order_mark(file);
 }
 
 // Tokens by id, filled in any order. An id that is never given stays empty, which makes it a control token.
