@@ -82,6 +82,9 @@ TEST_CASE("compile: unevaluated keywords see through applicators, but not to cou
   expect(
       R"({"anyOf":[{"properties":{"a":{"const":1}}},{"properties":{"b":{"const":2}}}],"unevaluatedProperties":false})",
       {R"({"a":1,"b":2})", R"({"b":2})"}, {R"({"a":1,"b":3})", R"({"c":1})"});
+  expect(
+      R"({"properties":{"a":{}},"anyOf":[{"minItems":1},{"additionalProperties":{}}],"unevaluatedProperties":false})",
+      {R"({"a":1,"b":2})"}, {});
   expect(R"({"allOf":[{"properties":{"a":true}},{"unevaluatedProperties":false}]})", {"{}"}, {R"({"a":1})"});
   expect(R"({"not":{"not":{"properties":{"a":true}}},"unevaluatedProperties":false})", {"{}"},
          {R"({"a":1})"});

@@ -114,6 +114,7 @@ class schema_reader final : public value_sets {
     }
     if (!schema.has_any(unevaluated_items, unevaluated_properties))
       return apply_keywords(values, schema, how);
+    minds_evaluation = true;
     // What the enclosing schemas evaluate does not count here.
     set_id own = apply_keywords(all::values, schema, mode::tracking);
     if (schema.has(unevaluated_items)) {

@@ -45,7 +45,8 @@ inline set_id intersect(value_sets& sets, set_id a, set_id b) {
       const set_id both = intersect_alternatives(sets, x, y);
       // Empty products would multiply with each further choice.
       if (both == x || both == y || !sets.is_surely_empty(both)) common.add(both);
-      if (both == x) break;
+      // Further products are parts of `x`, and can only add to what is evaluated.
+      if (both == x && !sets.minds_evaluation) break;
     }
   }
   return sets.unite(common.view());

@@ -236,6 +236,7 @@ class value_sets {
 
   const document& json;
   work_budget budget;
+  bool minds_evaluation = false;  // an `unevaluated` keyword has been met
   table<value_set> sets;
   table<set_part> parts;
   table<operand> operands;
