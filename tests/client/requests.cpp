@@ -28,6 +28,10 @@ struct Tree {
 };
 BOOST_DESCRIBE_STRUCT(Tree, (), (children))
 
+struct Spaced {};
+BOOST_DESCRIBE_STRUCT(Spaced, (), ())
+STRICTLY_ANNOTATE(Spaced, about{.name = "two words"})
+
 boost::json::value json(std::string_view text) { return boost::json::parse(text); }
 
 template <class T = prose>
@@ -219,6 +223,15 @@ TEST_CASE("a run-time schema is sent as written, on one line, and is strict wher
   const auto sent = body<boost::json::value>(asked, {api::responses}, {.schema = open});
   CHECK(sent.at("text").at("format").at("strict") == false);
   CHECK(sent.at("tools").at(0).at("strict") == false);
+}
+
+TEST_CASE("a type's own name does not matter under another") {
+  const toolbox box{tool<"f">([](Spaced) {})};
+  request asked = hello();
+  asked.tools = box;
+  const auto sent = body<Spaced>(asked, {}, {.name = "given"});
+  CHECK(sent.at("response_format").at("json_schema").at("name") == "given");
+  CHECK(sent.at("tools") == json(box.json));
 }
 
 TEST_CASE("a request that the API would refuse is not built") {

@@ -32,7 +32,7 @@ class wire_schema {
   [[nodiscard]] std::string tool(const any_tool& entry) const {
     std::string json;
     append_tool(json, entry.name, entry.description, *entry.arguments, dialect_, form_);
-    check(json, *entry.arguments, true);
+    check(json, entry.name, *entry.arguments, true);
     return json;
   }
 
@@ -40,7 +40,7 @@ class wire_schema {
     const shape& value = *answer.shape;
     std::string json;
     append_format(json, answer.name, value.nodes[value.root].description, value, dialect_, form_);
-    check(json, value, form_ != api_form::messages);
+    check(json, answer.name, value, form_ != api_form::messages);
     return json;
   }
 
@@ -58,8 +58,8 @@ class wire_schema {
 
   // A type past the provider's limits is the programmer's mistake. A run-time schema is someone else's, so
   // outside the strict subset it goes as a hint; the reply is checked all the same.
-  void check(std::string& json, const shape& value, bool ends_in_strict) const {
-    if (value.source.empty()) return throw_unless_accepted(value, dialect_);
+  void check(std::string& json, std::string_view name, const shape& value, bool ends_in_strict) const {
+    if (value.source.empty()) return throw_unless_accepted(value, dialect_, name);
     std::erase_if(json, [](char c) { return c == '\n' || c == '\r'; });  // a Batch request is one line
     constexpr std::string_view strict = "true";
     if (ends_in_strict && !fits_strict_mode_(value.source, dialect_)) {

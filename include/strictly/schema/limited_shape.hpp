@@ -26,8 +26,8 @@ using choice_list = std::vector<std::string>;
 }
 
 // For the shape of a type that was changed at run time.
-inline void throw_unless_accepted(const shape& value, dialect target) {
-  const limit_problem problem = find_limit_problem(value, target);
+inline void throw_unless_accepted(const shape& value, dialect target, std::string_view name = {}) {
+  const limit_problem problem = find_limit_problem(value, target, name);
   if (problem.fault != limit_fault::ok) throw_at(problem.place, problem.message());
 }
 

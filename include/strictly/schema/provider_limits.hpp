@@ -88,10 +88,11 @@ class limit_check {
         target_(target),
         is_openai_(is_openai(target)) {}
 
-  constexpr limit_problem run(node_id root) {
+  constexpr limit_problem run(node_id root, std::string_view sent_as) {
     const std::string_view name = nodes_[root].name;
-    if (!is_valid_name(name) || (target_ == dialect::gemini && name[0] <= '9'))
-      fail(limit_fault::name, {name});
+    if (sent_as.empty()) sent_as = name;
+    if (!is_valid_name(sent_as) || (target_ == dialect::gemini && sent_as[0] <= '9'))
+      fail(limit_fault::name, {sent_as});
     measure(root, 0, {name});
     count(root, {name});
     for (const node_id id : definitions_.nodes()) {
@@ -193,10 +194,11 @@ class limit_check {
   std::size_t unions_ = 0;
 };
 
-// The first reason for which the provider would refuse the schema of a type.
-constexpr limit_problem find_limit_problem(const shape& value, dialect target) {
+// The first reason for which the provider would refuse the schema of a type, sent under this name or
+// else its own.
+constexpr limit_problem find_limit_problem(const shape& value, dialect target, std::string_view name = {}) {
   if (target == dialect::llama_cpp || target == dialect::standard) return {};
-  return limit_check{value, target}.run(value.root);
+  return limit_check{value, target}.run(value.root, name);
 }
 
 }  // namespace strictly::detail

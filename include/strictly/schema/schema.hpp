@@ -12,13 +12,14 @@
 namespace strictly {
 namespace detail {
 
-template <class T, dialect Dialect, class Identity>
-inline constexpr limit_problem limit_problem_of = find_limit_problem(shape_of<T, Identity>, Dialect);
+template <class T, dialect Dialect, class Identity, fixed_string Name>
+inline constexpr limit_problem limit_problem_of =
+    find_limit_problem(shape_of<T, Identity>, Dialect, Name.view());
 
 // Fails the build if the provider would refuse the schema of `T`.
-template <class T, dialect Dialect, class Identity = identity_of<T>>
+template <class T, dialect Dialect, class Identity = identity_of<T>, fixed_string Name = "">
 constexpr bool require_accepted() {
-  constexpr limit_problem problem = limit_problem_of<T, Dialect, Identity>;
+  constexpr limit_problem problem = limit_problem_of<T, Dialect, Identity, Name>;
   if constexpr (problem.fault != limit_fault::ok) {
     using type = in_type<fixed_string<problem.place.type.size() + 1>{problem.place.type}>;
     using member = at_member<fixed_string<problem.place.member.size() + 1>{problem.place.member}>;

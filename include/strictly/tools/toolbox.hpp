@@ -37,7 +37,7 @@ struct tool_traits<typed_tool<Name, Description, Arguments, Identity>> {
   template <dialect Dialect>
   struct entry {
     static constexpr void write(text_sink& out) {
-      require_accepted<Arguments, Dialect, Identity>();
+      require_accepted<Arguments, Dialect, Identity, Name>();
       const shape& arguments = shape_of<Arguments, Identity>;
       const std::string_view own = arguments.nodes[arguments.root].description;
       append_tool(out, Name.view(), Description.view().empty() ? own : Description.view(), arguments,
