@@ -39,7 +39,7 @@ def read_options() -> argparse.Namespace:
     add("--sample", type=int, help="how many schemas to draw from each corpus (default: all)")
     add("--seed", type=int, default=1, help="of the sample, its order and the generated cases")
     add(
-        "--seconds", type=float, help="each peer's time on the headline corpus; the rest scales (default: 30)"
+        "--seconds", type=float, help="each peer's time on the headline corpus; the rest scales (default: 24)"
     )
     add("--model", type=Path, help="a GGUF file, for the sampling row")
     add("--plot", type=Path, help="where to write the latency plot, as SVG")
@@ -51,7 +51,7 @@ def read_options() -> argparse.Namespace:
     if options.sample is None and options.short:
         options.sample = 60
     if options.seconds is None:
-        options.seconds = 2 if options.short else 30
+        options.seconds = 2 if options.short else 24
     if options.seconds <= 0 or (options.sample is not None and options.sample <= 0):
         parser.error("--sample and --seconds must be above zero")
     needed = ["strict.jsonl", "general.jsonl", *(f"{name}.tokenizer.json" for name in options.vocabulary)]

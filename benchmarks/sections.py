@@ -112,10 +112,9 @@ class Benchmark:
             "hard", generated.breadth(self.options.seed), 0.12 if self.is_main else 0.05, each=True
         )
         print_engines(f"Hard cases together, {self.vocabulary.name}", runs, {})
-        floor = ("a mask copy", self.basics["copy"], 1.5)
         for name in runs[US].passed:
             pair = against_best(runs, "step mean", name)
-            self.breadth.faster(f"{name}, {self.vocabulary.name}: step mean", pair, 10, floor)
+            self.breadth.faster(f"{name}, {self.vocabulary.name}: step mean", pair, 10)
         steps = runs[US].passed[generated.LONG_OUTPUT].steps
         tenth = len(steps) // 10
         growth = Pair(
@@ -193,7 +192,7 @@ class Benchmark:
             )
         if self.options.short:
             return
-        whole = Pair(measure(build_times.ten_schemas(build_times.LIBRARY), 2), base, "Boost.JSON's header")
+        whole = Pair(measure(build_times.ten_schemas(build_times.LIBRARY)), base, "Boost.JSON's header")
         self.servers.within("Build: ten schemas through `<strictly/strictly.hpp>`", whole, 1.5)
         few, many = (measure(build_times.wide_struct(members)) for members in (50, 500))
         self.servers.within("Build: schema and decoder for 500 members", Pair(many, few, "50 members"), 10)
