@@ -10,6 +10,7 @@
 #include <utility>
 #include <variant>
 
+#include <strictly/core/make_default.hpp>
 #include <strictly/reflect/describe.hpp>
 #include <strictly/reflect/travels_as.hpp>
 
@@ -169,11 +170,13 @@ using element_of = typename element<T>::type;
 template <class T>
 element_of<T>& make_element(T& holder) {
   if constexpr (requires { typename T::element_type; }) {
-    auto* const made = new element_of<T>();
+    auto* const made = new element_of<T>(make_default<element_of<T>>());
     holder.reset(made);
     return *made;
-  } else {
+  } else if constexpr (requires { holder.emplace(); }) {
     return holder.emplace();
+  } else {
+    return holder.emplace(make_default<element_of<T>>());
   }
 }
 

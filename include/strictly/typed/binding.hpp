@@ -16,6 +16,7 @@
 #include <variant>
 #include <vector>
 
+#include <strictly/core/make_default.hpp>
 #include <strictly/reflect/add_type.hpp>
 #include <strictly/reflect/wire.hpp>
 #include <strictly/typed/slot.hpp>
@@ -103,11 +104,20 @@ struct struct_parts<T, mp11::mp_list<Members...>> {
   }
 };
 
+template <std::size_t I, class Variant>
+slot engage_alternative(Variant& whole) {
+  if constexpr (requires { whole.template emplace<I>(); }) {
+    return slot_of(whole.template emplace<I>());
+  } else {
+    return slot_of(whole.template emplace<I>(make_default<std::variant_alternative_t<I, Variant>>()));
+  }
+}
+
 template <class T, std::size_t... I>
 slot indexed_part(T& whole, [[maybe_unused]] std::uint32_t place, std::index_sequence<I...> /*indices*/) {
   slot found{};
   if constexpr (wire_kind_of<T> == wire_kind::variant) {
-    ((place == I ? void(found = slot_of(whole.template emplace<I>())) : void()), ...);
+    ((place == I ? void(found = engage_alternative<I>(whole)) : void()), ...);
   } else {
     ((place == I ? void(found = slot_of(std::get<I>(whole))) : void()), ...);
   }
@@ -128,7 +138,7 @@ struct entry<T> {
 
 template <class Staged>
 slot make_staged() {
-  return slot_of(*new Staged());
+  return slot_of(*new Staged(make_default<Staged>()));
 }
 
 template <class Staged>
@@ -179,7 +189,13 @@ template <class T>
 struct listed_key_binding {
   static slot engage(slot map, std::uint32_t place, std::string_view /*key*/) {
     if (place != 0) return {map.object, &no_value};
-    return slot_of(object_at<T>(map.object)[keys[static_cast<std::size_t>(map.type - tables.data())]]);
+    using mapped = typename T::mapped_type;
+    const auto key = keys[static_cast<std::size_t>(map.type - tables.data())];
+    if constexpr (requires { mapped(); }) {
+      return slot_of(object_at<T>(map.object)[key]);
+    } else {
+      return slot_of(object_at<T>(map.object).emplace(key, make_default<mapped>()).first->second);
+    }
   }
 
   static constexpr auto keys = key_values<typename T::key_type>;
@@ -215,7 +231,11 @@ slot part_of(slot whole, [[maybe_unused]] std::uint32_t place, std::string_view 
                   } && sizeof(element_of<T>) <= 128) {
       if (place == 0) object.reserve(4);
     }
-    return slot_of(object.emplace_back());
+    if constexpr (requires { element_of<T>(); }) {
+      return slot_of(object.emplace_back());
+    } else {
+      return slot_of(object.emplace_back(make_default<element_of<T>>()));
+    }
   } else {
     using staged = typename entry<T>::type;
     return {whole.object, &staged_binding<T, staged, &insert_entry<T, staged>, parse_errc::duplicate>::table};

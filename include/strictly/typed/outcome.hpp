@@ -10,6 +10,7 @@
 #include <variant>
 
 #include <strictly/core/error.hpp>
+#include <strictly/core/make_default.hpp>
 
 namespace strictly {
 
@@ -86,7 +87,10 @@ class [[nodiscard]] outcome : public std::variant<T, refusal, incomplete, error>
   outcome(T value, outcome_details details = {})
       : base(std::in_place_index<0>, std::move(value)), details_(std::move(details)) {}
   // A value-initialised `T`.
-  explicit outcome(std::in_place_t /*tag*/) : base(std::in_place_index<0>) {}
+  explicit outcome(std::in_place_t /*tag*/)
+    requires requires { base(std::in_place_index<0>); }
+      : base(std::in_place_index<0>) {}
+  explicit outcome(std::in_place_t /*tag*/) : base(std::in_place_index<0>, detail::make_default<T>()) {}
   outcome(refusal refused, outcome_details details = {})
       : base(std::in_place_index<1>, std::move(refused)), details_(std::move(details)) {}
   outcome(incomplete cut, outcome_details details = {})

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 #include <strictly/reflect/shape_of.hpp>
@@ -20,8 +19,6 @@ namespace detail::typed {
 
 template <class T, class Identity>
 slot root_slot(T& value) {
-  static_assert(std::is_default_constructible_v<T>,
-                "strictly: a type that is parsed needs a default constructor");
   if constexpr (Identity::is_supported) {
     return slot_of(value);
   } else {

@@ -87,7 +87,7 @@ class partial {
         : expected(std::move(given)),
           filler(expected, detail::typed::root_slot<T, Identity>(value), options) {}
 
-    T value = T();
+    T value = detail::make_default<T>();
     std::string text;
     detail::typed::expectation expected;
     detail::typed::reader filler;
