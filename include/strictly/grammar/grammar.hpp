@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/grammar/lower.hpp>
 #include <strictly/grammar/tables.hpp>
 #include <strictly/rules/number_language.hpp>
@@ -22,27 +23,36 @@ namespace strictly {
 
 namespace detail {
 
+// Worked out by the compiler, once for each distinct rule.
+template <number_rule Rule>
+inline constexpr number_language number_language_of{Rule};
+
 // The tables of a grammar, with the languages that its strings and numbers follow. Immutable.
 struct grammar_data {
-  grammar_data(const shape& value, const grammar_tables& lowered) : source(value), tables(lowered) {
+  // `make_string_languages` must follow if the shape has a string rule.
+  STRICTLY_NOINLINE grammar_data(const shape& value, const grammar_tables& lowered,
+                                 const number_language* number_languages)
+      : source(value),
+        tables(lowered),
+        strings(static_cast<std::uint32_t>(source.strings.size()) + 1),
+        numbers(number_languages) {
     static std::atomic<std::uint64_t> made{0};
     identity = made.fetch_add(1, std::memory_order_relaxed);
-    strings.reserve(source.strings.size() + 1);
-    for (const string_rule& rule : source.strings) strings.push_back(language_of(rule));
-    static const auto any_string = make_string_language(string_rule{}).language;
-    strings.push_back(any_string.get());
-    numbers.reserve(source.numbers.size() + 1);
-    for (const number_rule& rule : source.numbers) numbers.emplace_back(rule);
-    static const number_language any_number;
-    numbers.push_back(any_number);
+    static const string_language any_string;
+    strings.back() = &any_string;
+  }
+
+  // A step of its own, so that a type with no string rule does not build the pattern compiler.
+  void make_string_languages() {
+    for (std::uint32_t i = 0; i != source.strings.size(); ++i) strings[i] = language_of(source.strings[i]);
   }
 
   shape source;
   grammar_tables tables;
-  std::vector<const string_language*> strings;
-  std::vector<number_language> numbers;
-  std::uint64_t identity;  // never reused, unlike an address, so caches may key on it
-  bool is_bare = false;    // the root is a string written without quotes or escapes
+  table<const string_language*> strings;  // one for each rule of the shape, then one for any string
+  const number_language* numbers;         // likewise
+  std::uint64_t identity;                 // never reused, unlike an address, so caches may key on it
+  bool is_bare = false;                   // the root is a string written without quotes or escapes
 
   // The look-ups with which `parse` checks a text, made when it first does.
   mutable std::once_flag reader_once;
@@ -51,7 +61,8 @@ struct grammar_data {
   // What keeps the above alive, for a grammar made at run time.
   std::shared_ptr<const void> owner;
   grammar_draft draft;
-  std::vector<std::shared_ptr<const string_language>> languages;
+  std::vector<number_language> own_numbers;
+  table<std::shared_ptr<const string_language>> own_strings;
 
  private:
   const string_language* language_of(const string_rule& rule) {
@@ -61,7 +72,7 @@ struct grammar_data {
       throw std::invalid_argument{"strictly: the pattern " + std::string{rule.pattern} +
                                   " cannot be enforced: " + std::string{made.problem.cause}};
     }
-    return languages.emplace_back(std::move(made.language)).get();
+    return own_strings[own_strings.add(std::move(made.language))].get();
   }
 };
 
@@ -105,7 +116,13 @@ inline std::optional<grammar> make_grammar(const shape& source, std::shared_ptr<
     }
     return std::nullopt;
   }
-  auto data = std::make_shared<grammar_data>(source, draft.view());
+  std::vector<number_language> numbers;
+  numbers.reserve(source.numbers.size() + 1);
+  for (const number_rule& rule : source.numbers) numbers.emplace_back(rule);
+  numbers.push_back(number_language_of<number_rule{}>);
+  auto data = std::make_shared<grammar_data>(source, draft.view(), numbers.data());
+  data->make_string_languages();
+  data->own_numbers = std::move(numbers);
   data->is_bare = request.is_bare;
   data->owner = std::move(owner);
   data->draft = std::move(draft);

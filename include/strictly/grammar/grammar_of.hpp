@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/grammar/grammar.hpp>
 #include <strictly/grammar/lower.hpp>
 #include <strictly/grammar/tables.hpp>
@@ -54,9 +57,22 @@ template <class T, class Identity>
 inline constexpr grammar_storage<grammar_sizes_of<T, Identity>> grammar_storage_of{
     lower(shape_of<T, Identity>)};
 
+template <const shape& Shape, class Indices = std::make_index_sequence<Shape.numbers.size()>>
+struct number_languages;
+
+template <const shape& Shape, std::size_t... I>
+struct number_languages<Shape, std::index_sequence<I...>> {
+  static constexpr number_language list[] = {number_language_of<Shape.numbers[I]>...,
+                                             number_language_of<number_rule{}>};
+};
+
 // The data is never freed, so matchers need not count their references to it.
-inline grammar make_lasting_grammar(const shape& source, const grammar_tables& tables) {
-  return grammar{{std::shared_ptr<const void>{}, new grammar_data{source, tables}}};
+template <bool HasStringRule>
+STRICTLY_NOINLINE grammar make_lasting_grammar(const shape& source, const grammar_tables& tables,
+                                               const number_language* numbers) {
+  auto data = std::make_unique<grammar_data>(source, tables, numbers);
+  if constexpr (HasStringRule) data->make_string_languages();
+  return grammar{{std::shared_ptr<const void>{}, data.release()}};
 }
 
 template <class T, class Identity>
@@ -67,7 +83,8 @@ struct static_grammar {
 
   // The automata of patterns and formats are built on first use.
   operator const grammar&() const {
-    static const grammar instance = make_lasting_grammar(shape(), tables);
+    static const grammar instance = make_lasting_grammar<!shape_of<T, Identity>.strings.empty()>(
+        shape(), tables, number_languages<shape_of<T, Identity>>::list);
     return instance;
   }
 };

@@ -11,6 +11,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/core/table.hpp>
 #include <strictly/rules/number_cursor.hpp>
 #include <strictly/rules/number_range.hpp>
@@ -339,7 +340,8 @@ class number_language {
   }
 
   // The fewest digits, `least` or more, of a valid number in `decade` that starts with the cursor's.
-  [[nodiscard]] constexpr int fewest_digits(const number_cursor& cursor, int decade, int least) const {
+  [[nodiscard]] STRICTLY_NOINLINE constexpr int fewest_digits(const number_cursor& cursor, int decade,
+                                                              int least) const {
     if (!can_finish_in(cursor, decade, decade)) return never;
     int total = std::max<int>(least, cursor.digits);
     while (!can_finish_with(cursor, decade, total)) ++total;
