@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/core/table.hpp>
 #include <strictly/grammar/grammar.hpp>
 #include <strictly/grammar/tables.hpp>
 
@@ -34,7 +35,7 @@ class ending_prices {
     for (std::uint32_t depth = 0; depth <= max_depth; ++depth) {
       layer next = price_layer(tables, scalars);
       if (depth != 0 && next.rules == layers_.back().rules) break;
-      layers_.push_back(std::move(next));
+      layers_.add(std::move(next));
     }
   }
 
@@ -104,7 +105,7 @@ class ending_prices {
   }
 
   [[nodiscard]] std::size_t memory() const {
-    const layer& one = layers_.front();
+    const layer& one = layers_[0];
     return 4 * (spelling_costs_.size() + cheapest_first_.size() +
                 layers_.size() * (one.rules.size() + one.slots.size() + 2 * one.members.size()));
   }
@@ -120,7 +121,7 @@ class ending_prices {
   };
 
   [[nodiscard]] const layer& at(std::uint32_t depth_left) const {
-    return layers_[std::min<std::size_t>(depth_left, layers_.size() - 1)];
+    return layers_[std::min(depth_left, layers_.size() - 1)];
   }
 
   cost price_scalar(const grammar_data& grammar, const grammar_rule& rule) {
@@ -137,7 +138,7 @@ class ending_prices {
 
   [[nodiscard]] cost price_container(const grammar_tables& tables, const grammar_rule& rule) const {
     if (layers_.empty() || rule.min_depth > layers_.size()) return endless;
-    const auto inside = static_cast<std::uint32_t>(layers_.size() - 1);
+    const std::uint32_t inside = layers_.size() - 1;
     const cost contents =
         rule.kind == rule_kind::array
             ? of_elements(tables, rule, 0, rule.min_count, inside, [](std::uint32_t) { return false; })
@@ -160,12 +161,12 @@ class ending_prices {
     for (const grammar_rule& rule : tables.rules) {
       if (rule.kind == rule_kind::object && !rule.minds_literal) price_members(tables, rule, next);
     }
-    layers_.push_back(std::move(next));
+    layers_.add(std::move(next));
     for (const grammar_rule& rule : tables.rules) {
       if (rule.kind == rule_kind::object && rule.minds_literal) price_tag(tables, rule);
     }
     next = std::move(layers_.back());
-    layers_.pop_back();
+    layers_.truncate(layers_.size() - 1);
     return next;
   }
 
@@ -196,7 +197,7 @@ class ending_prices {
   std::vector<std::uint32_t> spelling_costs_;
   cost separator_;
   std::vector<std::uint32_t> cheapest_first_;  // each list of literals, in order of price
-  std::vector<layer> layers_;                  // by the depth left
+  table<layer> layers_;                        // by the depth left
 };
 
 }  // namespace strictly::detail

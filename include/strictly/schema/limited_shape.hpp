@@ -1,15 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
+#include <strictly/core/table.hpp>
+#include <strictly/rules/hash_index.hpp>
 #include <strictly/rules/string_language.hpp>
 #include <strictly/rules/utf8.hpp>
 #include <strictly/schema/provider_limits.hpp>
@@ -34,28 +35,30 @@ inline void throw_unless_accepted(const shape& value, dialect target, std::strin
 // A copy of a type's shape in which some strings have become enums.
 class limited_shape {
  public:
-  explicit limited_shape(const shape& original)
-      : nodes_(original.nodes.begin(), original.nodes.end()),
-        edges_(original.edges.begin(), original.edges.end()),
-        view_(original) {}
+  explicit limited_shape(const shape& original) : view_(original) {
+    for (const shape_node& node : original.nodes) nodes_.add(node);
+    for (const shape_edge& edge : original.edges) edges_.add(edge);
+  }
 
   [[nodiscard]] const shape& view() const { return view_; }
 
   void limit(std::span<const std::uint32_t> member_edges, choice_list values) {
     // Moving a vector leaves its strings where they are.
-    lists_.push_back(std::move(values));
-    index_range names{static_cast<std::uint32_t>(edges_.size()), 0};
-    std::unordered_set<std::string_view> seen;
+    lists_.add(std::move(values));
+    index_range names{edges_.size(), 0};
+    hash_index seen;
     for (const std::string& value : lists_.back()) {
-      if (seen.insert(value).second) edges_.push_back({.name = value});
+      const auto is_same = [&](std::uint32_t known) { return edges_[names.first + known].name == value; };
+      if (seen.find_or_add(std::hash<std::string_view>{}(value), is_same) != names.size) continue;
+      edges_.add({.name = value});
+      ++names.size;
     }
-    names.size = static_cast<std::uint32_t>(seen.size());
     for (const std::uint32_t edge : member_edges) {
       const node_id limited = copy_down(edges_[edge].target, names, place_of(edge));
       edges_[edge].target = limited;
     }
-    view_.nodes = nodes_;
-    view_.edges = edges_;
+    view_.nodes = nodes_.view();
+    view_.edges = edges_.view();
   }
 
  private:
@@ -81,12 +84,10 @@ class limited_shape {
     } else {
       const node_id value = copy_down(edges_[node.edges.first].target, names, place);
       const shape_edge null = edges_[node.edges.first + 1];
-      node.edges.first = static_cast<std::uint32_t>(edges_.size());
-      edges_.push_back({.target = value});
-      edges_.push_back(null);
+      node.edges.first = edges_.add({.target = value});
+      edges_.add(null);
     }
-    nodes_.push_back(node);
-    return static_cast<node_id>(nodes_.size() - 1);
+    return nodes_.add(node);
   }
 
   void check(const string_rule& rule, index_range names, type_place place) const {
@@ -101,9 +102,9 @@ class limited_shape {
     }
   }
 
-  std::vector<shape_node> nodes_;
-  std::vector<shape_edge> edges_;
-  std::vector<choice_list> lists_;
+  table<shape_node> nodes_;
+  table<shape_edge> edges_;
+  table<choice_list> lists_;
   shape view_;
 };
 

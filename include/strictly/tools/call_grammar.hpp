@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include <strictly/core/json_string.hpp>
+#include <strictly/core/table.hpp>
 #include <strictly/grammar/grammar.hpp>
 #include <strictly/mask/matcher.hpp>
 #include <strictly/tools/call_format.hpp>
@@ -28,49 +30,46 @@ class call_shape {
  public:
   call_shape(tool_set tools, const tool_choice& choice, call_format format)
       : tools_(std::move(tools)), format_(std::move(format)) {
-    std::vector<shape_edge> calls;
+    table<shape_edge> calls;
     for (const any_tool& tool : tools_) {
       if (!choice.allows(tool.name)) continue;
       const node_id arguments = add_copy(*tool.arguments);
-      const node_id name = add(node_kind::string_enum, {{.name = tool.name}});
-      calls.push_back(
-          {.target = add(node_kind::object, {{.name = format_.name_key, .target = name},
-                                             {.name = format_.arguments_key, .target = arguments}})});
+      const shape_edge names[] = {{.name = tool.name}};
+      const shape_edge members[] = {{.name = format_.name_key, .target = add(node_kind::string_enum, names)},
+                                    {.name = format_.arguments_key, .target = arguments}};
+      calls.add({.target = add(node_kind::object, members)});
     }
-    root_ = add(node_kind::choice, calls);
+    root_ = add(node_kind::choice, calls.view());
   }
 
-  [[nodiscard]] shape view() const { return {nodes_, edges_, numbers_, strings_, root_}; }
+  [[nodiscard]] shape view() const {
+    return {nodes_.view(), edges_.view(), numbers_.view(), strings_.view(), root_};
+  }
 
  private:
-  template <class Element>
-  static std::uint32_t size_of(const std::vector<Element>& elements) {
-    return static_cast<std::uint32_t>(elements.size());
-  }
-
   static void shift(std::uint32_t& index, std::uint32_t by) { index = index == none ? none : index + by; }
 
-  node_id add(node_kind kind, const std::vector<shape_edge>& edges) {
-    nodes_.push_back({.kind = kind, .edges = {size_of(edges_), size_of(edges)}});
-    edges_.insert(edges_.end(), edges.begin(), edges.end());
-    return size_of(nodes_) - 1;
+  node_id add(node_kind kind, std::span<const shape_edge> edges) {
+    const std::uint32_t first = edges_.size();
+    for (const shape_edge& edge : edges) edges_.add(edge);
+    return nodes_.add({.kind = kind, .edges = {first, edges_.size() - first}});
   }
 
   node_id add_copy(const shape& other) {
-    const node_id first = size_of(nodes_);
+    const node_id first = nodes_.size();
     for (shape_node node : other.nodes) {
-      node.edges.first += size_of(edges_);
+      node.edges.first += edges_.size();
       shift(node.target, first);
-      shift(node.rule, node.kind == node_kind::number ? size_of(numbers_) : size_of(strings_));
-      nodes_.push_back(node);
+      shift(node.rule, node.kind == node_kind::number ? numbers_.size() : strings_.size());
+      nodes_.add(node);
     }
     for (shape_edge edge : other.edges) {
       shift(edge.target, first);
       shift(edge.key, first);
-      edges_.push_back(edge);
+      edges_.add(edge);
     }
-    numbers_.insert(numbers_.end(), other.numbers.begin(), other.numbers.end());
-    strings_.insert(strings_.end(), other.strings.begin(), other.strings.end());
+    for (const number_rule& rule : other.numbers) numbers_.add(rule);
+    for (const string_rule& rule : other.strings) strings_.add(rule);
     return first + other.root;
   }
 
@@ -78,10 +77,10 @@ class call_shape {
   tool_set tools_;
   call_format format_;
 
-  std::vector<shape_node> nodes_;
-  std::vector<shape_edge> edges_;
-  std::vector<number_rule> numbers_;
-  std::vector<string_rule> strings_;
+  table<shape_node> nodes_;
+  table<shape_edge> edges_;
+  table<number_rule> numbers_;
+  table<string_rule> strings_;
   node_id root_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <cstddef>
 #include <fstream>
 #include <iterator>
 #include <stdexcept>
@@ -9,8 +10,7 @@
 #include <system_error>
 #include <utility>
 
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
+#include <boost/beast/core/detail/base64.hpp>
 
 #include <strictly/tools/message.hpp>
 
@@ -35,11 +35,11 @@ inline std::string_view image_media_type(std::string_view bytes) {
 
 [[nodiscard]] inline image image_from_bytes(std::string_view bytes, std::string_view media_type,
                                             image_detail level = image_detail::automatic) {
-  namespace iterators = boost::archive::iterators;
-  using base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  namespace base64 = boost::beast::detail::base64;
   std::string url = "data:" + std::string{media_type} + ";base64,";
-  url.insert(url.end(), base64{bytes.data()}, base64{bytes.data() + bytes.size()});
-  url.append((3 - bytes.size() % 3) % 3, '=');
+  const std::size_t start = url.size();
+  url.resize(start + base64::encoded_size(bytes.size()));
+  base64::encode(url.data() + start, bytes.data(), bytes.size());
   return {std::move(url), level};
 }
 

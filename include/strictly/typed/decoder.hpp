@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/grammar/grammar_of.hpp>
 #include <strictly/mask/matcher.hpp>
 #include <strictly/typed/parse.hpp>
@@ -40,8 +41,7 @@ struct ending {
   std::optional<error> failure;
 
   // Reads the value into `root`, if the text is one.
-  STRICTLY_NOINLINE ending(const matcher& decoding, const expectation& expected, slot root,
-                           outcome_details& details) {
+  ending(const matcher& decoding, const expectation& expected, slot root, outcome_details& details) {
     const std::string_view text = decoding.text();
     details.reasoning = decoding.reasoning();
     if (const std::optional<std::size_t> offset = decoding.wound_down()) {
@@ -89,6 +89,15 @@ class decoder_base : public matcher {
   STRICTLY_NOINLINE decoder_base(const grammar& answer, const vocabulary& tokens,
                                  const decode_options& options, bool may_refuse, expectation expected = {})
       : matcher(answer, tokens, refusing_by_default(options, may_refuse)), expected_(std::move(expected)) {}
+
+  // `own` gives the rules of the type.
+  [[nodiscard]] expectation expected(expectation (*own)()) const {
+    return expected_.rules != nullptr ? expected_ : own();
+  }
+
+  STRICTLY_NOINLINE ending read_ending(expectation (*own)(), slot root, outcome_details& details) const {
+    return {*this, expected(own), root, details};
+  }
 
   // The partial value points into itself, so a fork starts without one.
   struct watched_value {
@@ -138,7 +147,7 @@ class decoder : public detail::typed::decoder_base {
   STRICTLY_NOINLINE outcome<T> finish() const {
     outcome<T> result{std::in_place};
     const auto root = detail::typed::root_slot<T, Identity>(*std::get_if<0>(&result));
-    detail::typed::ending ended{*this, expected(), root, result.details()};
+    detail::typed::ending ended = read_ending(own_rules, root, result.details());
     if (ended.refused) result.template emplace<1>(std::move(*ended.refused));
     if (ended.cut) result.template emplace<2>(std::move(*ended.cut));
     if (ended.failure) result.template emplace<3>(std::move(*ended.failure));
@@ -151,8 +160,8 @@ class decoder : public detail::typed::decoder_base {
     auto* growing = static_cast<strictly::partial<T, Identity>*>(watched_.value.get());
     const std::string_view so_far = text();
     if (growing == nullptr || watched_.rollbacks != rollbacks() || growing->text().size() > so_far.size()) {
-      auto fresh =
-          std::make_shared<strictly::partial<T, Identity>>(expected(), parse_options{detail::unbounded});
+      auto fresh = std::make_shared<strictly::partial<T, Identity>>(expected(own_rules),
+                                                                    parse_options{detail::unbounded});
       growing = fresh.get();
       watched_.value = std::move(fresh);
       watched_.rollbacks = rollbacks();
@@ -167,9 +176,7 @@ class decoder : public detail::typed::decoder_base {
       : decoder_base(schema, tokens, options,
                      !rules.bare && !detail::typed::can_look_like_refusal(*rules.rules), rules) {}
 
-  [[nodiscard]] detail::typed::expectation expected() const {
-    return expected_.rules != nullptr ? expected_ : detail::typed::expectation_of<T, Identity>();
-  }
+  static detail::typed::expectation own_rules() { return detail::typed::expectation_of<T, Identity>(); }
 };
 
 template <class T, class Identity>
