@@ -55,7 +55,7 @@ struct decode_options {
   std::vector<token_id> stops{};
   whitespace_style whitespace = whitespace_style::flexible;
   // The longest run between lexemes, in bytes.
-  std::size_t max_whitespace = 40;
+  std::size_t max_whitespace = detail::default_max_whitespace;
   // Of arrays and objects within each other; at most 1,024.
   std::size_t max_depth = 128;
   // Whether strings may hold U+0000, on which some models loop.

@@ -3,14 +3,16 @@
 // Finds the tokens that JSON allows by walking their trie beside the recogniser. Whitespace, strings and
 // numbers are crossed by shortcuts, so the walk itself sees only marks, keys and listed values.
 
+#include <algorithm>
 #include <cstdint>
 
 #include <strictly/grammar/ending_costs.hpp>
 #include <strictly/grammar/recognizer.hpp>
-#include <strictly/mask/lexemes.hpp>
+#include <strictly/mask/list_lexeme.hpp>
 #include <strictly/mask/recipe.hpp>
-#include <strictly/mask/shortcut.hpp>
-#include <strictly/mask/string_shortcut.hpp>
+#include <strictly/vocabulary/lexemes.hpp>
+#include <strictly/vocabulary/shortcut.hpp>
+#include <strictly/vocabulary/string_shortcut.hpp>
 
 namespace strictly::detail {
 
@@ -75,7 +77,7 @@ class json_walker {
       if (scalar.kind == item_kind::literal) {
         walk_list(place, scalar, at);
       } else if (scalar.kind == item_kind::string) {
-        walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_.vocabulary().longest_token},
+        walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, costs_ != nullptr},
                     place, scalar, at);
       } else {
         walk_number(place, scalar, at);
@@ -97,7 +99,9 @@ class json_walker {
     // Siblings are sorted, so any whitespace comes first.
     if (place.node->child_count > 8 || static_cast<unsigned char>(place.children()[0].byte) <= ' ' ||
         at.needs_space) {
-      const gap_lexeme gap{at.spaces_left, json_.takes_any_space(), at.needs_space};
+      const auto spaces =
+          static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source_.reach(place)));
+      const gap_lexeme gap{spaces, json_.takes_any_space(), at.needs_space};
       const token_trie* const exits =
           cross(gap, place, source_, recipe_, [&] { return costs_->of(at) + outer_cost_; });
       if (exits == nullptr) return;

@@ -119,14 +119,12 @@ class matcher {
   // many would be accepted; the rows past the next one allow nothing.
   std::size_t fill_draft_masks(std::span<const token_id> draft, std::span<std::uint32_t> rows) {
     const std::size_t width = rows.size() / (draft.size() + 1);
-    const std::size_t count = check_draft(draft);
-    const std::size_t before = history_.size();
     const std::size_t rollbacks = rollbacks_;
+    std::size_t count = 0;
     fill_mask(rows.first(width));
-    for (std::size_t i = 0; i != count && accept(draft[i]); ++i)
-      fill_mask(rows.subspan((i + 1) * width, width));
+    while (count != draft.size() && accept(draft[count])) fill_mask(rows.subspan(++count * width, width));
     std::fill(rows.data() + (count + 1) * width, rows.data() + rows.size(), 0U);
-    rollback(history_.size() - before);
+    rollback(count);
     rollbacks_ = rollbacks;
     return count;
   }

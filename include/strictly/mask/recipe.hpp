@@ -39,12 +39,21 @@ struct blend {
 
   blend() = default;
   blend(blend&& /*unused*/) noexcept {}
-  ~blend() { delete whole.load(std::memory_order_acquire); }
+
+  void note_use(std::span<const mask_word> mask, memo& cache) const {
+    // Read first, so that threads stop writing to the count once it has served.
+    if (uses.load(std::memory_order_relaxed) > worthwhile_uses) return;
+    if (uses.fetch_add(1, std::memory_order_relaxed) != worthwhile_uses) return;
+    mask_word* const copy = cache.take_spare(mask.size());
+    if (copy == nullptr) return;
+    std::memcpy(copy, mask.data(), mask.size_bytes());
+    whole.store(copy, std::memory_order_release);
+  }
 
   static std::size_t memory() { return 0; }
 
   mutable std::atomic<std::uint32_t> uses{0};
-  mutable std::atomic<const token_bits*> whole{nullptr};
+  mutable std::atomic<const mask_word*> whole{nullptr};
 };
 
 struct blend_question {
@@ -114,15 +123,11 @@ class mask_recipe {
     if (blend_ == nullptr && weight_ > mask.size() / 12) {
       blend_ = &cache.find_or_add(blend_question{large_}, [] { return blend{}; });
     }
-    if (const token_bits* const whole = blend_ ? blend_->whole.load(std::memory_order_acquire) : nullptr) {
-      std::memcpy(mask.data(), whole->data(), mask.size_bytes());
+    if (const mask_word* const whole = blend_ ? blend_->whole.load(std::memory_order_acquire) : nullptr) {
+      std::memcpy(mask.data(), whole, mask.size_bytes());
     } else {
       write_large_parts(mask);
-      if (blend_ != nullptr &&
-          blend_->uses.fetch_add(1, std::memory_order_relaxed) == blend::worthwhile_uses) {
-        blend_->whole.store(new token_bits(mask.begin(), mask.end()), std::memory_order_release);
-        cache.count(mask.size_bytes());
-      }
+      if (blend_ != nullptr) blend_->note_use(mask, cache);
     }
     for (const mask_part& part : small_) part.add_to(mask.data());
   }

@@ -10,8 +10,7 @@
 
 #include <strictly/grammar/ending_prices.hpp>
 #include <strictly/grammar/recognizer.hpp>
-#include <strictly/mask/lexemes.hpp>
-#include <strictly/mask/shortcut.hpp>
+#include <strictly/vocabulary/shortcut.hpp>
 
 namespace strictly::detail {
 

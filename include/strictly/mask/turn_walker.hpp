@@ -2,66 +2,15 @@
 
 // Finds the tokens that a turn allows. Inside a value it hands over to `json_walker`.
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
 
 #include <strictly/mask/json_walker.hpp>
+#include <strictly/mask/text_lexeme.hpp>
 #include <strictly/mask/turn_recognizer.hpp>
 
 namespace strictly::detail {
-
-// Free text. A token that holds the closing marker, or that opens with one of `openers`, is left undecided.
-struct text_lexeme {
-  struct cursor {
-    std::uint16_t matched;
-    bool is_opening;
-  };
-
-  struct place {
-    std::array<char, 4> openers{};
-    std::uint16_t matched = 0;
-    bool is_opening = false;
-    bool skips_spaces = false;
-  };
-
-  struct key {
-    std::uint64_t where;
-    turn_marker marker;
-  };
-
-  const turn_marker& marker;
-  place from;
-
-  [[nodiscard]] cursor start() const { return {from.matched, from.is_opening}; }
-
-  step_result advance(cursor& at, char byte) const {
-    if (at.is_opening) {
-      if (from.skips_spaces && is_kind(byte, byte_kind::space)) return step_result::taken;
-      if (std::find(from.openers.begin(), from.openers.end(), byte) != from.openers.end())
-        return step_result::undecided;
-      at.is_opening = false;
-    }
-    if (marker.text.empty() || (at.matched == 0 && byte != marker.text[0])) return step_result::taken;
-    at.matched = match_marker(marker.text, at.matched, byte);
-    return at.matched == marker.text.size() ? step_result::undecided : step_result::taken;
-  }
-
-  [[nodiscard]] std::uint32_t shortest_ending(cursor at) const {
-    return std::min(marker.costs[0], marker.costs[at.matched]);
-  }
-  static std::string_view spelling_after(char /*byte*/) { return {}; }
-
-  [[nodiscard]] std::uint64_t hash() const { return std::bit_cast<std::uint64_t>(from) + marker.text.size(); }
-  [[nodiscard]] key store() const { return {hash(), marker}; }
-  [[nodiscard]] bool is(const key& other) const {
-    return hash() == other.where && marker.text == other.marker.text;
-  }
-};
 
 class turn_walker final : walk_sequel {
  public:
@@ -146,7 +95,7 @@ class turn_walker final : walk_sequel {
   // The next byte of each marker that a gap expects. At most three are expected at once.
   [[nodiscard]] std::array<char, 4> next_bytes(const turn_position& at) const {
     std::array<char, 4> bytes{};
-    bytes.fill(at.matched == 0 && at.expects(turn_next::call) ? '{' : '\xFF');
+    bytes.fill(at.matched == 0 && at.expects(turn_next::call) ? '{' : no_marker);
     std::size_t count = 0;
     turn_recognizer::for_each_marker(
         at, [&](turn_next which) { bytes[count++] = turn_.around().marker(which).text[at.matched]; });

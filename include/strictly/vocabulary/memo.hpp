@@ -63,7 +63,9 @@ class memo {
  public:
   explicit memo(std::size_t capacity)
       : buckets_(std::bit_ceil(std::clamp<std::size_t>(capacity / 2048, 64, 1U << 20))),
-        capacity_(capacity) {}
+        capacity_(capacity),
+        spare_size_(capacity / 4 / sizeof(std::uint32_t)),
+        spare_(std::make_unique_for_overwrite<std::uint32_t[]>(spare_size_)) {}
   memo(const memo&) = delete;
   memo& operator=(const memo&) = delete;
   ~memo() {
@@ -105,11 +107,20 @@ class memo {
     return known != nullptr ? *known : add(question, make());
   }
 
-  // Notes that an answer has taken more memory.
+  // Notes more memory that an entry holds.
   void count(std::size_t size) {
     if (used_.fetch_add(size, std::memory_order_relaxed) + size > capacity_) {
       is_full_.store(true, std::memory_order_relaxed);
     }
+  }
+
+  // Room that was set aside, so that a step whose answers are all known never allocates. Null once it is
+  // gone.
+  [[nodiscard]] std::uint32_t* take_spare(std::size_t words) {
+    const std::size_t first = spare_taken_.fetch_add(words, std::memory_order_relaxed);
+    if (first + words > spare_size_) return nullptr;
+    count(words * sizeof(std::uint32_t));
+    return spare_.get() + first;
   }
 
   [[nodiscard]] bool is_full() const { return is_full_.load(std::memory_order_relaxed); }
@@ -143,6 +154,9 @@ class memo {
 
   std::vector<std::atomic<const entry*>> buckets_;
   std::size_t capacity_;
+  std::size_t spare_size_;
+  std::unique_ptr<std::uint32_t[]> spare_;
+  std::atomic<std::size_t> spare_taken_{0};
   std::atomic<bool> is_full_{false};
   std::atomic<std::size_t> used_{0};
 };

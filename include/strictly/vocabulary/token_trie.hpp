@@ -22,10 +22,12 @@ struct trie_entry {
 
 struct trie_node {
   static constexpr std::uint32_t several = 0x8000'0000;
+  static constexpr unsigned tall = 127;
 
   std::uint32_t first_child = 0;
   std::uint32_t tokens = none;  // one id, or `several` and the place of a list
-  std::uint16_t child_count = 0;
+  std::uint16_t child_count : 9 = 0;
+  std::uint16_t height : 7 = 0;  // of the subtree, up to `tall`
   char byte = 0;
   std::uint8_t tags = 0;  // of all entries here and below
 };
@@ -46,7 +48,7 @@ class token_trie {
   [[nodiscard]] const trie_node& root() const { return nodes_.front(); }
 
   [[nodiscard]] std::span<const trie_node> children(const trie_node& node) const {
-    return {nodes_.data() + node.first_child, node.child_count};
+    return {nodes_.data() + node.first_child, std::size_t{node.child_count}};
   }
 
   [[nodiscard]] const trie_node* child(const trie_node& node, char byte) const {
@@ -70,12 +72,6 @@ class token_trie {
     if (node.tokens == none) return {};
     const std::uint32_t* const list = lists_.data() + (node.tokens - trie_node::several);
     return {list + 1, *list};
-  }
-
-  template <class Visit>
-  void for_each_token_under(const trie_node& node, Visit&& visit) const {
-    for (const std::uint32_t token : tokens(node)) visit(token);
-    for (const trie_node& below : children(node)) for_each_token_under(below, visit);
   }
 
   [[nodiscard]] std::size_t memory() const {
@@ -132,6 +128,8 @@ class token_trie {
       const std::size_t end = nodes_[below].first_child;
       grow(below, entries.subspan(first, end - first), spare, depth + 1);
       node.tags |= nodes_[below].tags;
+      node.height =
+          std::clamp<unsigned>(nodes_[below].height + 1U, node.height, trie_node::tall) & trie_node::tall;
       first = end;
     }
     nodes_[index] = node;

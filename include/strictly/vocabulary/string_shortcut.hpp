@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include <strictly/mask/lexemes.hpp>
-#include <strictly/mask/shortcut.hpp>
-#include <strictly/mask/string_bulk.hpp>
+#include <strictly/vocabulary/lexemes.hpp>
+#include <strictly/vocabulary/shortcut.hpp>
+#include <strictly/vocabulary/string_bulk.hpp>
 
 namespace strictly::detail {
 
@@ -56,13 +56,9 @@ class early_quotes {
 inline shortcut make_shortcut(const string_lexeme& lexeme, trie_place place, rise limit,
                               const shortcut_source& source) {
   const auto make = [&] {
-    if (place.node != &source.vocabulary().trie.root())
-      return make_shortcut<string_lexeme>(lexeme, place, limit, source);
-    shortcut_builder<string_lexeme> builder{lexeme, *place.trie, lexeme.start(), limit};
-    const token_set* const bulk = explore_vocabulary(builder, lexeme, source);
-    shortcut made = builder.finish(source.vocabulary(), source.cache());
-    made.bulk = bulk;
-    return made;
+    return place.node == &source.vocabulary().trie.root()
+               ? judge_vocabulary(lexeme, limit, source)
+               : make_shortcut<string_lexeme>(lexeme, place, limit, source);
   };
   const string_reader& reader = lexeme.reader();
   if (limit != unmeasured || lexeme.minds_length() || reader.style().is_bare || !reader.dfa().never_dies() ||

@@ -18,7 +18,7 @@
 #include <strictly/vocabulary/memo.hpp>
 #include <strictly/vocabulary/token_set.hpp>
 #include <strictly/vocabulary/token_trie.hpp>
-#include <strictly/vocabulary/vocabulary.hpp>
+#include <strictly/vocabulary/vocabulary_data.hpp>
 
 namespace strictly::detail {
 
@@ -160,6 +160,12 @@ class shortcut_source {
 
   [[nodiscard]] const vocabulary_data& vocabulary() const { return vocabulary_; }
   [[nodiscard]] memo& cache() const { return cache_; }
+
+  // The most bytes that a token has below `place`. Counters beyond that are all alike there.
+  [[nodiscard]] std::uint32_t reach(trie_place place) const {
+    return place.node->height == trie_node::tall ? vocabulary_.longest_token
+                                                 : std::uint32_t{place.node->height};
+  }
 
   template <class Lexeme>
   const shortcut& find(const Lexeme& lexeme, trie_place place, rise limit = unmeasured) const {

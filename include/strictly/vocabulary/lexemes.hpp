@@ -11,11 +11,11 @@
 #include <utility>
 
 #include <strictly/grammar/byte_kind.hpp>
-#include <strictly/grammar/recognizer.hpp>
 #include <strictly/grammar/string_reader.hpp>
 #include <strictly/rules/automaton.hpp>
 #include <strictly/rules/number_language.hpp>
 #include <strictly/vocabulary/memo.hpp>
+#include <strictly/vocabulary/shortcut.hpp>
 
 namespace strictly::detail {
 
@@ -130,7 +130,8 @@ class string_lexeme {
   };
   using key = std::pair<place, automaton_ptr>;
 
-  string_lexeme(const string_reader& reader, const string_cursor& from, std::uint32_t longest_token)
+  string_lexeme(const string_reader& reader, const string_cursor& from, const shortcut_source& source,
+                trie_place at, bool has_budget = false)
       : reader_(reader), from_(reader.simplified(from)) {
     const string_style style = reader.style();
     place_ = {from_.state,
@@ -143,14 +144,18 @@ class string_lexeme {
                   (style.allows_nul ? 1U << 13 : 0)};
     if (!reader.counts()) return;
     const string_language& language = reader.language();
-    const std::uint32_t reach = longest_token + 2;
+    const vocabulary_data& vocabulary = source.vocabulary();
+    const bool continues = from.phase == string_phase::utf8 && at.trie == &vocabulary.trie;
+    const std::uint32_t reach = 2 + (continues ? vocabulary.longest_continuation : source.reach(at));
     place_.missing = language.min_length() - std::min(language.min_length(), from.length);
     const std::uint32_t room = language.max_length() - from.length;
     const bool is_class = reader.dfa().size() == 1;
     const std::uint64_t needed =
         is_class ? 0 : std::uint64_t{place_.missing} + reader.dfa().farthest_ending();
     if (language.max_length() != unbounded && room < needed + reach) place_.room = room;
-    if (is_class) place_.missing = std::min(place_.missing, reach);
+    // Without a budget, all that a missing character does is keep the quote away.
+    if (is_class)
+      place_.missing = std::min({place_.missing, reach, has_budget ? reach : vocabulary.last_quote + 2});
   }
 
   [[nodiscard]] const string_reader& reader() const { return reader_; }
@@ -178,49 +183,6 @@ class string_lexeme {
   string_reader reader_;
   string_cursor from_;
   place place_{};
-};
-
-// A long list of literals. It belongs to one grammar, and what follows depends on the literal chosen.
-struct list_lexeme {
-  using cursor = literal_cursor;
-
-  struct key {
-    std::uint64_t grammar;
-    std::array<std::uint32_t, 6> place;
-
-    friend bool operator==(const key&, const key&) = default;
-  };
-
-  const recognizer& json;
-  const item& scalar;
-  const position& at;
-
-  [[nodiscard]] cursor start() const { return scalar.literal; }
-
-  step_result advance(cursor& range, char byte) const {
-    if (json.is_whole(range)) return step_result::undecided;
-    item next = scalar;
-    next.literal = range;
-    if (!json.advance_literal(next, at, byte)) return step_result::refused;
-    range = next.literal;
-    return json.is_whole(range) ? step_result::undecided : step_result::taken;
-  }
-
-  static std::uint32_t shortest_ending(const cursor& /*range*/) { return 0; }  // not used under a budget
-  static std::string_view spelling_after(char /*byte*/) { return {}; }
-
-  [[nodiscard]] key store() const {
-    key made{json.grammar().identity, {scalar.literal.first, scalar.literal.end, scalar.literal.offset}};
-    if (scalar.owner == none) return made;
-    const container_cursor& owner = json.arena()[scalar.owner].container;
-    const grammar_rule& rule = json.tables().rules[owner.rule];
-    made.place[3] = owner.member;
-    made.place[4] = rule.min_count == 0 && rule.max_count == unbounded ? 0 : owner.count;
-    made.place[5] = at.depth_left + 1U;
-    return made;
-  }
-  [[nodiscard]] std::uint64_t hash() const { return hash_of_words(store()); }
-  [[nodiscard]] bool is(const key& other) const { return store() == other; }
 };
 
 }  // namespace strictly::detail
