@@ -150,11 +150,6 @@ constexpr void refuse_aliases(shape_builder& builder) {
 
 template <class T>
 constexpr node_id add_converted(shape_builder& builder, layer_range layers) {
-  for (const annotation& given : annotation_span<T>()) {
-    if (given.role == annotation_role::type) layers = builder.options.with_layer(layers, given);
-    if (given.role == annotation_role::member)
-      builder.draft.fail(type_fault::unlisted_subject, {name_of<T>()});
-  }
   using wire = typename travels_as<T>::type;
   if constexpr (requires { travels_as<T>::constraints; }) {
     static_assert(std::is_same_v<decltype(travels_as<T>::constraints), const options<wire>>,
@@ -212,12 +207,15 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] layer_ra
 
 template <class T>
 constexpr node_id add_type(shape_builder& builder, layer_range layers) {
-  if (layers.size != 0) return add_new_type<T>(builder, layers);
-  node_id id = builder.find(&type_key<T>);
-  if (id == none) {
+  node_id id = layers.size == 0 ? builder.find(&type_key<T>) : none;
+  if (id != none) return id;
+  constexpr wire_kind kind = wire_kind_of<T>;
+  if constexpr (kind != wire_kind::object && kind != wire_kind::enumeration && is_annotated<T>) {
+    id = builder.add_annotated(&add_new_type<T>, name_of<T>(), annotation_span<T>(), layers);
+  } else {
     id = add_new_type<T>(builder, layers);
-    builder.remember(&type_key<T>, id);
   }
+  if (layers.size == 0) builder.remember(&type_key<T>, id);
   return id;
 }
 

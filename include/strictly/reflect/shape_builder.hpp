@@ -150,9 +150,30 @@ class shape_builder {
   constexpr node_id add_described(const described_type& type, layer_range layers) {
     node_id id = find(type.key);
     if (id == none) id = define(type);
+    // A described class that looks like a container or a pointer is offered their options.
+    if (options.constrain(layers)) draft.fail(type_fault::idle_annotation, place);
     const std::string_view description = options.description_in(layers);
     if (description.empty()) return id;
     return draft.nodes.add({.kind = node_kind::reference, .target = id, .description = description});
+  }
+
+  // For a type that is not described, such as a variant or one that travels as another.
+  constexpr node_id add_annotated(add_function add, std::string_view type,
+                                  std::span<const annotation> annotations, layer_range layers) {
+    std::string_view name;
+    for (const annotation& given : annotations) {
+      if (given.role == annotation_role::member) draft.fail(type_fault::unlisted_subject, {type});
+      if (given.as_numbers) draft.fail(type_fault::idle_annotation, {type});
+      if (given.role != annotation_role::type) continue;
+      layers = options.with_layer(layers, given);
+      if (!given.name.empty()) name = given.name;
+    }
+    const node_id id = add(*this, layers);
+    if (name.empty()) return id;
+    // A node that has a name is another type's too.
+    if (!draft.nodes[resolve(draft, id)].name.empty()) draft.fail(type_fault::idle_annotation, {type});
+    draft.nodes[id].name = name;
+    return id;
   }
 
   constexpr void finish(node_id root, std::string_view name, bool wraps) {
@@ -202,6 +223,8 @@ class shape_builder {
     for (const std::span<const annotation>& list : type.annotations) {
       for (const annotation *given = list.data(), *const last = given + list.size(); given != last; ++given) {
         if (given->role == annotation_role::type && &list == &type.annotations.back()) {
+          if (given->as_numbers && type.kind == node_kind::object)
+            draft.fail(type_fault::idle_annotation, {type.name});
           if (!given->name.empty()) node.name = given->name;
           if (!given->description.empty()) node.description = given->description;
         }

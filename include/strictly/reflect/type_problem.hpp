@@ -21,6 +21,7 @@ enum class type_fault : std::uint8_t {
   repeated_name,
   omitted_member,
   unlisted_subject,
+  idle_annotation,
   null_twice,
   stated_twice,
   not_finite,
@@ -89,6 +90,9 @@ void report_type_problem() {
   static_assert(rule_holds<Fault != unlisted_subject, Culprit...>,
                 "strictly: an annotation is for a member or enumerator that this type's description does not "
                 "list; list it, or annotate the type that has it");
+  static_assert(rule_holds<Fault != idle_annotation, Culprit...>,
+                "strictly: an option cannot apply to this type and would be lost; remove it, or annotate the "
+                "type that travels");
   static_assert(
       rule_holds<Fault != null_twice, Culprit...>,
       "strictly: null would have two meanings; use one optional, or put the inner value in a struct");

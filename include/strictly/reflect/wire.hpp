@@ -79,11 +79,16 @@ concept character = std::is_same_v<T, char> || std::is_same_v<T, wchar_t> || std
                     std::is_same_v<T, char16_t> || std::is_same_v<T, char32_t>;
 
 template <class T>
+concept converted = requires { typename travels_as<T>::type; };
+
+template <class T>
+concept has_listed_values = std::is_same_v<T, bool> || (std::is_enum_v<T> && !converted<T>);
+
+template <class T>
 consteval wire_kind container_kind() {
   if constexpr (requires { typename T::mapped_type; }) {
-    using key = typename T::key_type;
     // A mask can keep listed keys from repeating only where each has a place of its own.
-    const bool keyed = has_unique_keys<T> && (std::is_enum_v<key> || std::is_same_v<key, bool>);
+    const bool keyed = has_unique_keys<T> && has_listed_values<typename T::key_type>;
     return keyed ? wire_kind::keyed_map : wire_kind::map;
   } else if constexpr (requires { typename T::key_type; }) {
     return has_unique_keys<T> ? wire_kind::set : wire_kind::sequence;
@@ -131,9 +136,6 @@ template <class... T>
 inline constexpr wire_kind builtin_kind<std::tuple<T...>> = wire_kind::tuple;
 template <class... T>
 inline constexpr wire_kind builtin_kind<std::variant<T...>> = wire_kind::variant;
-
-template <class T>
-concept converted = requires { typename travels_as<T>::type; };
 
 template <class T>
 consteval wire_kind classify() {
