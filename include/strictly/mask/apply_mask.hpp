@@ -1,7 +1,7 @@
 #pragma once
 
 // Sets the logits of masked tokens to minus infinity. One kernel, written with the compilers' vector types,
-// becomes AVX2 or NEON; <immintrin.h> would double the time that this library takes to compile.
+// becomes AVX2 or NEON; <immintrin.h> is slow to compile.
 
 #include <algorithm>
 #include <cstddef>
