@@ -1,10 +1,12 @@
-// Annotations on aliases and on types that travel as others.
+// Aliases, other libraries' containers, and types that travel as others.
 
 #include <map>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+#include <boost/container/static_vector.hpp>
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/gbnf/gbnf.hpp>
@@ -87,6 +89,19 @@ TEST_CASE("a type that is not described keeps its name and description") {
   const std::string game = R"({"first":[],"second":[{"heads":true}],"mine":true,"yours":{"heads":false}})";
   CHECK(serialize(parse<Game>(game).value()) == game);
   CHECK(serialize(std::variant<UserId, int>{UserId{7}}) == R"({"value":{"user":7}})");
+}
+
+struct Few : std::vector<int> {
+  static constexpr std::size_t max_size() { return 3; }
+};
+
+TEST_CASE("a container of fixed capacity takes no more") {
+  using Two = boost::container::static_vector<int, 2>;
+  CHECK(part_of(member_schema<Two>(), "/maxItems") == "2");
+  CHECK(part_of(member_schema<Few>(), "/maxItems") == "3");
+  CHECK(parse<Two>(R"({"value":[1,2]})").value() == Two{1, 2});
+  CHECK_FALSE(parse<Two>(R"({"value":[1,2,3]})"));
+  CHECK(parse<boost::container::small_vector<int, 2>>(R"({"value":[1,2,3]})")->size() == 3);
 }
 
 TEST_CASE("an option that would be lost fails the build") {

@@ -179,8 +179,8 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] layer_ra
   } else if constexpr (kind == wire_kind::nullable) {
     return builder.add_nullable(add_type<element_of<T>>(builder, layers));
   } else if constexpr (kind == wire_kind::sequence) {
-    return builder.add_array({.target = add_type<element_of<T>>(builder, builder.options.items_in(layers))},
-                             layers);
+    const node_id element = add_type<element_of<T>>(builder, builder.options.items_in(layers));
+    return builder.add_array({.target = element, .max_count = capacity_of<T>()}, layers);
   } else if constexpr (kind == wire_kind::fixed_array) {
     constexpr auto size = static_cast<std::uint32_t>(std::tuple_size_v<T>);
     const node_id element = add_type<element_of<T>>(builder, builder.options.items_in(layers));

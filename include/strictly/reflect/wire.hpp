@@ -11,6 +11,7 @@
 #include <variant>
 
 #include <strictly/core/make_default.hpp>
+#include <strictly/core/table.hpp>
 #include <strictly/reflect/describe.hpp>
 #include <strictly/reflect/travels_as.hpp>
 
@@ -167,6 +168,18 @@ struct element<T> {
 // What a nullable, a sequence, an array or a set holds.
 template <class T>
 using element_of = typename element<T>::type;
+
+// How many elements a sequence can ever hold, where its type says so.
+template <class T>
+consteval std::uint32_t capacity_of() {
+  if constexpr (!requires { T::max_size(); }) {
+    return unbounded;
+  } else if constexpr (requires { T::static_capacity; }) {
+    return static_cast<std::uint32_t>(T::static_capacity);  // Boost's `max_size` is no constant
+  } else {
+    return T::max_size() < unbounded ? static_cast<std::uint32_t>(T::max_size()) : unbounded;
+  }
+}
 
 // Gives a nullable a value-initialised element.
 template <class T>

@@ -228,7 +228,7 @@ slot part_of(slot whole, [[maybe_unused]] std::uint32_t place, std::string_view 
     if constexpr (requires {
                     object.capacity();
                     object.reserve(1);
-                  } && sizeof(element_of<T>) <= 128) {
+                  } && sizeof(element_of<T>) <= 128 && capacity_of<T>() == unbounded) {
       if (place == 0) object.reserve(4);
     }
     if constexpr (requires { element_of<T>(); }) {
