@@ -159,11 +159,11 @@ STRICTLY_ANNOTATE(Sensor, about{.description = "A reading"},
 
 TEST_CASE("a prompt has the descriptions and the way to refuse") {
   for (const std::string_view wanted :
-       {"A reading", "temperature in kelvin", "red: Warm", R"({"refusal":")"}) {
+       {"A reading", "temperature in kelvin", "red: Warm", "the key refusal."}) {
     CHECK(prompt<Sensor>.find(wanted) != std::string_view::npos);
   }
   CHECK(prompt<Sensor, false>.find("refusal") == std::string_view::npos);
-  CHECK(prompt<Verdict>.find(R"({"refusal_":")") != std::string_view::npos);
+  CHECK(prompt<Verdict>.find("the key refusal_.") != std::string_view::npos);
 }
 
 }  // namespace strictly::test::annotations

@@ -10,12 +10,14 @@ namespace strictly::detail {
 // `append(const char*, size)`.
 template <class Text>
 constexpr void append_prompt(Text& out, const shape& value, bool allow_refusal) {
+  // In words, and first: a small model copies the last JSON that it saw, and would refuse every time.
+  if (allow_refusal) {
+    append_literal(out, "To decline a request, give the reason in a JSON object under the key ");
+    append_refusal_key(out, value);
+    append_literal(out, ". ");
+  }
   append_literal(out, "Answer with JSON that follows this JSON Schema:\n");
   append_schema(out, value, dialect::standard, true);
-  if (!allow_refusal) return;
-  append_literal(out, "\nOnly if you must decline the request, answer {\"");
-  append_refusal_key(out, value);
-  append_literal(out, R"(":"the reason"} instead.)");
 }
 
 }  // namespace strictly::detail
