@@ -19,15 +19,14 @@ struct Booking {
 };
 BOOST_DESCRIBE_STRUCT(Booking, (), (restaurant, meal, guests, date))
 STRICTLY_ANNOTATE(Booking, field<&Booking::guests>{.minimum = 1, .maximum = 20},
-                  field<&Booking::date>{.format = "date"})
+                  field<&Booking::date>{.description = "As YYYY-MM-DD", .format = "date"})
 
 int main(int argc, char** argv) try {
   if (argc < 2 || argc > 3) {
     std::cerr << "usage: extract MODEL.gguf [TEXT]\n";
     return 2;
   }
-  const std::string text =
-      argc > 2 ? argv[2] : "Please book dinner for four guests at the Blue Heron on 14 March 2027.";
+  const std::string text = argc > 2 ? argv[2] : "Lunch for two at Casa Verde, on June 3rd 2027, please.";
 
   strictly::llama::log_errors_only();
   strictly::llama::model model{argv[1]};
