@@ -5,6 +5,8 @@
 #include <system_error>
 #include <type_traits>
 
+#include <strictly/core/inlining.hpp>
+
 namespace strictly {
 
 // What went wrong, and where.
@@ -25,12 +27,14 @@ inline constexpr std::string_view error_domain{};
 template <class Enum>
 concept error_enum = std::is_enum_v<Enum> && (!error_domain<Enum>.empty());
 
+STRICTLY_COLD inline std::string plain_error_message(const char* domain, int value) {
+  return std::string{domain}.append(" error ").append(std::to_string(value));
+}
+
 template <class Enum>
 struct error_category final : std::error_category {
   [[nodiscard]] const char* name() const noexcept override { return error_domain<Enum>.data(); }
-  [[nodiscard]] std::string message(int value) const override {
-    return std::string{name()} + " error " + std::to_string(value);
-  }
+  [[nodiscard]] std::string message(int value) const override { return plain_error_message(name(), value); }
 };
 
 }  // namespace detail

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include <strictly/core/error.hpp>
+#include <strictly/core/inlining.hpp>
 #include <strictly/core/json_string.hpp>
 #include <strictly/rules/utf8.hpp>
 
@@ -34,6 +36,10 @@ inline constexpr std::string_view detail::error_domain<decode_errc> = "strictly.
 
 namespace detail {
 
+[[noreturn]] STRICTLY_COLD inline void throw_bad_options(const char* subject, const char* fault = "") {
+  throw std::invalid_argument{std::string{"strictly: bad decode_options: "}.append(subject).append(fault)};
+}
+
 struct decode_facts {
   std::int32_t token;
   std::string_view bytes;
@@ -43,7 +49,7 @@ struct decode_facts {
 };
 
 // In quotes, with a question mark for each byte of a broken character.
-inline std::string quoted_for_message(std::string_view bytes) {
+STRICTLY_COLD inline std::string quoted_for_message(std::string_view bytes) {
   std::string whole;
   for (std::size_t at = 0; at != bytes.size();) {
     const char32_t c = read_utf8(bytes, at);
@@ -54,7 +60,7 @@ inline std::string quoted_for_message(std::string_view bytes) {
   return quoted;
 }
 
-inline std::string cause_of(decode_errc code, const decode_facts& facts) {
+STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& facts) {
   constexpr std::size_t context = 24;
   const std::string token = "token " + std::to_string(facts.token);
   const std::string place =
@@ -75,7 +81,7 @@ inline std::string cause_of(decode_errc code, const decode_facts& facts) {
   }
 }
 
-inline error describe(decode_errc code, const decode_facts& facts) {
+STRICTLY_COLD inline error describe(decode_errc code, const decode_facts& facts) {
   return {make_error_code(code), {}, cause_of(code, facts)};
 }
 

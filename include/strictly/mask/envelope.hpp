@@ -7,12 +7,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <strictly/core/table.hpp>
 #include <strictly/grammar/position.hpp>
+#include <strictly/mask/decode_error.hpp>
 #include <strictly/mask/decode_options.hpp>
 #include <strictly/vocabulary/vocabulary.hpp>
 
@@ -86,12 +87,8 @@ struct envelope {
       set(turn_next::think_open, options.reasoning.open, "reasoning.open", true);
     if (options.calls) take_calls(*options.calls);
     for (const special_token& special : vocabulary.options.special_tokens) {
-      const auto spells_part = [&](const turn_marker& marker) {
-        return marker.text.find(special.text) != std::string::npos;
-      };
-      if (!special.text.empty() && std::any_of(markers.begin(), markers.end(), spells_part)) {
-        marker_tokens.push_back({static_cast<std::uint32_t>(special.id), special.text});
-      }
+      if (is_in_marker(special.text))
+        marker_tokens.add({static_cast<std::uint32_t>(special.id), special.text});
     }
     for (turn_marker& marker : markers) price(marker);
   }
@@ -105,7 +102,7 @@ struct envelope {
   std::size_t reasoning_tokens;
   std::uint16_t max_whitespace;
   std::array<turn_marker, marker_count> markers;
-  std::vector<marker_token> marker_tokens;  // special tokens that spell a marker, or part of one
+  table<marker_token> marker_tokens;  // special tokens that spell a marker, or part of one
   std::optional<grammar> call_grammar;
   std::size_t max_calls = 0;
   turn_nexts call_starts = 0;
@@ -114,24 +111,28 @@ struct envelope {
  private:
   static constexpr std::size_t longest_marker = 256;
 
-  [[noreturn]] static void fail(const std::string& cause) {
-    throw std::invalid_argument{"strictly: bad decode_options: " + cause};
+  [[nodiscard]] bool is_in_marker(std::string_view spelling) const {
+    for (const turn_marker& marker : markers) {
+      if (!spelling.empty() && marker.text.find(spelling) != std::string::npos) return true;
+    }
+    return false;
   }
 
   // Whitespace around a marker is the gap's.
   void set(turn_next which, std::string_view text, const char* name, bool is_needed = false) {
     while (!text.empty() && is_kind(text.front(), byte_kind::space)) text.remove_prefix(1);
     while (!text.empty() && is_kind(text.back(), byte_kind::space)) text.remove_suffix(1);
-    if (text.empty() && is_needed) fail(std::string{name} + " is empty");
-    if (text.size() > longest_marker) fail(std::string{name} + " is longer than 256 bytes");
+    if (text.empty() && is_needed) throw_bad_options(name, " is empty");
+    if (text.size() > longest_marker) throw_bad_options(name, " is longer than 256 bytes");
     if (text.starts_with('{') && which != turn_next::think_close)
-      fail(std::string{name} + " begins like a JSON object");
+      throw_bad_options(name, " begins like a JSON object");
     markers[static_cast<std::size_t>(which)].text = text;
   }
 
   void take_calls(const call_options& calls) {
     const grammar_tables& tables = calls.grammar.data().tables;
-    if (tables.slots[tables.root].starts != byte_kind::open_object) fail("a call must be a JSON object");
+    if (tables.slots[tables.root].starts != byte_kind::open_object)
+      throw_bad_options("a call must be a JSON object");
     set(turn_next::call_open, calls.open, "calls.open", calls.otherwise == without_calls::answer);
     set(turn_next::call_close, calls.close, "calls.close");
     set(turn_next::separator, calls.separator, "calls.separator");
@@ -145,7 +146,7 @@ struct envelope {
     if (calls.otherwise == without_calls::prose) body = bit_of(turn_next::prose) | bit_of(turn_next::stop);
     if (calls.otherwise == without_calls::forbidden) body = 0;
     if (max_calls != 0) body |= call_starts;
-    if (body == 0) fail("calls are required but calls.max_calls is 0");
+    if (body == 0) throw_bad_options("calls are required but calls.max_calls is 0");
   }
 
   void price(turn_marker& marker) const {

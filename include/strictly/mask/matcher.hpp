@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <strictly/core/error.hpp>
+#include <strictly/core/inlining.hpp>
 #include <strictly/grammar/grammar.hpp>
 #include <strictly/mask/apply_mask.hpp>
 #include <strictly/mask/decode_error.hpp>
@@ -240,7 +241,8 @@ class matcher {
     bool is_current = false;
   };
 
-  [[noreturn]] static void throw_too_short(const char* what, std::size_t size, std::size_t needed) {
+  [[noreturn]] STRICTLY_COLD static void throw_too_short(const char* what, std::size_t size,
+                                                         std::size_t needed) {
     throw std::length_error{std::string{"strictly: the "} + what + " buffer has " + std::to_string(size) +
                             " elements, and the vocabulary needs " + std::to_string(needed)};
   }
@@ -282,7 +284,7 @@ class matcher {
     return found;
   }
 
-  [[nodiscard]] error describe(decode_errc code) const {
+  [[nodiscard]] STRICTLY_COLD error describe(decode_errc code) const {
     const bool prices = code == decode_errc::budget_too_small;
     return detail::describe(code, {refused_token_, get_vocabulary().bytes(refused_token_), text_.whole(),
                                    rules_.max_tokens(), prices ? rules_.turn().cost_of(now_.at) + 1 : 0});

@@ -6,8 +6,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <stdexcept>
-#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -138,7 +136,7 @@ class sequence {
 
   void check(const decode_options& options) const {
     const auto require = [](bool holds, const char* otherwise) {
-      if (!holds) throw std::invalid_argument{std::string{"strictly: bad decode_options: "} + otherwise};
+      if (!holds) throw_bad_options(otherwise);
     };
     const auto fits = [&](const grammar& value) {
       const grammar_tables& tables = value.data().tables;

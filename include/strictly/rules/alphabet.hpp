@@ -26,16 +26,16 @@ class set_partition {
 
   void reset(std::uint32_t items) {
     group_of_.assign(items, 0);
-    groups_.reserve(64);
-    groups_.assign(1, {});
+    groups_.truncate(0);
+    groups_.add({});
   }
 
   // All of one set's items are added before any of the next set's.
   void add(std::uint32_t item, std::uint32_t set) {
     const std::uint32_t old = group_of_[item];
     if (groups_[groups_[old].child].set != set) {
-      groups_[old].child = static_cast<std::uint32_t>(groups_.size());
-      groups_.push_back({set, old});
+      groups_[old].child = groups_.size();
+      groups_.add({set, old});
     }
     group_of_[item] = groups_[old].child;
   }
@@ -45,7 +45,7 @@ class set_partition {
 
  private:
   std::vector<std::uint32_t> group_of_;
-  std::vector<group> groups_;
+  table<group> groups_;
 };
 
 // Divides the code points into the classes that some sets cannot tell apart.

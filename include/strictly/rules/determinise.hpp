@@ -24,7 +24,7 @@ namespace strictly::detail {
 class determiniser {
  public:
   determiniser(const pattern& tree, const nfa& source)
-      : nfa_(source), letters_(distinct_sets(tree), draft_, work_), notes_(source.states.size()) {}
+      : nfa_(source), letters_(distinct_sets(tree).view(), draft_, work_), notes_(source.states.size()) {}
 
   [[nodiscard]] std::size_t work() const { return work_; }
 
@@ -68,8 +68,8 @@ class determiniser {
     draft_.next.reserve(guess * draft_.class_count);
   }
 
-  std::vector<std::span<const code_range>> distinct_sets(const pattern& tree) {
-    std::vector<std::span<const code_range>> sets;
+  table<std::span<const code_range>> distinct_sets(const pattern& tree) {
+    table<std::span<const code_range>> sets;
     sets.reserve(tree.nodes.size() + 1);
     hash_index index;
     const auto number = [&](std::span<const code_range> set) {
@@ -79,7 +79,7 @@ class determiniser {
       const std::uint32_t id = index.find_or_add(hash, [&](std::uint32_t other) {
         return std::equal(set.begin(), set.end(), sets[other].begin(), sets[other].end());
       });
-      if (id == sets.size()) sets.push_back(set);
+      if (id == sets.size()) sets.add(set);
       return id;
     };
     if (nfa_.has_word_boundary) number(word_ranges);
@@ -237,7 +237,7 @@ class determiniser {
   automaton_draft draft_;
   std::vector<std::uint32_t> set_of_node_;
   alphabet letters_;
-  std::vector<note> notes_;
+  table<note> notes_;
   std::vector<neighbour> kind_of_class_;
   bool restarts_ = false;  // a match can begin after the first character
   std::uint32_t visit_ = 0;

@@ -74,6 +74,42 @@ inline shortcut store_shortcut(const std::vector<std::uint32_t>& inside,
   return made;
 }
 
+// The tokens that a walk of a trie has found so far, whatever its lexeme.
+class shortcut_tokens {
+ public:
+  STRICTLY_NOINLINE explicit shortcut_tokens(const token_trie& trie) : trie_(trie) {
+    inside_.reserve(2048);
+    exits_.reserve(4096);
+  }
+
+  // The tokens at `node` end inside the lexeme.
+  void stay(const trie_node& node) {
+    for (const std::uint32_t token : trie_.tokens(node)) inside_.push_back(token);
+  }
+
+  // The tokens at `node` have `left` bytes outside the lexeme.
+  void leave(const trie_node& node, std::uint32_t left, std::string_view spelling) {
+    for (const std::uint32_t token : trie_.tokens(node)) {
+      exits_.push_back(token);
+      exits_.push_back(left);
+    }
+    if (spelling.empty()) {
+      for (const trie_node& child : trie_.children(node)) leave(child, left + 1, {});
+    } else if (const trie_node* const child = trie_.child(node, spelling[0])) {
+      leave(*child, left + 1, spelling.substr(1));
+    }
+  }
+
+  [[nodiscard]] shortcut store(rise highest_rise, const vocabulary_data& vocabulary, memo& cache) const {
+    return store_shortcut(inside_, exits_, highest_rise, vocabulary, cache);
+  }
+
+ private:
+  const token_trie& trie_;
+  std::vector<std::uint32_t> inside_;
+  std::vector<std::uint32_t> exits_;
+};
+
 // A lexeme has a type `cursor`, `step_result advance(cursor&, char)`, `shortest_ending(cursor)` and
 // `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known.
 template <class Lexeme>
@@ -85,10 +121,8 @@ class shortcut_builder {
       : lexeme_(lexeme),
         trie_(trie),
         limit_(limit),
-        start_ending_(limit == unmeasured ? 0 : ending_of(start)) {
-    inside_.reserve(2048);
-    exits_.reserve(4096);
-  }
+        start_ending_(limit == unmeasured ? 0 : ending_of(start)),
+        found_(trie) {}
 
   [[nodiscard]] bool is_measured() const { return limit_ != unmeasured; }
 
@@ -111,19 +145,17 @@ class shortcut_builder {
   void explore(const trie_node& node, cursor at, std::uint32_t depth, std::uint8_t tags) {
     switch (lexeme_.advance(at, node.byte)) {
       case step_result::refused: return;
-      case step_result::closed: return leave(node, 0, {});
-      case step_result::left: return leave(node, 1, lexeme_.spelling_after(node.byte));
-      case step_result::undecided: return leave(node, depth + 1, {});
+      case step_result::closed: return found_.leave(node, 0, {});
+      case step_result::left: return found_.leave(node, 1, lexeme_.spelling_after(node.byte));
+      case step_result::undecided: return found_.leave(node, depth + 1, {});
       case step_result::taken: break;
     }
-    if (node.tokens != none && fits(at)) {
-      for (const std::uint32_t token : trie_.tokens(node)) inside_.push_back(token);
-    }
+    if (node.tokens != none && fits(at)) found_.stay(node);
     explore_below(node, at, depth + 1, tags);
   }
 
   shortcut finish(const vocabulary_data& vocabulary, memo& cache) const {
-    return store_shortcut(inside_, exits_, highest_rise_, vocabulary, cache);
+    return found_.store(highest_rise_, vocabulary, cache);
   }
 
  private:
@@ -131,25 +163,11 @@ class shortcut_builder {
     return static_cast<std::int64_t>(lexeme_.shortest_ending(at));
   }
 
-  // The tokens at `node` have `left` bytes outside the lexeme.
-  void leave(const trie_node& node, std::uint32_t left, std::string_view spelling) {
-    for (const std::uint32_t token : trie_.tokens(node)) {
-      exits_.push_back(token);
-      exits_.push_back(left);
-    }
-    if (spelling.empty()) {
-      for (const trie_node& child : trie_.children(node)) leave(child, left + 1, {});
-    } else if (const trie_node* const child = trie_.child(node, spelling[0])) {
-      leave(*child, left + 1, spelling.substr(1));
-    }
-  }
-
   const Lexeme& lexeme_;
   const token_trie& trie_;
   rise limit_;
   std::int64_t start_ending_;
-  std::vector<std::uint32_t> inside_;
-  std::vector<std::uint32_t> exits_;
+  shortcut_tokens found_;
   rise highest_rise_ = no_rise;
 };
 

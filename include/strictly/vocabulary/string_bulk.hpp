@@ -76,7 +76,7 @@ class slice_judge {
       verdicts.taken[unfinished_slice] = {};
       verdicts.undecided |= 1U << unfinished_slice;
     }
-    known_.emplace_back(at, verdicts);
+    known_.add({at, verdicts});
     return verdicts;
   }
 
@@ -157,7 +157,7 @@ class slice_judge {
   std::uint32_t stamp_ = 0;
   std::vector<std::uint32_t> frontier_;
   std::vector<std::uint32_t> next_;
-  std::vector<std::pair<string_cursor, slice_verdicts>> known_;
+  table<std::pair<string_cursor, slice_verdicts>> known_;
 };
 
 // The shortcut from the start of a token.
