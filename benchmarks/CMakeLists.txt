@@ -19,7 +19,6 @@ strictly_add_benchmark(serving serving.cpp heap.cpp)
 strictly_add_benchmark(replies replies.cpp)
 strictly_add_benchmark(llama_sampling llama_sampling.cpp)
 strictly_add_benchmark(evaluation evaluation/main.cpp)
-strictly_add_benchmark(llama_sampling llama_sampling.cpp)
 
 # It fails if a program or a peer's interface breaks, and never over a time.
 if(STRICTLY_DATA_DIR)
