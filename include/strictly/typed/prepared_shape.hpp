@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/rules/hash_index.hpp>
 #include <strictly/rules/number_reader.hpp>
 #include <strictly/rules/string_language.hpp>
