@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/grammar/grammar_of.hpp>
+#include <strictly/reflect/annotate.hpp>
 
 #include "support/mask_oracle.hpp"
 
@@ -136,6 +137,27 @@ TEST_CASE("bare text follows a pattern or a list") {
   CHECK_FALSE(passes(label, "axb"));
   CHECK_THROWS_AS(text_matching("a)|(b"), std::invalid_argument);
   CHECK_THROWS_AS(text_one_of(std::vector<std::string>{}), std::invalid_argument);
+}
+
+// Bounds whose decimal expansions are the longest, and so cost the compiler most.
+struct extremes {
+  double wide;
+  float narrow;
+  int plain;
+};
+BOOST_DESCRIBE_STRUCT(extremes, (), (wide, narrow, plain))
+STRICTLY_ANNOTATE(extremes,
+                  field<&extremes::wide>{.exclusive_minimum = 4.9406564584124654e-324,
+                                         .exclusive_maximum = 1.7976931348623155e308},
+                  field<&extremes::narrow>{.exclusive_minimum = 0, .exclusive_maximum = 0.1})
+
+TEST_CASE("the compiler works out the same number languages as a program does") {
+  const grammar& made = grammar_of<extremes>;
+  const auto rules = made.shape().numbers;
+  REQUIRE(rules.size() == 3);
+  for (std::size_t i = 0; i != rules.size(); ++i)
+    CHECK(made.data().numbers[i] == detail::number_language{rules[i]});
+  CHECK(made.data().numbers[rules.size()] == detail::number_language{});
 }
 
 }  // namespace structure_tests
