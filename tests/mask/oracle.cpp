@@ -33,7 +33,9 @@ TEST_CASE("the mask equals the oracle on tokens that cross every boundary") {
   for (const grammar& rules : test::varied_grammars()) {
     for (int run = 0; run != 6; ++run) {
       const matcher decoding = test::varied_matcher(rules, awkward_vocabulary(), random);
-      CHECK(test::oracle_objection_on_walk(decoding, random, 25).value_or("") == "");
+      const auto objection = test::oracle_objection_on_walk(decoding, random, 25);
+      INFO(objection.value_or(""));
+      CHECK_FALSE(objection.has_value());
     }
   }
 }

@@ -54,7 +54,7 @@ grammar text_one_of(const Texts& choices) {
     if (!detail::is_valid_utf8(word)) throw std::invalid_argument{"strictly: bad choices: one is not UTF-8"};
   }
   detail::automaton_ptr dfa = detail::automaton_of_words(words);
-  return detail::bare_grammar(dfa ? detail::make_string_language(std::move(dfa), 0, detail::unbounded)
+  return detail::bare_grammar(dfa ? detail::make_string_language(dfa, 0, detail::unbounded)
                                   : detail::language_result{nullptr, detail::automaton_too_large},
                               "bad choices");
 }

@@ -56,7 +56,7 @@ struct duration_pattern_writer {
 template <>
 struct travels_as<std::chrono::year_month_day> {
   using type = std::string;
-  static constexpr options<type> constraints{.format = "date"};
+  static constexpr auto constraints = options<type>{.format = "date"};
 
   static type to_wire(std::chrono::year_month_day date) { return detail::date_text(date); }
   static std::chrono::year_month_day from_wire(const type& text) { return detail::read_date(text); }
@@ -76,7 +76,7 @@ struct travels_as<std::chrono::sys_time<Duration>> {
       is_narrow ? detail::year_range{1678, 2261} : detail::year_range{};
 
   using type = std::string;
-  static constexpr options<type> constraints{
+  static constexpr auto constraints = options<type>{
       .pattern = is_narrow ? "^(167[89]|16[89]|1[7-9]|2[01]|22[0-5]|226[01])" : "", .format = "date-time"};
 
   static type to_wire(std::chrono::sys_time<Duration> time) {
@@ -90,7 +90,8 @@ struct travels_as<std::chrono::sys_time<Duration>> {
 template <class Duration>
 struct travels_as<std::chrono::hh_mm_ss<Duration>> {
   using type = std::string;
-  static constexpr options<type> constraints{.format = "time"};
+  // GCC 16.2 crashes on `options<type> constraints{...}` in a template.
+  static constexpr auto constraints = options<type>{.format = "time"};
 
   static type to_wire(const std::chrono::hh_mm_ss<Duration>& time) {
     return detail::time_text(detail::to_instant(time.to_duration()));
@@ -105,10 +106,10 @@ template <class Rep, class Period>
 struct travels_as<std::chrono::duration<Rep, Period>> {
   using type = std::string;
   // The format has no fractions, so a finer duration has only the pattern.
-  static constexpr options<type> constraints{
-      .description = Period::den == 1 ? "" : "An ISO 8601 duration, such as PT1M2.5S",
-      .pattern = detail::static_text<detail::duration_pattern_writer<Rep, Period>>,
-      .format = Period::den == 1 ? "duration" : ""};
+  static constexpr auto constraints =
+      options<type>{.description = Period::den == 1 ? "" : "An ISO 8601 duration, such as PT1M2.5S",
+                    .pattern = detail::static_text<detail::duration_pattern_writer<Rep, Period>>,
+                    .format = Period::den == 1 ? "duration" : ""};
 
   static type to_wire(std::chrono::duration<Rep, Period> span) {
     if (span < span.zero()) detail::throw_unwritable("a negative duration");
