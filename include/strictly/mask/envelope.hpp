@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -77,7 +78,7 @@ struct marker_token {
 
 // The fixed rules of a turn. Immutable, so that copies of a matcher share it.
 struct envelope {
-  envelope(const decode_options& options, const vocabulary_data& vocabulary)
+  envelope(const decode_options& options, const vocabulary_data& vocabulary, std::span<const token_id> stops)
       : start(options.reasoning.start),
         reasoning_tokens(options.reasoning.max_tokens),
         max_whitespace(static_cast<std::uint16_t>(options.max_whitespace)) {
@@ -87,7 +88,7 @@ struct envelope {
       set(turn_next::think_open, options.reasoning.open, "reasoning.open", true);
     if (options.calls) take_calls(*options.calls);
     for (const special_token& special : vocabulary.options.special_tokens) {
-      if (is_in_marker(special.text))
+      if (is_in_marker(special.text) && std::find(stops.begin(), stops.end(), special.id) == stops.end())
         marker_tokens.add({static_cast<std::uint32_t>(special.id), special.text});
     }
     for (turn_marker& marker : markers) price(marker);
@@ -136,6 +137,10 @@ struct envelope {
     set(turn_next::call_open, calls.open, "calls.open", calls.otherwise == without_calls::answer);
     set(turn_next::call_close, calls.close, "calls.close");
     set(turn_next::separator, calls.separator, "calls.separator");
+    const std::string& think = marker(turn_next::think_open).text;
+    const std::string& call = marker(turn_next::call_open).text;
+    if (!think.empty() && !call.empty() && (think.starts_with(call) || call.starts_with(think)))
+      throw_bad_options("one of reasoning.open and calls.open begins with the other");
     call_grammar = calls.grammar;
     max_calls = calls.max_calls;
     // Beside an answer, only the marker tells a call from it.

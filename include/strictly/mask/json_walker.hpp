@@ -151,7 +151,9 @@ class json_walker {
 
   void walk_list(trie_place place, item& scalar, const position& at) {
     const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
-    if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used) {
+    // After a whole number, such as 1 among 1 to 999, every token of the vocabulary would be an exit.
+    if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used &&
+        !json_.is_whole(scalar.literal)) {
       const token_trie* const exits =
           add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
       if (exits == nullptr) return;

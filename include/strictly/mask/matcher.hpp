@@ -174,6 +174,9 @@ class matcher {
     if (rules_.around() == nullptr) return text_.whole();
     const bool is_prose = now_.at.part == detail::turn_part::gap && now_.at.expects(detail::turn_next::prose);
     if (is_prose || now_.at.part == detail::turn_part::answer) return text_.last_part();
+    // A whole answer may still look like the start of a marker.
+    if (now_.at.expects(detail::turn_next::answer) && can_stop())
+      return text_.whole().substr(text_.size() - now_.at.matched);
     return first_part(detail::turn_part::prose);
   }
 

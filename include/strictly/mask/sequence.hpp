@@ -40,7 +40,7 @@ class sequence {
         max_tokens_(options.max_tokens) {
     check(options);
     if (options.reasoning.start != reasoning_start::off || options.calls) {
-      envelope_ = std::make_shared<const envelope>(options, vocabulary_.data());
+      envelope_ = std::make_shared<const envelope>(options, vocabulary_.data(), stops());
     }
     rules_ = {&grammar_.data(),
               envelope_.get(),
@@ -49,8 +49,10 @@ class sequence {
                vocabulary_.data().options.strips_leading_space,
                options.allow_refusal.value_or(false) && !grammar_.data().is_bare}};
     if (!options.wind_down || max_tokens_ == 0) return;
-    answer_prices_ = prices_of(grammar_.data(), rules_.style, source());
-    if (options.calls) call_prices_ = prices_of(options.calls->grammar.data(), rules_.style, source());
+    max_tokens_ = std::min<std::size_t>(max_tokens_, endless);  // or an endless text would seem to fit
+    answer_prices_ = prices_of(grammar_.data(), rules_.style, own_stops_, source());
+    if (options.calls)
+      call_prices_ = prices_of(options.calls->grammar.data(), rules_.style, own_stops_, source());
     rules_.answer_prices = answer_prices_.get();
     rules_.call_prices = call_prices_.get();
   }
@@ -101,7 +103,7 @@ class sequence {
   const mask_recipe& recipe(const progress& now) {
     // One token is about to be spent, and the stop takes another.
     const std::size_t left = max_tokens_ - now.tokens;
-    const cost budget = winds_down() ? std::min<cost>(left - 2, endless - 1) : mask_recipe::no_budget;
+    const cost budget = winds_down() ? left - 2 : mask_recipe::no_budget;
     if (winds_down() && left == 1) {
       forget_recipe();
       recipe_.clear(0);
@@ -169,10 +171,11 @@ class sequence {
     }
     for (std::size_t done = 0; done != bytes.size();) {
       const turn_part part = at.part;
+      const std::size_t matched = at.matched;
       const std::size_t taken = rules.read(at, {bytes.data() + done, bytes.size() - done});
       if (taken == 0) return false;
       done += taken;
-      if (at.part != part && text != nullptr) text->note_change(part, at.part, text->size() + done);
+      if (at.part != part && text != nullptr) text->note_change(part, at.part, text->size() + done, matched);
     }
     if (text != nullptr) text->append(bytes);
     return !bytes.empty();

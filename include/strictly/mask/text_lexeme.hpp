@@ -59,7 +59,7 @@ struct text_lexeme {
   [[nodiscard]] std::uint64_t hash() const { return std::bit_cast<std::uint64_t>(from) + marker.text.size(); }
   [[nodiscard]] key store() const { return {hash(), marker}; }
   [[nodiscard]] bool is(const key& other) const {
-    return hash() == other.where && marker.text == other.marker.text;
+    return hash() == other.where && marker.text == other.marker.text && marker.costs == other.marker.costs;
   }
 };
 

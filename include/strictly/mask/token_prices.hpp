@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -14,8 +14,16 @@
 
 namespace strictly::detail {
 
-// For each byte of each literal, the fewest tokens that spell the literal from there on.
-inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, const token_trie& trie) {
+// For each byte of each literal, the fewest tokens that spell the literal from there on. A stop spells
+// nothing.
+inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, const token_trie& trie,
+                                                  std::span<const token_id> stops) {
+  const auto has_text = [&](const trie_node& node) {
+    for (const std::uint32_t token : trie.tokens(node)) {
+      if (std::find(stops.begin(), stops.end(), static_cast<token_id>(token)) == stops.end()) return true;
+    }
+    return false;
+  };
   std::vector<std::uint32_t> costs(tables.spellings.size());
   for (const grammar_literal& literal : tables.literals) {
     const std::uint32_t end = literal.spelling.end();
@@ -25,7 +33,7 @@ inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, 
       for (std::uint32_t to = from;
            to != end && (node = trie.child(*node, tables.spellings[to])) != nullptr;) {
         ++to;
-        if (node->tokens != none) best = std::min(best, cost{1} + (to == end ? 0 : costs[to]));
+        if (has_text(*node)) best = std::min(best, cost{1} + (to == end ? 0 : costs[to]));
       }
       costs[from] = ending_prices::clamp(best);
     }
@@ -41,13 +49,17 @@ struct shared_prices {
 };
 
 inline std::shared_ptr<const ending_prices> prices_of(const grammar_data& grammar, const json_style& style,
+                                                      std::span<const token_id> stops,
                                                       const shortcut_source& source) {
-  const cost separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
-  const std::array<std::uint64_t, 3> terms{grammar.identity, separator, style.max_depth};
-  const plain_question<std::array<std::uint64_t, 3>> question{terms};
+  const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
+  std::vector<std::uint32_t> terms{static_cast<std::uint32_t>(grammar.identity),
+                                   static_cast<std::uint32_t>(grammar.identity >> 32), separator,
+                                   style.max_depth};
+  for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
+  const list_question question{terms};
   if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;
   auto made = std::make_shared<const ending_prices>(
-      grammar, price_spellings(grammar.tables, source.vocabulary().trie), separator, style.max_depth);
+      grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator, style.max_depth);
   return source.cache().add(question, shared_prices{std::move(made)}).prices;
 }
 

@@ -18,12 +18,13 @@ class transcript {
   void append(std::string_view bytes) { text_.append(bytes); }
   void reserve(std::size_t size) { text_.reserve(size); }
 
-  // The part changed as the bytes up to `end` were read. A value begins with the last of them.
-  void note_change(turn_part from, turn_part to, std::size_t end) {
+  // The part changed as the bytes up to `end` were read. A value begins with the last of them, or with the
+  // `matched` before it that looked like a marker.
+  void note_change(turn_part from, turn_part to, std::size_t end, std::size_t matched) {
     if (from == turn_part::gap && to == turn_part::prose) {
       parts_.push_back({to, parts_.empty() ? 0 : parts_.back().begin, end});
     } else {
-      parts_.push_back({to, to == turn_part::answer || to == turn_part::call ? end - 1 : end, end});
+      parts_.push_back({to, to == turn_part::answer || to == turn_part::call ? end - 1 - matched : end, end});
     }
   }
 

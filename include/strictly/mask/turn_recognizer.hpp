@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/grammar/ending_costs.hpp>
 #include <strictly/grammar/recognizer.hpp>
 #include <strictly/mask/envelope.hpp>
@@ -62,8 +64,13 @@ class turn_recognizer {
 
   [[nodiscard]] bool can_stop(const turn_position& at) const {
     if (at.is_in_json()) return at.part == turn_part::answer && json(at.part).can_stop(at.json);
-    if (at.part == turn_part::gap) return at.expects(at.matched == 0 ? turn_next::stop : turn_next::prose);
-    return at.part == turn_part::prose;
+    if (at.part != turn_part::gap) return at.part == turn_part::prose;
+    if (at.expects(at.matched == 0 ? turn_next::stop : turn_next::prose)) return true;
+    const std::uint32_t items = arena_.size();
+    const std::optional<turn_position> answer = as_answer(at);
+    const bool is_whole = answer && json(turn_part::answer).can_stop(answer->json);
+    arena_.truncate(items);
+    return is_whole;
   }
 
   [[nodiscard]] turn_position after_call(const turn_position& at) const {
@@ -79,12 +86,8 @@ class turn_recognizer {
   // Where prose would stand after the bytes that a gap has matched.
   [[nodiscard]] std::uint16_t matched_as_prose(const turn_position& at) const {
     std::uint16_t matched = 0;
-    for_each_marker(at, [&](turn_next which) {
-      matched = 0;
-      for (const char byte : std::string_view{around().marker(which).text}.substr(0, at.matched)) {
-        matched = match_marker(end_of(turn_part::prose).text, matched, byte);
-      }
-    });
+    for (const char byte : matched_text(at))
+      matched = match_marker(end_of(turn_part::prose).text, matched, byte);
     return matched;
   }
 
@@ -113,7 +116,7 @@ class turn_recognizer {
     for_each_marker(at, [&](turn_next which) {
       best = std::min(best, around().marker(which).costs[at.matched] + cost_of(after_marker(at, which)));
     });
-    if (at.expects(turn_next::answer)) best = std::min(best, cost_of(enter(at.calls, turn_part::answer)));
+    if (const std::optional<turn_position> answer = as_answer(at)) best = std::min(best, cost_of(*answer));
     if (at.expects(turn_next::call)) best = std::min(best, cost_of(enter(at.calls, turn_part::call)));
     arena_.truncate(items);
     return best;
@@ -124,6 +127,22 @@ class turn_recognizer {
 
   [[nodiscard]] turn_position enter(std::uint32_t calls, turn_part part) const {
     return {.json = json(part).start(), .calls = calls, .part = part};
+  }
+
+  [[nodiscard]] std::string_view matched_text(const turn_position& at) const {
+    std::string_view text;
+    for_each_marker(at, [&](turn_next which) { text = around().marker(which).text; });
+    return text.substr(0, at.matched);
+  }
+
+  // Where the answer would stand after the bytes that a gap has matched: "[" may begin "[THINK]" or an array.
+  [[nodiscard]] STRICTLY_NOINLINE std::optional<turn_position> as_answer(const turn_position& at) const {
+    if (!at.expects(turn_next::answer)) return std::nullopt;
+    turn_position answer = enter(at.calls, turn_part::answer);
+    for (const char byte : matched_text(at)) {
+      if (read(answer, {&byte, 1}) == 0) return std::nullopt;
+    }
+    return answer;
   }
 
   [[nodiscard]] turn_position gap(std::uint32_t calls, turn_nexts expected) const {
@@ -165,6 +184,8 @@ class turn_recognizer {
 
   outcome step_in_gap(turn_position& at, char byte) const {
     if (at.matched == 0 && is_kind(byte, byte_kind::space)) {
+      // Bare text may have to begin with it.
+      if (rules_.answer->is_bare && begin_answer(at, byte)) return outcome::other;
       // Before prose there is no cap, as prose itself has none.
       return at.expects(turn_next::prose) || at.spaces_left-- != 0 ? outcome::other : outcome::refused;
     }
@@ -179,7 +200,7 @@ class turn_recognizer {
     if (whole != turn_next::stop) {
       at = after_marker(at, whole);
     } else if (matching != 0) {
-      at.expected = matching | (at.expected & bit_of(turn_next::prose));
+      at.expected = matching | (at.expected & (bit_of(turn_next::prose) | bit_of(turn_next::answer)));
       ++at.matched;
     } else {
       return leave_gap(at, byte);
@@ -187,12 +208,19 @@ class turn_recognizer {
     return outcome::marker;
   }
 
+  bool begin_answer(turn_position& at, char byte) const {
+    std::optional<turn_position> answer = as_answer(at);
+    if (!answer || read(*answer, {&byte, 1}) == 0) return false;
+    at = *answer;
+    return true;
+  }
+
   outcome leave_gap(turn_position& at, char byte) const {
-    const bool opens_call = at.expects(turn_next::call) && byte == '{';
-    if (opens_call || at.expects(turn_next::answer)) {
-      at = enter(at.calls, opens_call ? turn_part::call : turn_part::answer);
+    if (at.expects(turn_next::call) && byte == '{') {
+      at = enter(at.calls, turn_part::call);
       return read(at, {&byte, 1}) == 0 ? outcome::refused : outcome::other;
     }
+    if (begin_answer(at, byte)) return outcome::other;
     if (!at.expects(turn_next::prose)) return outcome::refused;
     at = {.matched = matched_as_prose(at), .part = turn_part::prose};
     return step_in_text(at, byte) == outcome::refused ? outcome::refused : outcome::other;

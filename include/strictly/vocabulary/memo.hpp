@@ -64,7 +64,7 @@ class memo {
   explicit memo(std::size_t capacity)
       : buckets_(std::bit_ceil(std::clamp<std::size_t>(capacity / 2048, 64, 1U << 20))),
         capacity_(capacity),
-        spare_size_(capacity / 4 / sizeof(std::uint32_t)),
+        spare_size_(std::min(capacity / 4, most_spare) / sizeof(std::uint32_t)),
         spare_(std::make_unique_for_overwrite<std::uint32_t[]>(spare_size_)) {}
   memo(const memo&) = delete;
   memo& operator=(const memo&) = delete;
@@ -127,6 +127,8 @@ class memo {
   [[nodiscard]] std::size_t memory() const { return used_.load(std::memory_order_relaxed); }
 
  private:
+  static constexpr std::size_t most_spare = std::size_t{64} << 20;  // it is reserved at once
+
   struct entry {
     explicit entry(const char* type_tag) : type(type_tag) {}
     entry(const entry&) = delete;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/core/table.hpp>
 
 namespace strictly::detail {
@@ -85,17 +86,20 @@ class token_trie {
   }
 
   static void sort_by_byte(std::span<trie_entry> entries, trie_entry* spare, std::size_t depth) {
-    if (entries.size() < 32) {
-      for (std::size_t i = 1; i < entries.size(); ++i) {
-        const trie_entry entry = entries[i];
-        std::size_t place = i;
-        for (; place != 0 && key_of(entries[place - 1], depth) > key_of(entry, depth); --place) {
-          entries[place] = entries[place - 1];
-        }
-        entries[place] = entry;
+    if (entries.size() >= 32) return sort_by_counting(entries, spare, depth);
+    for (std::size_t i = 1; i < entries.size(); ++i) {
+      const trie_entry entry = entries[i];
+      std::size_t place = i;
+      for (; place != 0 && key_of(entries[place - 1], depth) > key_of(entry, depth); --place) {
+        entries[place] = entries[place - 1];
       }
-      return;
+      entries[place] = entry;
     }
+  }
+
+  // Not inlined, or `grow` would hold the counts on the stack once for each byte of a token.
+  STRICTLY_NOINLINE static void sort_by_counting(std::span<trie_entry> entries, trie_entry* spare,
+                                                 std::size_t depth) {
     std::array<std::uint32_t, 258> places{};
     for (const trie_entry& entry : entries) ++places[key_of(entry, depth) + 1];
     for (std::size_t key = 1; key != places.size(); ++key) places[key] += places[key - 1];

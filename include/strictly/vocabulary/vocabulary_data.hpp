@@ -134,7 +134,7 @@ struct vocabulary_data {
     }
     slices = token_slices{entries, words()};
     trie = token_trie{std::move(entries)};
-    for (unsigned byte = 0x20; byte != 0xF5; ++byte) {
+    for (unsigned byte = 0; byte != 0xF5; ++byte) {
       const trie_node* const node = trie.child(trie.root(), static_cast<char>(byte));
       if (byte != 0xC0 && byte != 0xC1 && (node == nullptr || node->tokens == none)) spells_any_text = false;
     }
