@@ -12787,7 +12787,7 @@ class memo {
   explicit memo(std::size_t capacity)
       : buckets_(std::bit_ceil(std::clamp<std::size_t>(capacity / 2048, 64, 1U << 20))),
         capacity_(capacity),
-        spare_size_(capacity / 4 / sizeof(std::uint32_t)),
+        spare_size_(std::min(capacity / 4, most_spare) / sizeof(std::uint32_t)),
         spare_(std::make_unique_for_overwrite<std::uint32_t[]>(spare_size_)) {}
   memo(const memo&) = delete;
   memo& operator=(const memo&) = delete;
@@ -12850,6 +12850,8 @@ class memo {
   [[nodiscard]] std::size_t memory() const { return used_.load(std::memory_order_relaxed); }
 
  private:
+  static constexpr std::size_t most_spare = std::size_t{64} << 20;  // it is reserved at once
+
   struct entry {
     explicit entry(const char* type_tag) : type(type_tag) {}
     entry(const entry&) = delete;
@@ -12991,17 +12993,20 @@ class token_trie {
   }
 
   static void sort_by_byte(std::span<trie_entry> entries, trie_entry* spare, std::size_t depth) {
-    if (entries.size() < 32) {
-      for (std::size_t i = 1; i < entries.size(); ++i) {
-        const trie_entry entry = entries[i];
-        std::size_t place = i;
-        for (; place != 0 && key_of(entries[place - 1], depth) > key_of(entry, depth); --place) {
-          entries[place] = entries[place - 1];
-        }
-        entries[place] = entry;
+    if (entries.size() >= 32) return sort_by_counting(entries, spare, depth);
+    for (std::size_t i = 1; i < entries.size(); ++i) {
+      const trie_entry entry = entries[i];
+      std::size_t place = i;
+      for (; place != 0 && key_of(entries[place - 1], depth) > key_of(entry, depth); --place) {
+        entries[place] = entries[place - 1];
       }
-      return;
+      entries[place] = entry;
     }
+  }
+
+  // Not inlined, or `grow` would hold the counts on the stack once for each byte of a token.
+  STRICTLY_NOINLINE static void sort_by_counting(std::span<trie_entry> entries, trie_entry* spare,
+                                                 std::size_t depth) {
     std::array<std::uint32_t, 258> places{};
     for (const trie_entry& entry : entries) ++places[key_of(entry, depth) + 1];
     for (std::size_t key = 1; key != places.size(); ++key) places[key] += places[key - 1];
@@ -13351,7 +13356,7 @@ struct vocabulary_data {
     }
     slices = token_slices{entries, words()};
     trie = token_trie{std::move(entries)};
-    for (unsigned byte = 0x20; byte != 0xF5; ++byte) {
+    for (unsigned byte = 0; byte != 0xF5; ++byte) {
       const trie_node* const node = trie.child(trie.root(), static_cast<char>(byte));
       if (byte != 0xC0 && byte != 0xC1 && (node == nullptr || node->tokens == none)) spells_any_text = false;
     }
@@ -14241,6 +14246,7 @@ class vocabulary {
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14305,7 +14311,7 @@ struct marker_token {
 
 // The fixed rules of a turn. Immutable, so that copies of a matcher share it.
 struct envelope {
-  envelope(const decode_options& options, const vocabulary_data& vocabulary)
+  envelope(const decode_options& options, const vocabulary_data& vocabulary, std::span<const token_id> stops)
       : start(options.reasoning.start),
         reasoning_tokens(options.reasoning.max_tokens),
         max_whitespace(static_cast<std::uint16_t>(options.max_whitespace)) {
@@ -14315,7 +14321,7 @@ struct envelope {
       set(turn_next::think_open, options.reasoning.open, "reasoning.open", true);
     if (options.calls) take_calls(*options.calls);
     for (const special_token& special : vocabulary.options.special_tokens) {
-      if (is_in_marker(special.text))
+      if (is_in_marker(special.text) && std::find(stops.begin(), stops.end(), special.id) == stops.end())
         marker_tokens.add({static_cast<std::uint32_t>(special.id), special.text});
     }
     for (turn_marker& marker : markers) price(marker);
@@ -14364,6 +14370,10 @@ struct envelope {
     set(turn_next::call_open, calls.open, "calls.open", calls.otherwise == without_calls::answer);
     set(turn_next::call_close, calls.close, "calls.close");
     set(turn_next::separator, calls.separator, "calls.separator");
+    const std::string& think = marker(turn_next::think_open).text;
+    const std::string& call = marker(turn_next::call_open).text;
+    if (!think.empty() && !call.empty() && (think.starts_with(call) || call.starts_with(think)))
+      throw_bad_options("one of reasoning.open and calls.open begins with the other");
     call_grammar = calls.grammar;
     max_calls = calls.max_calls;
     // Beside an answer, only the marker tells a call from it.
@@ -14594,17 +14604,25 @@ class ending_prices {
 // ---- strictly/mask/token_prices.hpp
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 namespace strictly::detail {
 
-// For each byte of each literal, the fewest tokens that spell the literal from there on.
-inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, const token_trie& trie) {
+// For each byte of each literal, the fewest tokens that spell the literal from there on. A stop spells
+// nothing.
+inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, const token_trie& trie,
+                                                  std::span<const token_id> stops) {
+  const auto has_text = [&](const trie_node& node) {
+    for (const std::uint32_t token : trie.tokens(node)) {
+      if (std::find(stops.begin(), stops.end(), static_cast<token_id>(token)) == stops.end()) return true;
+    }
+    return false;
+  };
   std::vector<std::uint32_t> costs(tables.spellings.size());
   for (const grammar_literal& literal : tables.literals) {
     const std::uint32_t end = literal.spelling.end();
@@ -14614,7 +14632,7 @@ inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, 
       for (std::uint32_t to = from;
            to != end && (node = trie.child(*node, tables.spellings[to])) != nullptr;) {
         ++to;
-        if (node->tokens != none) best = std::min(best, cost{1} + (to == end ? 0 : costs[to]));
+        if (has_text(*node)) best = std::min(best, cost{1} + (to == end ? 0 : costs[to]));
       }
       costs[from] = ending_prices::clamp(best);
     }
@@ -14630,13 +14648,17 @@ struct shared_prices {
 };
 
 inline std::shared_ptr<const ending_prices> prices_of(const grammar_data& grammar, const json_style& style,
+                                                      std::span<const token_id> stops,
                                                       const shortcut_source& source) {
-  const cost separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
-  const std::array<std::uint64_t, 3> terms{grammar.identity, separator, style.max_depth};
-  const plain_question<std::array<std::uint64_t, 3>> question{terms};
+  const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
+  std::vector<std::uint32_t> terms{static_cast<std::uint32_t>(grammar.identity),
+                                   static_cast<std::uint32_t>(grammar.identity >> 32), separator,
+                                   style.max_depth};
+  for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
+  const list_question question{terms};
   if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;
   auto made = std::make_shared<const ending_prices>(
-      grammar, price_spellings(grammar.tables, source.vocabulary().trie), separator, style.max_depth);
+      grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator, style.max_depth);
   return source.cache().add(question, shared_prices{std::move(made)}).prices;
 }
 
@@ -14660,12 +14682,13 @@ class transcript {
   void append(std::string_view bytes) { text_.append(bytes); }
   void reserve(std::size_t size) { text_.reserve(size); }
 
-  // The part changed as the bytes up to `end` were read. A value begins with the last of them.
-  void note_change(turn_part from, turn_part to, std::size_t end) {
+  // The part changed as the bytes up to `end` were read. A value begins with the last of them, or with the
+  // `matched` before it that looked like a marker.
+  void note_change(turn_part from, turn_part to, std::size_t end, std::size_t matched) {
     if (from == turn_part::gap && to == turn_part::prose) {
       parts_.push_back({to, parts_.empty() ? 0 : parts_.back().begin, end});
     } else {
-      parts_.push_back({to, to == turn_part::answer || to == turn_part::call ? end - 1 : end, end});
+      parts_.push_back({to, to == turn_part::answer || to == turn_part::call ? end - 1 - matched : end, end});
     }
   }
 
@@ -14840,6 +14863,7 @@ class ending_costs {
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace strictly::detail {
@@ -14895,8 +14919,13 @@ class turn_recognizer {
 
   [[nodiscard]] bool can_stop(const turn_position& at) const {
     if (at.is_in_json()) return at.part == turn_part::answer && json(at.part).can_stop(at.json);
-    if (at.part == turn_part::gap) return at.expects(at.matched == 0 ? turn_next::stop : turn_next::prose);
-    return at.part == turn_part::prose;
+    if (at.part != turn_part::gap) return at.part == turn_part::prose;
+    if (at.expects(at.matched == 0 ? turn_next::stop : turn_next::prose)) return true;
+    const std::uint32_t items = arena_.size();
+    const std::optional<turn_position> answer = as_answer(at);
+    const bool is_whole = answer && json(turn_part::answer).can_stop(answer->json);
+    arena_.truncate(items);
+    return is_whole;
   }
 
   [[nodiscard]] turn_position after_call(const turn_position& at) const {
@@ -14912,12 +14941,8 @@ class turn_recognizer {
   // Where prose would stand after the bytes that a gap has matched.
   [[nodiscard]] std::uint16_t matched_as_prose(const turn_position& at) const {
     std::uint16_t matched = 0;
-    for_each_marker(at, [&](turn_next which) {
-      matched = 0;
-      for (const char byte : std::string_view{around().marker(which).text}.substr(0, at.matched)) {
-        matched = match_marker(end_of(turn_part::prose).text, matched, byte);
-      }
-    });
+    for (const char byte : matched_text(at))
+      matched = match_marker(end_of(turn_part::prose).text, matched, byte);
     return matched;
   }
 
@@ -14946,7 +14971,7 @@ class turn_recognizer {
     for_each_marker(at, [&](turn_next which) {
       best = std::min(best, around().marker(which).costs[at.matched] + cost_of(after_marker(at, which)));
     });
-    if (at.expects(turn_next::answer)) best = std::min(best, cost_of(enter(at.calls, turn_part::answer)));
+    if (const std::optional<turn_position> answer = as_answer(at)) best = std::min(best, cost_of(*answer));
     if (at.expects(turn_next::call)) best = std::min(best, cost_of(enter(at.calls, turn_part::call)));
     arena_.truncate(items);
     return best;
@@ -14957,6 +14982,22 @@ class turn_recognizer {
 
   [[nodiscard]] turn_position enter(std::uint32_t calls, turn_part part) const {
     return {.json = json(part).start(), .calls = calls, .part = part};
+  }
+
+  [[nodiscard]] std::string_view matched_text(const turn_position& at) const {
+    std::string_view text;
+    for_each_marker(at, [&](turn_next which) { text = around().marker(which).text; });
+    return text.substr(0, at.matched);
+  }
+
+  // Where the answer would stand after the bytes that a gap has matched: "[" may begin "[THINK]" or an array.
+  [[nodiscard]] STRICTLY_NOINLINE std::optional<turn_position> as_answer(const turn_position& at) const {
+    if (!at.expects(turn_next::answer)) return std::nullopt;
+    turn_position answer = enter(at.calls, turn_part::answer);
+    for (const char byte : matched_text(at)) {
+      if (read(answer, {&byte, 1}) == 0) return std::nullopt;
+    }
+    return answer;
   }
 
   [[nodiscard]] turn_position gap(std::uint32_t calls, turn_nexts expected) const {
@@ -14998,6 +15039,8 @@ class turn_recognizer {
 
   outcome step_in_gap(turn_position& at, char byte) const {
     if (at.matched == 0 && is_kind(byte, byte_kind::space)) {
+      // Bare text may have to begin with it.
+      if (rules_.answer->is_bare && begin_answer(at, byte)) return outcome::other;
       // Before prose there is no cap, as prose itself has none.
       return at.expects(turn_next::prose) || at.spaces_left-- != 0 ? outcome::other : outcome::refused;
     }
@@ -15012,7 +15055,7 @@ class turn_recognizer {
     if (whole != turn_next::stop) {
       at = after_marker(at, whole);
     } else if (matching != 0) {
-      at.expected = matching | (at.expected & bit_of(turn_next::prose));
+      at.expected = matching | (at.expected & (bit_of(turn_next::prose) | bit_of(turn_next::answer)));
       ++at.matched;
     } else {
       return leave_gap(at, byte);
@@ -15020,12 +15063,19 @@ class turn_recognizer {
     return outcome::marker;
   }
 
+  bool begin_answer(turn_position& at, char byte) const {
+    std::optional<turn_position> answer = as_answer(at);
+    if (!answer || read(*answer, {&byte, 1}) == 0) return false;
+    at = *answer;
+    return true;
+  }
+
   outcome leave_gap(turn_position& at, char byte) const {
-    const bool opens_call = at.expects(turn_next::call) && byte == '{';
-    if (opens_call || at.expects(turn_next::answer)) {
-      at = enter(at.calls, opens_call ? turn_part::call : turn_part::answer);
+    if (at.expects(turn_next::call) && byte == '{') {
+      at = enter(at.calls, turn_part::call);
       return read(at, {&byte, 1}) == 0 ? outcome::refused : outcome::other;
     }
+    if (begin_answer(at, byte)) return outcome::other;
     if (!at.expects(turn_next::prose)) return outcome::refused;
     at = {.matched = matched_as_prose(at), .part = turn_part::prose};
     return step_in_text(at, byte) == outcome::refused ? outcome::refused : outcome::other;
@@ -15398,7 +15448,9 @@ class json_walker {
 
   void walk_list(trie_place place, item& scalar, const position& at) {
     const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
-    if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used) {
+    // After a whole number, such as 1 among 1 to 999, every token of the vocabulary would be an exit.
+    if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used &&
+        !json_.is_whole(scalar.literal)) {
       const token_trie* const exits =
           add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
       if (exits == nullptr) return;
@@ -15505,7 +15557,7 @@ struct text_lexeme {
   [[nodiscard]] std::uint64_t hash() const { return std::bit_cast<std::uint64_t>(from) + marker.text.size(); }
   [[nodiscard]] key store() const { return {hash(), marker}; }
   [[nodiscard]] bool is(const key& other) const {
-    return hash() == other.where && marker.text == other.marker.text;
+    return hash() == other.where && marker.text == other.marker.text && marker.costs == other.marker.costs;
   }
 };
 
@@ -15694,7 +15746,7 @@ class sequence {
         max_tokens_(options.max_tokens) {
     check(options);
     if (options.reasoning.start != reasoning_start::off || options.calls) {
-      envelope_ = std::make_shared<const envelope>(options, vocabulary_.data());
+      envelope_ = std::make_shared<const envelope>(options, vocabulary_.data(), stops());
     }
     rules_ = {&grammar_.data(),
               envelope_.get(),
@@ -15703,8 +15755,10 @@ class sequence {
                vocabulary_.data().options.strips_leading_space,
                options.allow_refusal.value_or(false) && !grammar_.data().is_bare}};
     if (!options.wind_down || max_tokens_ == 0) return;
-    answer_prices_ = prices_of(grammar_.data(), rules_.style, source());
-    if (options.calls) call_prices_ = prices_of(options.calls->grammar.data(), rules_.style, source());
+    max_tokens_ = std::min<std::size_t>(max_tokens_, endless);  // or an endless text would seem to fit
+    answer_prices_ = prices_of(grammar_.data(), rules_.style, own_stops_, source());
+    if (options.calls)
+      call_prices_ = prices_of(options.calls->grammar.data(), rules_.style, own_stops_, source());
     rules_.answer_prices = answer_prices_.get();
     rules_.call_prices = call_prices_.get();
   }
@@ -15755,7 +15809,7 @@ class sequence {
   const mask_recipe& recipe(const progress& now) {
     // One token is about to be spent, and the stop takes another.
     const std::size_t left = max_tokens_ - now.tokens;
-    const cost budget = winds_down() ? std::min<cost>(left - 2, endless - 1) : mask_recipe::no_budget;
+    const cost budget = winds_down() ? left - 2 : mask_recipe::no_budget;
     if (winds_down() && left == 1) {
       forget_recipe();
       recipe_.clear(0);
@@ -15823,10 +15877,11 @@ class sequence {
     }
     for (std::size_t done = 0; done != bytes.size();) {
       const turn_part part = at.part;
+      const std::size_t matched = at.matched;
       const std::size_t taken = rules.read(at, {bytes.data() + done, bytes.size() - done});
       if (taken == 0) return false;
       done += taken;
-      if (at.part != part && text != nullptr) text->note_change(part, at.part, text->size() + done);
+      if (at.part != part && text != nullptr) text->note_change(part, at.part, text->size() + done, matched);
     }
     if (text != nullptr) text->append(bytes);
     return !bytes.empty();
@@ -16143,6 +16198,9 @@ class matcher {
     if (rules_.around() == nullptr) return text_.whole();
     const bool is_prose = now_.at.part == detail::turn_part::gap && now_.at.expects(detail::turn_next::prose);
     if (is_prose || now_.at.part == detail::turn_part::answer) return text_.last_part();
+    // A whole answer may still look like the start of a marker.
+    if (now_.at.expects(detail::turn_next::answer) && can_stop())
+      return text_.whole().substr(text_.size() - now_.at.matched);
     return first_part(detail::turn_part::prose);
   }
 
