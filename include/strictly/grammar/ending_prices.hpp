@@ -91,15 +91,19 @@ class ending_prices {
       extra = std::min<cost>(extra, prices.members[rule.members.end() + i]);
     }
     // Takes the optional members in order of price, until an undeclared one is cheaper.
-    for (std::pair<cost, std::uint32_t> taken{0, 0}; count != at_least; ++count) {
-      std::pair<cost, std::uint32_t> best{extra, 0};
+    for (cost paid = 0; count != at_least;) {
+      cost best = extra;
+      std::uint32_t offers = 0;
       for (std::uint32_t i = member; i != rule.members.size; ++i) {
-        const std::pair<cost, std::uint32_t> offer{prices.members[rule.members.first + i], i + 1};
-        if (tables.member(rule, i).next_required != i && offer > taken) best = std::min(best, offer);
+        const cost price = prices.members[rule.members.first + i];
+        if (tables.member(rule, i).next_required == i || price <= paid || price > best) continue;
+        offers = price == best ? offers + 1 : 1;
+        best = price;
       }
-      if (best.second == 0) return total + (at_least - count) * extra;
-      total += best.first;
-      taken = best;
+      const std::uint32_t taken = best == extra ? at_least - count : std::min(offers, at_least - count);
+      total += taken * best;
+      count += taken;
+      paid = best;
     }
     return total;
   }

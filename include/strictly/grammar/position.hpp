@@ -106,10 +106,17 @@ class item_arena {
   void truncate(std::uint32_t size) { size_ = size; }
   [[nodiscard]] index_range since(std::uint32_t first) const { return {first, size_ - first}; }
 
+  // Scratch for finding a rule's item in a wide level. It may be stale, so a reader checks the item.
+  [[nodiscard]] std::uint32_t& hint_for(std::uint32_t rule) {
+    if (rule >= hints_.size()) hints_.resize(std::size_t{rule} * 2 + 1);
+    return hints_[rule];
+  }
+
  private:
   STRICTLY_NOINLINE void grow(const item& value) { items_.push_back(value); }
 
   std::vector<item> items_;
+  std::vector<std::uint32_t> hints_;
   std::uint32_t size_ = 0;
 };
 

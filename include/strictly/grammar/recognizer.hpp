@@ -201,17 +201,23 @@ class recognizer {
     return std::find(rules.begin(), rules.end(), value.rule) != rules.end();
   }
 
-  // Ends the open scalar as if `scalar` were its only item.
-  void finish(position& at, const item& scalar) const {
-    const std::uint32_t first = arena_.size();
-    arena_.add(scalar);
-    at.items = {first, 1};
+  // Ends the open scalar as if those added since `first` were its only items.
+  void finish(position& at, std::uint32_t first) const {
+    at.items = arena_.since(first);
     finish_level(at);
   }
 
  private:
   static constexpr byte_kinds any_value = byte_kind::quote | byte_kind::open_object | byte_kind::open_array |
                                           byte_kind::number | byte_kind::keyword;
+
+  static constexpr std::uint32_t wide_level = 32;  // past this many items, a level is not scanned for one
+
+  // The item of `level` that has `rule` and no owner, or `none`. Its hint must have been set.
+  [[nodiscard]] std::uint32_t hinted(std::uint32_t rule, index_range level) const {
+    const std::uint32_t i = arena_.hint_for(rule);
+    return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
+  }
 
   void enter_gap(position& at, json_phase phase) const {
     at.phase = phase;
@@ -315,7 +321,10 @@ class recognizer {
     for (const std::uint32_t id : tables_.rules_in(slot)) {
       const grammar_rule& rule = tables_.rules[id];
       if (!is_kind(byte, rule.starts) || rule.min_depth > at.depth_left) continue;
-      std::uint32_t twin = owner == none ? first : from_other_parents;
+      const bool is_wide = at.items.size > wide_level && owner == none;
+      if (is_wide && hinted(id, arena_.since(first)) != none) continue;
+      if (is_wide) arena_.hint_for(id) = arena_.size();
+      std::uint32_t twin = owner == none && !is_wide ? first : from_other_parents;
       while (twin != from_other_parents && arena_[twin].rule != id) ++twin;
       if (twin != from_other_parents) continue;
       item opened{id, owner, at.items};
@@ -414,13 +423,29 @@ class recognizer {
     return first;
   }
 
+  // One of `values` that `parent` can hold next, or `none`.
+  [[nodiscard]] std::uint32_t value_for(std::uint32_t parent, index_range values, const position& at) const {
+    if (values.size > wide_level && !container_of(parent, at).rule().minds_literal) {
+      for (const std::uint32_t rule : tables_.rules_in(container_of(parent, at).slot())) {
+        if (const std::uint32_t v = hinted(rule, values); v != none) return v;
+      }
+      return none;
+    }
+    for (std::uint32_t v = values.first; v != values.end(); ++v) {
+      if (fills(arena_[v], parent, at)) return v;
+    }
+    return none;
+  }
+
   [[nodiscard]] std::uint32_t finish_values(index_range values, index_range parents,
                                             const position& at) const {
     std::uint32_t first = arena_.size();
+    for (std::uint32_t v = values.first; values.size > wide_level && v != values.end(); ++v) {
+      arena_.hint_for(arena_[v].rule) = v;
+    }
     for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
-      std::uint32_t v = values.first;
-      while (v != values.end() && !fills(arena_[v], p, at)) ++v;
-      if (v == values.end()) continue;
+      const std::uint32_t v = value_for(p, values, at);
+      if (v == none) continue;
       const open_container container = container_of(p, at);
       const std::uint32_t literal = container.rule().minds_literal ? arena_[v].literal.first : none;
       item parent = arena_[p];

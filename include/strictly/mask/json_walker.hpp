@@ -4,7 +4,9 @@
 // numbers are crossed by shortcuts, so the walk itself sees only marks, keys and listed values.
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <strictly/grammar/ending_costs.hpp>
 #include <strictly/grammar/recognizer.hpp>
@@ -71,6 +73,7 @@ class json_walker {
   void walk(trie_place place, const position& at) {
     if (place.node->child_count == 0) return;
     if (at.is_between_lexemes()) return walk_gap(place, at);
+    const std::size_t first_ended = recipe_.ended().size();
     // The tokens that a set of items allows are those that one of them does.
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = json_.arena()[i];
@@ -83,6 +86,7 @@ class json_walker {
         walk_number(place, scalar, at);
       }
     }
+    if (at.items.size != 1) walk_after_ended(first_ended, at);
   }
 
  private:
@@ -142,11 +146,37 @@ class json_walker {
     walk_lexeme(number_lexeme{language, scalar.number}, place, scalar, at);
   }
 
-  void visit_after(trie_place place, const item& scalar, position at) {
-    const std::uint32_t items = json_.arena().size();
-    json_.finish(at, scalar);
-    visit(place, at);
-    json_.arena().truncate(items);
+  void visit_after(trie_place place, const item& scalar, const position& at, bool with_own_tokens = true) {
+    if (at.items.size != 1) return recipe_.ended().push_back({place, scalar, with_own_tokens});
+    const std::uint32_t first = json_.arena().size();
+    json_.arena().add(scalar);
+    visit_after_items(place, first, at, with_own_tokens);
+  }
+
+  void visit_after_items(trie_place place, std::uint32_t first, position at, bool with_own_tokens) {
+    json_.finish(at, first);
+    if (with_own_tokens) add(place, [&] { return costs_->of(at); });
+    walk(place, at);
+    json_.arena().truncate(first);
+  }
+
+  // Items that end at one place go on together. Apart, each value in a token would multiply the walk.
+  void walk_after_ended(std::size_t first_ended, const position& at) {
+    std::vector<ended_scalar>& ended = recipe_.ended();
+    while (ended.size() != first_ended) {
+      const ended_scalar last = ended.back();
+      const std::uint32_t first = json_.arena().size();
+      std::size_t kept = first_ended;
+      for (std::size_t i = first_ended; i != ended.size(); ++i) {
+        if (ended[i].place.node == last.place.node && ended[i].with_own_tokens == last.with_own_tokens) {
+          json_.arena().add(ended[i].scalar);
+        } else {
+          ended[kept++] = ended[i];
+        }
+      }
+      while (ended.size() != kept) ended.pop_back();
+      visit_after_items(last.place, first, at, last.with_own_tokens);
+    }
   }
 
   void walk_list(trie_place place, item& scalar, const position& at) {
@@ -186,11 +216,8 @@ class json_walker {
   }
 
   // The number is whole, and any byte that is no part of a number ends it.
-  void walk_after_number(trie_place place, const item& scalar, position at) {
-    const std::uint32_t items = json_.arena().size();
-    json_.finish(at, scalar);
-    walk(place, at);
-    json_.arena().truncate(items);
+  void walk_after_number(trie_place place, const item& scalar, const position& at) {
+    visit_after(place, scalar, at, false);
   }
 
   const recognizer& json_;

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include <strictly/grammar/ending_prices.hpp>
+#include <strictly/grammar/position.hpp>
 #include <strictly/vocabulary/memo.hpp>
+#include <strictly/vocabulary/shortcut.hpp>
 #include <strictly/vocabulary/token_set.hpp>
 
 namespace strictly::detail {
@@ -72,6 +74,13 @@ struct blend_question {
   [[nodiscard]] std::size_t key_memory() const { return parts.size() * sizeof(mask_part); }
 };
 
+// An item that a walk has followed to its end.
+struct ended_scalar {
+  trie_place place;
+  item scalar;
+  bool with_own_tokens;  // those that end at `place`
+};
+
 // A mask as the parts that it is the union of.
 class mask_recipe {
  public:
@@ -81,9 +90,11 @@ class mask_recipe {
   void clear(cost budget) {
     large_.clear();
     small_.clear();
+    ended_.clear();
     if (small_.capacity() == 0) {
       large_.reserve(16);
       small_.reserve(32);
+      ended_.reserve(8);
     }
     weight_ = 0;
     blend_ = nullptr;
@@ -98,6 +109,9 @@ class mask_recipe {
     if (!tokens.empty())
       add({&tokens, 0}, tokens.is_dense() ? tokens.bits().size() / 4 : tokens.patch_count());
   }
+
+  // A stack for the walk, kept here so that its room serves each mask.
+  [[nodiscard]] std::vector<ended_scalar>& ended() { return ended_; }
 
   [[nodiscard]] bool has_budget() const { return budget_ != no_budget; }
   [[nodiscard]] cost budget() const { return budget_; }
@@ -156,6 +170,7 @@ class mask_recipe {
 
   std::vector<mask_part> large_;
   std::vector<mask_part> small_;
+  std::vector<ended_scalar> ended_;
   std::size_t weight_ = 0;  // of the large parts, in patches
   const blend* blend_ = nullptr;
   cost budget_ = no_budget;
