@@ -2,6 +2,7 @@
 // candidates.
 
 #include <cstdint>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -54,6 +55,15 @@ static double time_steps(llama_sampler* link, const bench::token_list& tokens, s
   return static_cast<double>(total) / static_cast<double>(tokens.size());
 }
 
+// Built here, so that it has the same compiler flags as the mask.
+static llama_sampler* one_pass() {
+  static llama_sampler_i calls{};
+  calls.apply = [](llama_sampler* /*self*/, llama_token_data_array* all) {
+    for (llama_token_data& candidate : std::span{all->data, all->size}) candidate.logit += 1;
+  };
+  return llama_sampler_init(&calls, nullptr);
+}
+
 static bool measure(const bench::arguments& given) {
   if (given.size() != 1) return false;
   llama_log_set([](ggml_log_level /*level*/, const char* /*text*/, void* /*unused*/) {}, nullptr);
@@ -70,8 +80,7 @@ static bool measure(const bench::arguments& given) {
   bench::report("strictly", time_steps(strictly::llama::sampler(matcher), tokens, vocabulary.size()));
   bench::report("grammar", time_steps(llama_sampler_init_grammar(tokenizer, gbnf.c_str(), "root"), tokens,
                                       vocabulary.size()));
-  // Dividing by a temperature is the plainest pass that llama.cpp makes.
-  bench::report("pass", time_steps(llama_sampler_init_temp(0.8F), tokens, vocabulary.size()));
+  bench::report("pass", time_steps(one_pass(), tokens, vocabulary.size()));
   return true;
 }
 
