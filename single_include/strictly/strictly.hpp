@@ -12105,10 +12105,17 @@ class item_arena {
   void truncate(std::uint32_t size) { size_ = size; }
   [[nodiscard]] index_range since(std::uint32_t first) const { return {first, size_ - first}; }
 
+  // Scratch for finding a rule's item in a wide level. It may be stale, so a reader checks the item.
+  [[nodiscard]] std::uint32_t& hint_for(std::uint32_t rule) {
+    if (rule >= hints_.size()) hints_.resize(std::size_t{rule} * 2 + 1);
+    return hints_[rule];
+  }
+
  private:
   STRICTLY_NOINLINE void grow(const item& value) { items_.push_back(value); }
 
   std::vector<item> items_;
+  std::vector<std::uint32_t> hints_;
   std::uint32_t size_ = 0;
 };
 
@@ -12403,17 +12410,23 @@ class recognizer {
     return std::find(rules.begin(), rules.end(), value.rule) != rules.end();
   }
 
-  // Ends the open scalar as if `scalar` were its only item.
-  void finish(position& at, const item& scalar) const {
-    const std::uint32_t first = arena_.size();
-    arena_.add(scalar);
-    at.items = {first, 1};
+  // Ends the open scalar as if those added since `first` were its only items.
+  void finish(position& at, std::uint32_t first) const {
+    at.items = arena_.since(first);
     finish_level(at);
   }
 
  private:
   static constexpr byte_kinds any_value = byte_kind::quote | byte_kind::open_object | byte_kind::open_array |
                                           byte_kind::number | byte_kind::keyword;
+
+  static constexpr std::uint32_t wide_level = 32;  // past this many items, a level is not scanned for one
+
+  // The item of `level` that has `rule` and no owner, or `none`. Its hint must have been set.
+  [[nodiscard]] std::uint32_t hinted(std::uint32_t rule, index_range level) const {
+    const std::uint32_t i = arena_.hint_for(rule);
+    return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
+  }
 
   void enter_gap(position& at, json_phase phase) const {
     at.phase = phase;
@@ -12517,7 +12530,10 @@ class recognizer {
     for (const std::uint32_t id : tables_.rules_in(slot)) {
       const grammar_rule& rule = tables_.rules[id];
       if (!is_kind(byte, rule.starts) || rule.min_depth > at.depth_left) continue;
-      std::uint32_t twin = owner == none ? first : from_other_parents;
+      const bool is_wide = at.items.size > wide_level && owner == none;
+      if (is_wide && hinted(id, arena_.since(first)) != none) continue;
+      if (is_wide) arena_.hint_for(id) = arena_.size();
+      std::uint32_t twin = owner == none && !is_wide ? first : from_other_parents;
       while (twin != from_other_parents && arena_[twin].rule != id) ++twin;
       if (twin != from_other_parents) continue;
       item opened{id, owner, at.items};
@@ -12616,13 +12632,29 @@ class recognizer {
     return first;
   }
 
+  // One of `values` that `parent` can hold next, or `none`.
+  [[nodiscard]] std::uint32_t value_for(std::uint32_t parent, index_range values, const position& at) const {
+    if (values.size > wide_level && !container_of(parent, at).rule().minds_literal) {
+      for (const std::uint32_t rule : tables_.rules_in(container_of(parent, at).slot())) {
+        if (const std::uint32_t v = hinted(rule, values); v != none) return v;
+      }
+      return none;
+    }
+    for (std::uint32_t v = values.first; v != values.end(); ++v) {
+      if (fills(arena_[v], parent, at)) return v;
+    }
+    return none;
+  }
+
   [[nodiscard]] std::uint32_t finish_values(index_range values, index_range parents,
                                             const position& at) const {
     std::uint32_t first = arena_.size();
+    for (std::uint32_t v = values.first; values.size > wide_level && v != values.end(); ++v) {
+      arena_.hint_for(arena_[v].rule) = v;
+    }
     for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
-      std::uint32_t v = values.first;
-      while (v != values.end() && !fills(arena_[v], p, at)) ++v;
-      if (v == values.end()) continue;
+      const std::uint32_t v = value_for(p, values, at);
+      if (v == none) continue;
       const open_container container = container_of(p, at);
       const std::uint32_t literal = container.rule().minds_literal ? arena_[v].literal.first : none;
       item parent = arena_[p];
@@ -14490,15 +14522,19 @@ class ending_prices {
       extra = std::min<cost>(extra, prices.members[rule.members.end() + i]);
     }
     // Takes the optional members in order of price, until an undeclared one is cheaper.
-    for (std::pair<cost, std::uint32_t> taken{0, 0}; count != at_least; ++count) {
-      std::pair<cost, std::uint32_t> best{extra, 0};
+    for (cost paid = 0; count != at_least;) {
+      cost best = extra;
+      std::uint32_t offers = 0;
       for (std::uint32_t i = member; i != rule.members.size; ++i) {
-        const std::pair<cost, std::uint32_t> offer{prices.members[rule.members.first + i], i + 1};
-        if (tables.member(rule, i).next_required != i && offer > taken) best = std::min(best, offer);
+        const cost price = prices.members[rule.members.first + i];
+        if (tables.member(rule, i).next_required == i || price <= paid || price > best) continue;
+        offers = price == best ? offers + 1 : 1;
+        best = price;
       }
-      if (best.second == 0) return total + (at_least - count) * extra;
-      total += best.first;
-      taken = best;
+      const std::uint32_t taken = best == extra ? at_least - count : std::min(offers, at_least - count);
+      total += taken * best;
+      count += taken;
+      paid = best;
     }
     return total;
   }
@@ -15210,6 +15246,13 @@ struct blend_question {
   [[nodiscard]] std::size_t key_memory() const { return parts.size() * sizeof(mask_part); }
 };
 
+// An item that a walk has followed to its end.
+struct ended_scalar {
+  trie_place place;
+  item scalar;
+  bool with_own_tokens;  // those that end at `place`
+};
+
 // A mask as the parts that it is the union of.
 class mask_recipe {
  public:
@@ -15219,9 +15262,11 @@ class mask_recipe {
   void clear(cost budget) {
     large_.clear();
     small_.clear();
+    ended_.clear();
     if (small_.capacity() == 0) {
       large_.reserve(16);
       small_.reserve(32);
+      ended_.reserve(8);
     }
     weight_ = 0;
     blend_ = nullptr;
@@ -15236,6 +15281,9 @@ class mask_recipe {
     if (!tokens.empty())
       add({&tokens, 0}, tokens.is_dense() ? tokens.bits().size() / 4 : tokens.patch_count());
   }
+
+  // A stack for the walk, kept here so that its room serves each mask.
+  [[nodiscard]] std::vector<ended_scalar>& ended() { return ended_; }
 
   [[nodiscard]] bool has_budget() const { return budget_ != no_budget; }
   [[nodiscard]] cost budget() const { return budget_; }
@@ -15294,6 +15342,7 @@ class mask_recipe {
 
   std::vector<mask_part> large_;
   std::vector<mask_part> small_;
+  std::vector<ended_scalar> ended_;
   std::size_t weight_ = 0;  // of the large parts, in patches
   const blend* blend_ = nullptr;
   cost budget_ = no_budget;
@@ -15309,7 +15358,9 @@ class mask_recipe {
 // numbers are crossed by shortcuts, so the walk itself sees only marks, keys and listed values.
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace strictly::detail {
 
@@ -15368,6 +15419,7 @@ class json_walker {
   void walk(trie_place place, const position& at) {
     if (place.node->child_count == 0) return;
     if (at.is_between_lexemes()) return walk_gap(place, at);
+    const std::size_t first_ended = recipe_.ended().size();
     // The tokens that a set of items allows are those that one of them does.
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = json_.arena()[i];
@@ -15380,6 +15432,7 @@ class json_walker {
         walk_number(place, scalar, at);
       }
     }
+    if (at.items.size != 1) walk_after_ended(first_ended, at);
   }
 
  private:
@@ -15439,11 +15492,37 @@ class json_walker {
     walk_lexeme(number_lexeme{language, scalar.number}, place, scalar, at);
   }
 
-  void visit_after(trie_place place, const item& scalar, position at) {
-    const std::uint32_t items = json_.arena().size();
-    json_.finish(at, scalar);
-    visit(place, at);
-    json_.arena().truncate(items);
+  void visit_after(trie_place place, const item& scalar, const position& at, bool with_own_tokens = true) {
+    if (at.items.size != 1) return recipe_.ended().push_back({place, scalar, with_own_tokens});
+    const std::uint32_t first = json_.arena().size();
+    json_.arena().add(scalar);
+    visit_after_items(place, first, at, with_own_tokens);
+  }
+
+  void visit_after_items(trie_place place, std::uint32_t first, position at, bool with_own_tokens) {
+    json_.finish(at, first);
+    if (with_own_tokens) add(place, [&] { return costs_->of(at); });
+    walk(place, at);
+    json_.arena().truncate(first);
+  }
+
+  // Items that end at one place go on together. Apart, each value in a token would multiply the walk.
+  void walk_after_ended(std::size_t first_ended, const position& at) {
+    std::vector<ended_scalar>& ended = recipe_.ended();
+    while (ended.size() != first_ended) {
+      const ended_scalar last = ended.back();
+      const std::uint32_t first = json_.arena().size();
+      std::size_t kept = first_ended;
+      for (std::size_t i = first_ended; i != ended.size(); ++i) {
+        if (ended[i].place.node == last.place.node && ended[i].with_own_tokens == last.with_own_tokens) {
+          json_.arena().add(ended[i].scalar);
+        } else {
+          ended[kept++] = ended[i];
+        }
+      }
+      while (ended.size() != kept) ended.pop_back();
+      visit_after_items(last.place, first, at, last.with_own_tokens);
+    }
   }
 
   void walk_list(trie_place place, item& scalar, const position& at) {
@@ -15483,11 +15562,8 @@ class json_walker {
   }
 
   // The number is whole, and any byte that is no part of a number ends it.
-  void walk_after_number(trie_place place, const item& scalar, position at) {
-    const std::uint32_t items = json_.arena().size();
-    json_.finish(at, scalar);
-    walk(place, at);
-    json_.arena().truncate(items);
+  void walk_after_number(trie_place place, const item& scalar, const position& at) {
+    visit_after(place, scalar, at, false);
   }
 
   const recognizer& json_;
