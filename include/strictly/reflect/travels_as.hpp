@@ -7,9 +7,9 @@ namespace strictly {
 //   template <>
 //   struct strictly::travels_as<Uuid> {
 //     using type = std::string;
-//     static constexpr options<type> constraints{.format = "uuid"};  // may be left out
+//     static constexpr auto constraints = options<type>{.format = "uuid"};  // may be left out
 //     static type to_wire(const Uuid&);
-//     static Uuid from_wire(type);                                   // or std::optional<Uuid>
+//     static Uuid from_wire(type);  // or std::optional<Uuid>
 //   };
 template <class T>
 struct travels_as {};
