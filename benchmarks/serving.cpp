@@ -103,8 +103,9 @@ void time_warm_steps(const strictly::vocabulary& vocabulary, const std::string& 
 
 // Schemas that share no key, bound or pattern, under a cache small enough to fill in the first half.
 void measure_memory(const bench::token_file& file, int count) {
+  const std::int64_t before = bench::heap().bytes;
   const auto vocabulary = strictly::vocabulary::from_tokens(
-      file.tokens, {.stops = file.stops, .cache_bytes = std::size_t{4} << 20});
+      file.tokens, {.stops = file.stops, .cache_bytes = std::size_t{8} << 20});
   std::array<bench::token_id, 256> token_of{};
   for (bench::token_id id = 0; vocabulary.contains(id); ++id) {
     if (vocabulary.bytes(id).size() == 1)
@@ -119,7 +120,6 @@ void measure_memory(const bench::token_file& file, int count) {
       R"({"type":"object","required":["n#","s"],"additionalProperties":false,"properties":)"
       R"({"n#":{"type":"integer","maximum":#},"s":{"type":"string","pattern":"^#[0-9]*$"}}})";
   mask_buffer mask(vocabulary.mask_words());
-  const std::int64_t before = bench::heap().bytes;
   std::array<std::int64_t, 2> peaks{};
   for (int i = 0; i != count; ++i) {
     strictly::matcher matcher{strictly::compile(with_number(schema, i)), vocabulary};

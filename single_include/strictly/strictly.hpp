@@ -11831,7 +11831,7 @@ class string_reader {
   [[nodiscard]] bool bans_nul() const { return !style_.allows_nul && dfa().class_of(0) == dfa().class_of(1); }
 
   // A refused byte may leave `cursor` changed.
-  step_result advance(string_cursor& cursor, char byte) const {
+  STRICTLY_INLINE step_result advance(string_cursor& cursor, char byte) const {
     const auto code = static_cast<unsigned char>(byte);
     if (cursor.phase != string_phase::between || code >= 0x80) return result(advance_within(cursor, byte));
     if (!style_.is_bare) {
@@ -11859,7 +11859,7 @@ class string_reader {
   }
 
   // Takes a whole character.
-  bool take(string_cursor& cursor, char32_t c) const {
+  STRICTLY_INLINE bool take(string_cursor& cursor, char32_t c) const {
     if (c == 0 && bans_nul()) return false;
     if (dfa_ != nullptr) cursor.state = dfa_->next(cursor.state, c);
     return cursor.state != none && count(cursor);
@@ -13163,6 +13163,9 @@ inline constexpr slice_definition slice_definitions[slice_count] = {
 inline constexpr std::uint8_t irregular_tag = 1 << slice_count;
 inline constexpr std::uint8_t control_tag = 2 << slice_count;  // no JSON string can take these whole
 
+// The few tokens that are not plain words or numbers. Most walks need only these.
+inline constexpr std::uint8_t rare_tags = 3 << (unfinished_slice - 1) | irregular_tag | control_tag;
+
 class token_slices {
  public:
   // A first character is its ASCII code, or this.
@@ -13330,6 +13333,7 @@ struct vocabulary_data {
   bool spells_any_text = true;  // each byte of UTF-8 is a token, so a mask is never empty for want of one
   token_slices slices;
   token_trie trie;
+  token_trie rare_trie;  // the tokens with `rare_tags` or of one byte again, close together in memory
   mutable memo_source memos;
 
  private:
@@ -13387,6 +13391,11 @@ struct vocabulary_data {
       measure(spelling);
     }
     slices = token_slices{entries, words()};
+    std::vector<trie_entry> rare;
+    for (const trie_entry& entry : entries) {
+      if ((entry.tags & rare_tags) != 0 || entry.size == 1) rare.push_back(entry);
+    }
+    rare_trie = token_trie{std::move(rare)};
     trie = token_trie{std::move(entries)};
     for (unsigned byte = 0; byte != 0xF5; ++byte) {
       const trie_node* const node = trie.child(trie.root(), static_cast<char>(byte));
@@ -13428,6 +13437,7 @@ struct shortcut {
   const token_set* inside = nullptr;  // the others that do
   const token_trie* exits = nullptr;  // what is left of the tokens that do not
   rise highest_rise = no_rise;
+  std::uint32_t depth = 0;  // no token has more characters inside
 
   static std::size_t memory() { return 0; }
 };
@@ -13470,25 +13480,28 @@ inline shortcut store_shortcut(const std::vector<std::uint32_t>& inside,
 // The tokens that a walk of a trie has found so far, whatever its lexeme.
 class shortcut_tokens {
  public:
-  STRICTLY_NOINLINE explicit shortcut_tokens(const token_trie& trie) : trie_(trie) {
+  STRICTLY_NOINLINE explicit shortcut_tokens(const token_trie& trie) : trie_(&trie) {
     inside_.reserve(2048);
     exits_.reserve(4096);
   }
 
+  [[nodiscard]] const token_trie& trie() const { return *trie_; }
+  void move_to(const token_trie& trie) { trie_ = &trie; }
+
   // The tokens at `node` end inside the lexeme.
   void stay(const trie_node& node) {
-    for (const std::uint32_t token : trie_.tokens(node)) inside_.push_back(token);
+    for (const std::uint32_t token : trie_->tokens(node)) inside_.push_back(token);
   }
 
   // The tokens at `node` have `left` bytes outside the lexeme.
   void leave(const trie_node& node, std::uint32_t left, std::string_view spelling) {
-    for (const std::uint32_t token : trie_.tokens(node)) {
+    for (const std::uint32_t token : trie_->tokens(node)) {
       exits_.push_back(token);
       exits_.push_back(left);
     }
     if (spelling.empty()) {
-      for (const trie_node& child : trie_.children(node)) leave(child, left + 1, {});
-    } else if (const trie_node* const child = trie_.child(node, spelling[0])) {
+      for (const trie_node& child : trie_->children(node)) leave(child, left + 1, {});
+    } else if (const trie_node* const child = trie_->child(node, spelling[0])) {
       leave(*child, left + 1, spelling.substr(1));
     }
   }
@@ -13498,7 +13511,7 @@ class shortcut_tokens {
   }
 
  private:
-  const token_trie& trie_;
+  const token_trie* trie_;
   std::vector<std::uint32_t> inside_;
   std::vector<std::uint32_t> exits_;
 };
@@ -13512,12 +13525,14 @@ class shortcut_builder {
 
   shortcut_builder(const Lexeme& lexeme, const token_trie& trie, const cursor& start, rise limit)
       : lexeme_(lexeme),
-        trie_(trie),
         limit_(limit),
         start_ending_(limit == unmeasured ? 0 : ending_of(start)),
         found_(trie) {}
 
   [[nodiscard]] bool is_measured() const { return limit_ != unmeasured; }
+
+  void move_to(const token_trie& trie) { found_.move_to(trie); }
+  void note_depth(std::uint32_t depth) { depth_ = std::max(depth_, depth); }
 
   // Whether a token may end at `at`.
   bool fits(const cursor& at) {
@@ -13529,7 +13544,7 @@ class shortcut_builder {
 
   void explore_below(const trie_node& node, const cursor& at, std::uint32_t depth = 0,
                      std::uint8_t tags = 0xFF) {
-    for (const trie_node& child : trie_.children(node)) {
+    for (const trie_node& child : found_.trie().children(node)) {
       if ((child.tags & tags) != 0) explore(child, at, depth, tags);
     }
   }
@@ -13543,12 +13558,15 @@ class shortcut_builder {
       case step_result::undecided: return found_.leave(node, depth + 1, {});
       case step_result::taken: break;
     }
+    note_depth(depth + 1);
     if (node.tokens != none && fits(at)) found_.stay(node);
     explore_below(node, at, depth + 1, tags);
   }
 
   shortcut finish(const vocabulary_data& vocabulary, memo& cache) const {
-    return found_.store(highest_rise_, vocabulary, cache);
+    shortcut made = found_.store(highest_rise_, vocabulary, cache);
+    made.depth = depth_;
+    return made;
   }
 
  private:
@@ -13557,11 +13575,11 @@ class shortcut_builder {
   }
 
   const Lexeme& lexeme_;
-  const token_trie& trie_;
   rise limit_;
   std::int64_t start_ending_;
   shortcut_tokens found_;
   rise highest_rise_ = no_rise;
+  std::uint32_t depth_ = 0;
 };
 
 // Finds or builds shortcuts. For this, a lexeme also has `start()`, and is a question in the sense of `memo`.
@@ -13883,14 +13901,17 @@ inline const token_set& tokens_of(const bulk_plan& plan, const shortcut_source& 
 // The tags of the tokens that a plan leaves undecided, after each first character.
 using lead_tags = std::array<std::uint8_t, token_slices::wide_lead + 1>;
 
-// Takes the plan's tokens, and tries those that it leaves undecided.
+// Takes the plan's tokens, and tries those that it leaves undecided and those of one byte.
 template <class Lexeme>
 shortcut finish_with_plan(shortcut_builder<Lexeme>& builder, const typename Lexeme::cursor& start,
                           const bulk_plan& plan, const lead_tags& undecided, const shortcut_source& source) {
-  const token_trie& trie = source.vocabulary().trie;
-  for (const trie_node& child : trie.children(trie.root())) {
-    const std::uint8_t wanted = undecided[token_slices::lead_of(child.byte)];
-    if ((child.tags & wanted) != 0) builder.explore(child, start, 0, wanted);
+  for (const bool are_rare : {true, false}) {
+    const token_trie& trie = are_rare ? source.vocabulary().rare_trie : source.vocabulary().trie;
+    builder.move_to(trie);
+    for (const trie_node& child : trie.children(trie.root())) {
+      const std::uint8_t wanted = undecided[token_slices::lead_of(child.byte)];
+      if (wanted != 0 && ((wanted & ~rare_tags) == 0) == are_rare) builder.explore(child, start, 0, wanted);
+    }
   }
   shortcut made = builder.finish(source.vocabulary(), source.cache());
   if (plan != bulk_plan{}) made.bulk = &tokens_of(plan, source);
@@ -13936,6 +13957,12 @@ class slice_judge {
       const bool holds_it = i + 1 == ranges.size() || c < ranges[i + 1].first;
       if (holds_it && ranges[i].class_id != 0) class_kinds_[ranges[i].class_id] |= char_kind::wide;
     }
+  }
+
+  [[nodiscard]] bool is_ascii_only(std::uint32_t state) const {
+    const auto ranges = dfa_.ranges().subspan(dfa_.range_of(0x80));
+    return std::all_of(ranges.begin(), ranges.end(),
+                       [&](class_range range) { return dfa_.next_by_class(state, range.class_id) == none; });
   }
 
   // Whether all wide characters lead from `state` to one state.
@@ -14069,7 +14096,9 @@ inline shortcut judge_vocabulary(const string_lexeme& lexeme, rise limit, const 
     tags[lead] = 0xFF;
     string_cursor at = start;
     if (lead == token_slices::wide_lead) {
-      if (at.phase != string_phase::between || !judge.treats_wide_alike(at.state)) continue;
+      if (at.phase != string_phase::between) continue;
+      if (judge.is_ascii_only(at.state)) tags[lead] = 0;
+      if (tags[lead] == 0 || !judge.treats_wide_alike(at.state)) continue;
       tags[lead] = in_no_slice;
       if (!lexeme.reader().take(at, 0x80)) continue;
     } else if (ascii_kinds[lead] >= char_kind::irregular ||
@@ -14082,8 +14111,11 @@ inline shortcut judge_vocabulary(const string_lexeme& lexeme, rise limit, const 
     for (std::size_t slice = 0; slice != slice_count; ++slice) {
       length_span taken = verdicts.taken[slice];
       taken.last = static_cast<std::uint8_t>(std::min<std::uint32_t>(taken.last, slices.longest_in(slice)));
-      if (taken.last >= std::max<std::uint8_t>(taken.first, slice_definitions[slice].always_has == 0 ? 1 : 2))
-        plan[lead][slice] = taken;
+      // The walk finds an ASCII character's own token, which spares most narrow patterns a plan.
+      const bool has_lone_leads = lead == token_slices::wide_lead && slice_definitions[slice].always_has == 0;
+      if (taken.last < std::max<std::uint8_t>(taken.first, has_lone_leads ? 1 : 2)) continue;
+      plan[lead][slice] = taken;
+      builder.note_depth(taken.last);
     }
   }
   return finish_with_plan(builder, start, plan, tags, source);
@@ -14094,6 +14126,8 @@ inline shortcut judge_vocabulary(const string_lexeme& lexeme, rise limit, const 
 // ---- strictly/vocabulary/string_shortcut.hpp
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace strictly::detail {
@@ -14142,19 +14176,39 @@ class early_quotes {
   std::vector<std::uint32_t> list_;
 };
 
+// A counted class, such as ^[0-9a-f]{40}$, has a place for each length. Where its bounds lie beyond every
+// token that the class takes, that place's shortcut follows from the uncounted one.
+inline std::optional<shortcut> from_uncounted(const string_lexeme& lexeme, trie_place place,
+                                              const shortcut_source& source) {
+  const string_language& counted = lexeme.reader().language();
+  const auto uncounted = make_string_language(counted.dfa(), 0, unbounded).language;
+  string_cursor from = lexeme.start();
+  const std::uint32_t length = std::exchange(from.length, 0);
+  shortcut found =
+      source.find(string_lexeme{{*uncounted, lexeme.reader().style()}, from, source, place}, place);
+  if (counted.max_length() - length < found.depth) return std::nullopt;
+  if (length >= counted.min_length()) return found;
+  if (counted.min_length() - length <= found.depth) return std::nullopt;
+  found.exits = nullptr;
+  return found;
+}
+
 inline shortcut make_shortcut(const string_lexeme& lexeme, trie_place place, rise limit,
                               const shortcut_source& source) {
+  const bool is_root = place.node == &source.vocabulary().trie.root();
   const auto make = [&] {
-    return place.node == &source.vocabulary().trie.root()
-               ? judge_vocabulary(lexeme, limit, source)
-               : make_shortcut<string_lexeme>(lexeme, place, limit, source);
+    return is_root ? judge_vocabulary(lexeme, limit, source)
+                   : make_shortcut<string_lexeme>(lexeme, place, limit, source);
   };
   const string_reader& reader = lexeme.reader();
+  if (limit == unmeasured && lexeme.minds_length() && reader.dfa().size() == 1) {
+    if (const std::optional<shortcut> found = from_uncounted(lexeme, place, source)) return *found;
+  }
   if (limit != unmeasured || lexeme.minds_length() || reader.style().is_bare || !reader.dfa().never_dies() ||
       lexeme.start().phase != string_phase::between) {
     return make();
   }
-  const early_quotes quotes{lexeme, place};
+  const early_quotes quotes{lexeme, is_root ? root_of(source.vocabulary().rare_trie) : place};
   return source.cache().find_or_add(list_question{quotes.list()}, make);
 }
 

@@ -79,9 +79,9 @@ inline std::vector<std::string> varied_schemas() {
         R"({"type":"string","pattern":"^[\\p{L}\"]{2,}[😀-😏]?$"})",
         R"({"type":"string","pattern":"^(ab|雪|\\n)+[0-9]{2}$"})",
         R"({"type":"string","pattern":"^.[a-z]*$"})", R"({"type":"string","pattern":"[0-9]{2}"})",
-        R"({"type":"string","format":"date-time"})", R"({"type":"string","format":"email"})",
-        R"({"type":"string","format":"hostname"})", R"({"type":"string","format":"uuid"})",
-        R"({"type":"integer","minimum":-12,"maximum":40000})",
+        R"({"type":"string","pattern":"^[0-9a-f]{11,24}$"})", R"({"type":"string","format":"date-time"})",
+        R"({"type":"string","format":"email"})", R"({"type":"string","format":"hostname"})",
+        R"({"type":"string","format":"uuid"})", R"({"type":"integer","minimum":-12,"maximum":40000})",
         R"({"type":"number","minimum":-2.5,"exclusiveMaximum":0.75})",
         R"({"type":"number","multipleOf":0.25,"minimum":100})"}) {
     schemas.push_back(object_of(value));

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <strictly/core/inlining.hpp>
 #include <strictly/core/table.hpp>
 #include <strictly/rules/automaton.hpp>
 #include <strictly/rules/string_language.hpp>
@@ -67,7 +68,7 @@ class string_reader {
   [[nodiscard]] bool bans_nul() const { return !style_.allows_nul && dfa().class_of(0) == dfa().class_of(1); }
 
   // A refused byte may leave `cursor` changed.
-  step_result advance(string_cursor& cursor, char byte) const {
+  STRICTLY_INLINE step_result advance(string_cursor& cursor, char byte) const {
     const auto code = static_cast<unsigned char>(byte);
     if (cursor.phase != string_phase::between || code >= 0x80) return result(advance_within(cursor, byte));
     if (!style_.is_bare) {
@@ -95,7 +96,7 @@ class string_reader {
   }
 
   // Takes a whole character.
-  bool take(string_cursor& cursor, char32_t c) const {
+  STRICTLY_INLINE bool take(string_cursor& cursor, char32_t c) const {
     if (c == 0 && bans_nul()) return false;
     if (dfa_ != nullptr) cursor.state = dfa_->next(cursor.state, c);
     return cursor.state != none && count(cursor);

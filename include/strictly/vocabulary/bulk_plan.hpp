@@ -74,14 +74,17 @@ inline const token_set& tokens_of(const bulk_plan& plan, const shortcut_source& 
 // The tags of the tokens that a plan leaves undecided, after each first character.
 using lead_tags = std::array<std::uint8_t, token_slices::wide_lead + 1>;
 
-// Takes the plan's tokens, and tries those that it leaves undecided.
+// Takes the plan's tokens, and tries those that it leaves undecided and those of one byte.
 template <class Lexeme>
 shortcut finish_with_plan(shortcut_builder<Lexeme>& builder, const typename Lexeme::cursor& start,
                           const bulk_plan& plan, const lead_tags& undecided, const shortcut_source& source) {
-  const token_trie& trie = source.vocabulary().trie;
-  for (const trie_node& child : trie.children(trie.root())) {
-    const std::uint8_t wanted = undecided[token_slices::lead_of(child.byte)];
-    if ((child.tags & wanted) != 0) builder.explore(child, start, 0, wanted);
+  for (const bool are_rare : {true, false}) {
+    const token_trie& trie = are_rare ? source.vocabulary().rare_trie : source.vocabulary().trie;
+    builder.move_to(trie);
+    for (const trie_node& child : trie.children(trie.root())) {
+      const std::uint8_t wanted = undecided[token_slices::lead_of(child.byte)];
+      if (wanted != 0 && ((wanted & ~rare_tags) == 0) == are_rare) builder.explore(child, start, 0, wanted);
+    }
   }
   shortcut made = builder.finish(source.vocabulary(), source.cache());
   if (plan != bulk_plan{}) made.bulk = &tokens_of(plan, source);

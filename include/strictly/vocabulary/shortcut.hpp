@@ -35,6 +35,7 @@ struct shortcut {
   const token_set* inside = nullptr;  // the others that do
   const token_trie* exits = nullptr;  // what is left of the tokens that do not
   rise highest_rise = no_rise;
+  std::uint32_t depth = 0;  // no token has more characters inside
 
   static std::size_t memory() { return 0; }
 };
@@ -77,25 +78,28 @@ inline shortcut store_shortcut(const std::vector<std::uint32_t>& inside,
 // The tokens that a walk of a trie has found so far, whatever its lexeme.
 class shortcut_tokens {
  public:
-  STRICTLY_NOINLINE explicit shortcut_tokens(const token_trie& trie) : trie_(trie) {
+  STRICTLY_NOINLINE explicit shortcut_tokens(const token_trie& trie) : trie_(&trie) {
     inside_.reserve(2048);
     exits_.reserve(4096);
   }
 
+  [[nodiscard]] const token_trie& trie() const { return *trie_; }
+  void move_to(const token_trie& trie) { trie_ = &trie; }
+
   // The tokens at `node` end inside the lexeme.
   void stay(const trie_node& node) {
-    for (const std::uint32_t token : trie_.tokens(node)) inside_.push_back(token);
+    for (const std::uint32_t token : trie_->tokens(node)) inside_.push_back(token);
   }
 
   // The tokens at `node` have `left` bytes outside the lexeme.
   void leave(const trie_node& node, std::uint32_t left, std::string_view spelling) {
-    for (const std::uint32_t token : trie_.tokens(node)) {
+    for (const std::uint32_t token : trie_->tokens(node)) {
       exits_.push_back(token);
       exits_.push_back(left);
     }
     if (spelling.empty()) {
-      for (const trie_node& child : trie_.children(node)) leave(child, left + 1, {});
-    } else if (const trie_node* const child = trie_.child(node, spelling[0])) {
+      for (const trie_node& child : trie_->children(node)) leave(child, left + 1, {});
+    } else if (const trie_node* const child = trie_->child(node, spelling[0])) {
       leave(*child, left + 1, spelling.substr(1));
     }
   }
@@ -105,7 +109,7 @@ class shortcut_tokens {
   }
 
  private:
-  const token_trie& trie_;
+  const token_trie* trie_;
   std::vector<std::uint32_t> inside_;
   std::vector<std::uint32_t> exits_;
 };
@@ -119,12 +123,14 @@ class shortcut_builder {
 
   shortcut_builder(const Lexeme& lexeme, const token_trie& trie, const cursor& start, rise limit)
       : lexeme_(lexeme),
-        trie_(trie),
         limit_(limit),
         start_ending_(limit == unmeasured ? 0 : ending_of(start)),
         found_(trie) {}
 
   [[nodiscard]] bool is_measured() const { return limit_ != unmeasured; }
+
+  void move_to(const token_trie& trie) { found_.move_to(trie); }
+  void note_depth(std::uint32_t depth) { depth_ = std::max(depth_, depth); }
 
   // Whether a token may end at `at`.
   bool fits(const cursor& at) {
@@ -136,7 +142,7 @@ class shortcut_builder {
 
   void explore_below(const trie_node& node, const cursor& at, std::uint32_t depth = 0,
                      std::uint8_t tags = 0xFF) {
-    for (const trie_node& child : trie_.children(node)) {
+    for (const trie_node& child : found_.trie().children(node)) {
       if ((child.tags & tags) != 0) explore(child, at, depth, tags);
     }
   }
@@ -150,12 +156,15 @@ class shortcut_builder {
       case step_result::undecided: return found_.leave(node, depth + 1, {});
       case step_result::taken: break;
     }
+    note_depth(depth + 1);
     if (node.tokens != none && fits(at)) found_.stay(node);
     explore_below(node, at, depth + 1, tags);
   }
 
   shortcut finish(const vocabulary_data& vocabulary, memo& cache) const {
-    return found_.store(highest_rise_, vocabulary, cache);
+    shortcut made = found_.store(highest_rise_, vocabulary, cache);
+    made.depth = depth_;
+    return made;
   }
 
  private:
@@ -164,11 +173,11 @@ class shortcut_builder {
   }
 
   const Lexeme& lexeme_;
-  const token_trie& trie_;
   rise limit_;
   std::int64_t start_ending_;
   shortcut_tokens found_;
   rise highest_rise_ = no_rise;
+  std::uint32_t depth_ = 0;
 };
 
 // Finds or builds shortcuts. For this, a lexeme also has `start()`, and is a question in the sense of `memo`.

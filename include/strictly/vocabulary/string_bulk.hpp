@@ -42,6 +42,12 @@ class slice_judge {
     }
   }
 
+  [[nodiscard]] bool is_ascii_only(std::uint32_t state) const {
+    const auto ranges = dfa_.ranges().subspan(dfa_.range_of(0x80));
+    return std::all_of(ranges.begin(), ranges.end(),
+                       [&](class_range range) { return dfa_.next_by_class(state, range.class_id) == none; });
+  }
+
   // Whether all wide characters lead from `state` to one state.
   [[nodiscard]] bool treats_wide_alike(std::uint32_t state) const {
     const std::uint32_t first = dfa_.next(state, 0x80);
@@ -173,7 +179,9 @@ inline shortcut judge_vocabulary(const string_lexeme& lexeme, rise limit, const 
     tags[lead] = 0xFF;
     string_cursor at = start;
     if (lead == token_slices::wide_lead) {
-      if (at.phase != string_phase::between || !judge.treats_wide_alike(at.state)) continue;
+      if (at.phase != string_phase::between) continue;
+      if (judge.is_ascii_only(at.state)) tags[lead] = 0;
+      if (tags[lead] == 0 || !judge.treats_wide_alike(at.state)) continue;
       tags[lead] = in_no_slice;
       if (!lexeme.reader().take(at, 0x80)) continue;
     } else if (ascii_kinds[lead] >= char_kind::irregular ||
@@ -186,8 +194,11 @@ inline shortcut judge_vocabulary(const string_lexeme& lexeme, rise limit, const 
     for (std::size_t slice = 0; slice != slice_count; ++slice) {
       length_span taken = verdicts.taken[slice];
       taken.last = static_cast<std::uint8_t>(std::min<std::uint32_t>(taken.last, slices.longest_in(slice)));
-      if (taken.last >= std::max<std::uint8_t>(taken.first, slice_definitions[slice].always_has == 0 ? 1 : 2))
-        plan[lead][slice] = taken;
+      // The walk finds an ASCII character's own token, which spares most narrow patterns a plan.
+      const bool has_lone_leads = lead == token_slices::wide_lead && slice_definitions[slice].always_has == 0;
+      if (taken.last < std::max<std::uint8_t>(taken.first, has_lone_leads ? 1 : 2)) continue;
+      plan[lead][slice] = taken;
+      builder.note_depth(taken.last);
     }
   }
   return finish_with_plan(builder, start, plan, tags, source);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include <strictly/vocabulary/lexemes.hpp>
@@ -53,19 +55,39 @@ class early_quotes {
   std::vector<std::uint32_t> list_;
 };
 
+// A counted class, such as ^[0-9a-f]{40}$, has a place for each length. Where its bounds lie beyond every
+// token that the class takes, that place's shortcut follows from the uncounted one.
+inline std::optional<shortcut> from_uncounted(const string_lexeme& lexeme, trie_place place,
+                                              const shortcut_source& source) {
+  const string_language& counted = lexeme.reader().language();
+  const auto uncounted = make_string_language(counted.dfa(), 0, unbounded).language;
+  string_cursor from = lexeme.start();
+  const std::uint32_t length = std::exchange(from.length, 0);
+  shortcut found =
+      source.find(string_lexeme{{*uncounted, lexeme.reader().style()}, from, source, place}, place);
+  if (counted.max_length() - length < found.depth) return std::nullopt;
+  if (length >= counted.min_length()) return found;
+  if (counted.min_length() - length <= found.depth) return std::nullopt;
+  found.exits = nullptr;
+  return found;
+}
+
 inline shortcut make_shortcut(const string_lexeme& lexeme, trie_place place, rise limit,
                               const shortcut_source& source) {
+  const bool is_root = place.node == &source.vocabulary().trie.root();
   const auto make = [&] {
-    return place.node == &source.vocabulary().trie.root()
-               ? judge_vocabulary(lexeme, limit, source)
-               : make_shortcut<string_lexeme>(lexeme, place, limit, source);
+    return is_root ? judge_vocabulary(lexeme, limit, source)
+                   : make_shortcut<string_lexeme>(lexeme, place, limit, source);
   };
   const string_reader& reader = lexeme.reader();
+  if (limit == unmeasured && lexeme.minds_length() && reader.dfa().size() == 1) {
+    if (const std::optional<shortcut> found = from_uncounted(lexeme, place, source)) return *found;
+  }
   if (limit != unmeasured || lexeme.minds_length() || reader.style().is_bare || !reader.dfa().never_dies() ||
       lexeme.start().phase != string_phase::between) {
     return make();
   }
-  const early_quotes quotes{lexeme, place};
+  const early_quotes quotes{lexeme, is_root ? root_of(source.vocabulary().rare_trie) : place};
   return source.cache().find_or_add(list_question{quotes.list()}, make);
 }
 

@@ -80,6 +80,9 @@ inline constexpr slice_definition slice_definitions[slice_count] = {
 inline constexpr std::uint8_t irregular_tag = 1 << slice_count;
 inline constexpr std::uint8_t control_tag = 2 << slice_count;  // no JSON string can take these whole
 
+// The few tokens that are not plain words or numbers. Most walks need only these.
+inline constexpr std::uint8_t rare_tags = 3 << (unfinished_slice - 1) | irregular_tag | control_tag;
+
 class token_slices {
  public:
   // A first character is its ASCII code, or this.

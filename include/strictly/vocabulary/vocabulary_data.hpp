@@ -76,6 +76,7 @@ struct vocabulary_data {
   bool spells_any_text = true;  // each byte of UTF-8 is a token, so a mask is never empty for want of one
   token_slices slices;
   token_trie trie;
+  token_trie rare_trie;  // the tokens with `rare_tags` or of one byte again, close together in memory
   mutable memo_source memos;
 
  private:
@@ -133,6 +134,11 @@ struct vocabulary_data {
       measure(spelling);
     }
     slices = token_slices{entries, words()};
+    std::vector<trie_entry> rare;
+    for (const trie_entry& entry : entries) {
+      if ((entry.tags & rare_tags) != 0 || entry.size == 1) rare.push_back(entry);
+    }
+    rare_trie = token_trie{std::move(rare)};
     trie = token_trie{std::move(entries)};
     for (unsigned byte = 0; byte != 0xF5; ++byte) {
       const trie_node* const node = trie.child(trie.root(), static_cast<char>(byte));
