@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/mask/matcher.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/matcher.hpp>
 
 #include "harness.hpp"
 

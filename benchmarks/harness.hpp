@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/vocabulary/vocabulary.hpp>
+#include <strictly/vocabulary.hpp>
 
 namespace bench {
 

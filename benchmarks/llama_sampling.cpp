@@ -10,10 +10,10 @@
 
 #include <llama-cpp.h>
 
-#include <strictly/gbnf/gbnf.hpp>
-#include <strictly/grammar/grammar_of.hpp>
-#include <strictly/llama/sampler.hpp>
-#include <strictly/llama/vocabulary.hpp>
+#include <strictly/chat/llama/sampler.hpp>
+#include <strictly/chat/llama/vocabulary.hpp>
+#include <strictly/gbnf.hpp>
+#include <strictly/grammar_of.hpp>
 
 #include "harness.hpp"
 

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <vector>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/mask/matcher.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/matcher.hpp>
 
 #include "harness.hpp"
 
@@ -69,9 +69,8 @@ bool replay_file(const bench::arguments& arguments) {
   std::vector<case_times> all;
   for (const bench::replay_case& input : cases) {
     try {
-      all.push_back(bench::replay(input, mask, [&] {
-        return strictly::matcher{strictly::compile(input.schema), vocabulary};
-      }));
+      all.push_back(bench::replay(
+          input, mask, [&] { return strictly::matcher{strictly::compile(input.schema), vocabulary}; }));
     } catch (const strictly::schema_error&) {
       continue;  // counted as refused
     }

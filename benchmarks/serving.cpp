@@ -11,8 +11,8 @@
 #include <thread>
 #include <vector>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/mask/matcher.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/matcher.hpp>
 
 #include "features.hpp"
 #include "harness.hpp"

@@ -1,6 +1,6 @@
-// Prints include/strictly/rules/format_tables.hpp: the minimal automaton of each format in format.hpp.
+// Prints include/strictly/detail/regex/format_tables.hpp: the minimal automaton of each format in format.hpp.
 //   c++ -std=c++20 -Iinclude scripts/format_tables.cpp -o format_tables
-//   ./format_tables > include/strictly/rules/format_tables.hpp
+//   ./format_tables > include/strictly/detail/regex/format_tables.hpp
 
 #include <cstdint>
 #include <iostream>
@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/rules/determinise.hpp>
-#include <strictly/rules/format.hpp>
+#include <strictly/detail/regex/determinise.hpp>
+#include <strictly/detail/regex/format.hpp>
 
 namespace {
 

@@ -98,7 +98,7 @@ def main() -> None:
     )
     write(
         "unicode_properties.hpp",
-        "strictly/rules/unicode_categories.hpp",
+        "strictly/detail/regex/unicode_categories.hpp",
         table("unicode_flags", FLAGS, ""),
         table("unicode_scripts", SCRIPTS, "sc="),
         table("unicode_script_extensions", SCRIPTS, "scx="),

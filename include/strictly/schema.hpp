@@ -2,5 +2,5 @@
 
 // All that a file needs to describe and annotate types and to name their schemas. It links nothing.
 
-#include <strictly/reflect/annotate.hpp>
-#include <strictly/schema/schema.hpp>
+#include <strictly/annotate.hpp>
+#include <strictly/schema_of.hpp>

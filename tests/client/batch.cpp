@@ -5,7 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/client/batch.hpp>
+#include <strictly/chat/hosted/batch.hpp>
 
 #include "client/wire_samples.hpp"
 #include "tools/shop.hpp"

@@ -5,7 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/client/read_reply.hpp>
+#include <strictly/chat/hosted/read_reply.hpp>
 
 #include "client/wire_samples.hpp"
 #include "tools/shop.hpp"

@@ -8,10 +8,10 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/client/read_reply.hpp>
-#include <strictly/client/request_body.hpp>
-#include <strictly/grammar/compile.hpp>
-#include <strictly/tools/image.hpp>
+#include <strictly/chat/hosted/read_reply.hpp>
+#include <strictly/chat/hosted/request_body.hpp>
+#include <strictly/chat/tools/image.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
 
 #include "client/wire_samples.hpp"
 #include "tools/shop.hpp"

@@ -7,8 +7,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include <strictly/client/reply_stream.hpp>
-#include <strictly/grammar/compile.hpp>
+#include <strictly/chat/hosted/reply_stream.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
 
 #include "client/wire_samples.hpp"
 #include "tools/shop.hpp"

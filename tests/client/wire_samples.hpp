@@ -8,8 +8,8 @@
 
 #include <boost/json.hpp>
 
-#include <strictly/client/api.hpp>
-#include <strictly/client/json_writer.hpp>
+#include <strictly/chat/hosted/api.hpp>
+#include <strictly/detail/json/writer.hpp>
 
 #include "support/data.hpp"
 

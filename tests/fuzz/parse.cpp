@@ -10,9 +10,9 @@
 
 #include <boost/json/parse.hpp>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/typed/json.hpp>
-#include <strictly/typed/serialize.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/json.hpp>
+#include <strictly/serialize.hpp>
 #include <support/types.hpp>
 
 namespace {

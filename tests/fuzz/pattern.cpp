@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include <strictly/gbnf/gbnf_writer.hpp>
-#include <strictly/rules/string_check.hpp>
-#include <strictly/rules/string_language.hpp>
+#include <strictly/detail/emit/gbnf_writer.hpp>
+#include <strictly/detail/regex/string_check.hpp>
+#include <strictly/detail/regex/string_language.hpp>
 
 namespace {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include <strictly/client/turn_reader.hpp>
+#include <strictly/chat/hosted/turn_reader.hpp>
 
 namespace {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/json_schema/provider_check.hpp>
-#include <strictly/json_schema/to_strict.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/engine/json_schema/provider_check.hpp>
+#include <strictly/engine/json_schema/to_strict.hpp>
 #include <support/random_schema.hpp>
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include <strictly/vocabulary/tiktoken.hpp>
-#include <strictly/vocabulary/tokenizer_json.hpp>
+#include <strictly/engine/tokenizer/tiktoken.hpp>
+#include <strictly/engine/tokenizer/tokenizer_json.hpp>
 
 namespace {
 

@@ -7,7 +7,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/gbnf/gbnf.hpp>
+#include <strictly/gbnf.hpp>
 #include <support/types.hpp>
 
 namespace gbnf_text {

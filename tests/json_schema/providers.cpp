@@ -1,8 +1,8 @@
 #include <string>
 #include <vector>
 
-#include <strictly/json_schema/provider_check.hpp>
-#include <strictly/json_schema/to_strict.hpp>
+#include <strictly/engine/json_schema/provider_check.hpp>
+#include <strictly/engine/json_schema/to_strict.hpp>
 
 #include "expect.hpp"
 

@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include <strictly/mask/apply_mask.hpp>
+#include <strictly/engine/matcher/apply_mask.hpp>
 
 namespace kernel_tests {
 

@@ -8,8 +8,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/core/json_string.hpp>
-#include <strictly/grammar/grammar.hpp>
+#include <strictly/detail/json/escapes.hpp>
+#include <strictly/grammar.hpp>
 #include <support/string_walk.hpp>
 #include <support/walk.hpp>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <strictly/mask/batch.hpp>
+#include <strictly/engine/matcher/batch.hpp>
 
 #include "support/mask_oracle.hpp"
 

@@ -1,4 +1,4 @@
 // expect: a tool takes one described struct
-#include <strictly/tools/tool.hpp>
+#include <strictly/chat/tools/tool.hpp>
 
 const auto add = strictly::tool<"add">([](int a, int b) { return a + b; });

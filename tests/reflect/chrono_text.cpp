@@ -4,7 +4,7 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/rules/string_language.hpp>
+#include <strictly/detail/regex/string_language.hpp>
 
 #include "inspect.hpp"
 #include "support/string_walk.hpp"

@@ -9,9 +9,9 @@
 #include <boost/container/static_vector.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/gbnf/gbnf.hpp>
-#include <strictly/typed/parse.hpp>
-#include <strictly/typed/serialize.hpp>
+#include <strictly/gbnf.hpp>
+#include <strictly/parse.hpp>
+#include <strictly/serialize.hpp>
 
 #include "inspect.hpp"
 #include "support/types.hpp"

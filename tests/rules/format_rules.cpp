@@ -8,7 +8,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/rules/string_language.hpp>
+#include <strictly/detail/regex/string_language.hpp>
 #include <support/string_walk.hpp>
 
 namespace format_rules {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include <strictly/rules/number_language.hpp>
-#include <strictly/rules/number_reader.hpp>
+#include <strictly/detail/number/number_language.hpp>
+#include <strictly/detail/number/number_reader.hpp>
 
 namespace number_tests {
 

@@ -4,8 +4,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/rules/string_check.hpp>
-#include <strictly/rules/string_language.hpp>
+#include <strictly/detail/regex/string_check.hpp>
+#include <strictly/detail/regex/string_language.hpp>
 
 namespace pattern_syntax {
 

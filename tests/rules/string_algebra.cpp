@@ -5,9 +5,9 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/rules/automaton_algebra.hpp>
-#include <strictly/rules/determinise.hpp>
-#include <strictly/rules/pattern_parser.hpp>
+#include <strictly/detail/regex/automaton_algebra.hpp>
+#include <strictly/detail/regex/determinise.hpp>
+#include <strictly/detail/regex/pattern_parser.hpp>
 
 namespace string_algebra {
 

@@ -6,9 +6,9 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/core/json_string.hpp>
-#include <strictly/rules/string_check.hpp>
-#include <strictly/rules/string_language.hpp>
+#include <strictly/detail/json/escapes.hpp>
+#include <strictly/detail/regex/string_check.hpp>
+#include <strictly/detail/regex/string_language.hpp>
 
 namespace string_lengths {
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/grammar/bare_text.hpp>
-#include <strictly/grammar/compile.hpp>
+#include <strictly/engine/json_grammar/bare_text.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
 
 #include "support/walk.hpp"
 

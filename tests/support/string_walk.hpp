@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <strictly/rules/string_language.hpp>
+#include <strictly/detail/regex/string_language.hpp>
 
 namespace strictly::test {
 

@@ -16,7 +16,7 @@
 #include <variant>
 #include <vector>
 
-#include <strictly/reflect/annotate.hpp>
+#include <strictly/annotate.hpp>
 
 // Varied types for the tests of every layer. `sample<T>()` is a valid value of each of `sample_types`.
 

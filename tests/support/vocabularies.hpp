@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/vocabulary/tokenizer_json.hpp>
+#include <strictly/engine/tokenizer/tokenizer_json.hpp>
 
 #include "support/data.hpp"
 

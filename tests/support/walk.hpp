@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/mask/matcher.hpp>
+#include <strictly/matcher.hpp>
 
 namespace strictly::test {
 

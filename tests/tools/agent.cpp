@@ -9,8 +9,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/tools/agent.hpp>
+#include <strictly/chat/tools/agent.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
 
 #include "tools/shop.hpp"
 

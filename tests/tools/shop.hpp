@@ -8,8 +8,8 @@
 
 #include <boost/describe.hpp>
 
+#include <strictly/chat/tools/toolbox.hpp>
 #include <strictly/schema.hpp>
-#include <strictly/tools/toolbox.hpp>
 
 namespace shop {
 

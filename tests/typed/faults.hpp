@@ -3,7 +3,7 @@
 #include <string>
 #include <variant>
 
-#include <strictly/typed/parse.hpp>
+#include <strictly/parse.hpp>
 
 namespace strictly::test {
 

@@ -6,9 +6,9 @@
 #include <boost/json.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/typed/json.hpp>
-#include <strictly/typed/serialize.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/json.hpp>
+#include <strictly/serialize.hpp>
 
 #include <typed/faults.hpp>
 

@@ -4,7 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/vocabulary/tiktoken.hpp>
+#include <strictly/engine/tokenizer/tiktoken.hpp>
 
 namespace tiktoken_test {
 

@@ -12,7 +12,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/curl/client.hpp>
+#include <strictly/chat/curl/client.hpp>
 
 #include "client/live/test_server.hpp"
 #include "client/wire_samples.hpp"

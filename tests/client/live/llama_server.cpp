@@ -7,7 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include <strictly/curl/client.hpp>
+#include <strictly/chat/curl/client.hpp>
 
 #include "client/live/test_server.hpp"
 #include "client/wire_samples.hpp"

@@ -6,7 +6,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/curl/client.hpp>
+#include <strictly/chat/curl/client.hpp>
 
 #include "client/live/test_server.hpp"
 

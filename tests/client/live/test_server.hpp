@@ -8,7 +8,7 @@
 
 #include <boost/json.hpp>
 
-#include <strictly/curl/client.hpp>
+#include <strictly/chat/curl/client.hpp>
 
 #include "support/data.hpp"
 

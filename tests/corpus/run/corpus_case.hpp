@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/json_schema/read_document.hpp>
+#include <strictly/engine/json_schema/read_document.hpp>
 
 namespace strictly::test {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/typed/json.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/json.hpp>
 #include <support/random_schema.hpp>
 
 #include "judge_input.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/core/json_string.hpp>
+#include <strictly/detail/json/escapes.hpp>
 
 namespace strictly::test {
 

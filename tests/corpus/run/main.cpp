@@ -19,8 +19,8 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/typed/json.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/json.hpp>
 #include <support/vocabularies.hpp>
 #include <support/walk.hpp>
 

@@ -14,9 +14,9 @@
 #include <boost/mp11/algorithm.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/gbnf/gbnf.hpp>
-#include <strictly/rules/number_reader.hpp>
-#include <strictly/typed/serialize.hpp>
+#include <strictly/detail/number/number_reader.hpp>
+#include <strictly/gbnf.hpp>
+#include <strictly/serialize.hpp>
 #include <support/data.hpp>
 #include <support/string_walk.hpp>
 #include <support/types.hpp>

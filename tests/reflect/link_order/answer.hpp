@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include <strictly/gbnf/gbnf.hpp>
+#include <strictly/gbnf.hpp>
+#include <strictly/parse.hpp>
 #include <strictly/schema.hpp>
-#include <strictly/typed/parse.hpp>
-#include <strictly/typed/serialize.hpp>
+#include <strictly/serialize.hpp>
 
 struct Score {
   int points = 0;

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/typed/json.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/json.hpp>
 
 #include <corpus/run/judge_input.hpp>
 #include <support/walk.hpp>

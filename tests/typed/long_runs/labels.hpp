@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include <strictly/grammar/compile.hpp>
-#include <strictly/typed/json.hpp>
+#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/json.hpp>
 
 #include <corpus/run/corpus_case.hpp>
 #include <support/data.hpp>

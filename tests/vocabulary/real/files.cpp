@@ -4,7 +4,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/vocabulary/tiktoken.hpp>
+#include <strictly/engine/tokenizer/tiktoken.hpp>
 
 #include "support/vocabularies.hpp"
 

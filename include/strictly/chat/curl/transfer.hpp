@@ -1,0 +1,210 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <curl/curl.h>
+
+#include <strictly/chat/curl/handles.hpp>
+#include <strictly/chat/curl/options.hpp>
+#include <strictly/chat/hosted/provider_error.hpp>
+
+namespace strictly::detail {
+
+enum class http_method : unsigned char { get, post_json, post_batch_file };
+
+struct http_request {
+  http_method method = http_method::get;
+  std::string path{};
+  std::string_view body{};
+  std::stop_token cancel{};
+  std::function<void(std::string_view)> on_bytes{};  // if set, takes the body of a success as it arrives
+};
+
+struct http_result {
+  int status = 0;
+  std::vector<http_header> headers{};
+  std::string body{};
+  std::string redirect{};
+  std::optional<error> failure{};
+  bool is_lasting = false;  // another attempt would fail in the same way
+  bool is_cancelled = false;
+
+  [[nodiscard]] std::string_view header(std::string_view name) const {
+    for (const http_header& line : headers) {
+      if (line.name == name) return line.value;
+    }
+    return {};
+  }
+};
+
+// One HTTP exchange, with no retry and no redirect.
+class transfer {
+ public:
+  transfer(CURLM* connections, const client_options& options, const http_request& asked)
+      : multi_(connections), options_(&options), asked_(&asked) {}
+  transfer(const transfer&) = delete;
+  transfer& operator=(const transfer&) = delete;
+  ~transfer() { curl_multi_remove_handle(multi_, easy_.get()); }
+
+  void add_header(const std::string& line) {
+    curl_slist* const longer = allocated(curl_slist_append(headers_.get(), line.c_str()));
+    if (!headers_) headers_.reset(longer);
+  }
+
+  http_result run(const std::string& url) && {
+    prepare(url);
+    const std::stop_callback wake{asked_->cancel, [this] { curl_multi_wakeup(multi_); }};
+    CURLMcode state = curl_multi_add_handle(multi_, easy_.get());
+    for (int running = 1; state == CURLM_OK;) {
+      result_.is_cancelled = asked_->cancel.stop_requested();
+      if (result_.is_cancelled) break;
+      state = curl_multi_perform(multi_, &running);
+      deliver();
+      if (state != CURLM_OK) break;
+      if (running == 0) return finish();
+      const auto patience = time_left();
+      if (patience.count() <= 0) {
+        fail(client_errc::timeout,
+             "the server was silent for " + std::to_string(options_->timeout.count()) + " ms");
+        break;
+      }
+      state = curl_multi_poll(multi_, nullptr, 0, static_cast<int>(patience.count()), nullptr);
+    }
+    if (state != CURLM_OK) fail(client_errc::transport, curl_multi_strerror(state));
+    return std::move(result_);
+  }
+
+ private:
+  using clock = std::chrono::steady_clock;
+
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    curl_easy_setopt(easy_.get(), option, value);
+  }
+
+  template <class Value>
+  [[nodiscard]] Value get(CURLINFO what) const {
+    Value value{};
+    curl_easy_getinfo(easy_.get(), what, &value);
+    return value;
+  }
+
+  void prepare(const std::string& url) {
+    set(CURLOPT_URL, url.c_str());
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_USERAGENT, "strictly");
+    set(CURLOPT_ACCEPT_ENCODING, "");
+    set(CURLOPT_TCP_KEEPALIVE, 1L);
+    set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(options_->connect_timeout.count()));
+    set(CURLOPT_ERRORBUFFER, static_cast<char*>(cause_));
+    set(CURLOPT_HEADERFUNCTION, &receive<&transfer::take_header>);
+    set(CURLOPT_HEADERDATA, this);
+    set(CURLOPT_WRITEFUNCTION, &receive<&transfer::take_body>);
+    set(CURLOPT_WRITEDATA, this);
+    if (!options_->ca_file.empty()) set(CURLOPT_CAINFO, options_->ca_file.c_str());
+    if (asked_->method == http_method::post_json) {
+      add_header("content-type: application/json");
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(asked_->body.size()));
+      set(CURLOPT_POSTFIELDS, asked_->body.data());
+    } else if (asked_->method == http_method::post_batch_file) {
+      form_.reset(allocated(curl_mime_init(easy_.get())));
+      add_form_part("purpose", "batch");
+      curl_mime_filename(add_form_part("file", asked_->body), "batch.jsonl");
+      set(CURLOPT_MIMEPOST, form_.get());
+    }
+    add_header("expect:");  // or a large body first waits a second for the server's leave
+    set(CURLOPT_HTTPHEADER, headers_.get());
+  }
+
+  curl_mimepart* add_form_part(const char* name, std::string_view data) {
+    curl_mimepart* const part = allocated(curl_mime_addpart(form_.get()));
+    curl_mime_name(part, name);
+    curl_mime_data(part, data.data(), data.size());
+    return part;
+  }
+
+  // libcurl's callback. It only stores: the caller's code runs in `deliver`, where it may throw.
+  template <void (transfer::*Take)(std::string_view)>
+  static std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* context) noexcept {
+    transfer& self = *static_cast<transfer*>(context);
+    self.received_ += size;
+    if (self.is_too_large()) return 0;
+    try {
+      (self.*Take)({data, size});
+      return size;
+    } catch (...) {
+      self.thrown_ = std::current_exception();
+      return 0;
+    }
+  }
+
+  void take_header(std::string_view line) {
+    if (auto header = split_header(line)) result_.headers.push_back(std::move(*header));
+  }
+
+  void take_body(std::string_view bytes) { result_.body.append(bytes); }
+
+  [[nodiscard]] bool is_too_large() const { return received_ > options_->max_reply_bytes; }
+
+  void deliver() {
+    if (thrown_) std::rethrow_exception(thrown_);
+    result_.status = static_cast<int>(get<long>(CURLINFO_RESPONSE_CODE));
+    if (!asked_->on_bytes || !is_success(result_.status) || result_.body.empty()) return;
+    asked_->on_bytes(result_.body);
+    result_.body.clear();
+  }
+
+  // Until the silence is too long, but at most a second.
+  std::chrono::milliseconds time_left() {
+    const std::size_t moved = received_ + static_cast<std::size_t>(get<curl_off_t>(CURLINFO_SIZE_UPLOAD_T));
+    if (std::exchange(moved_, moved) != moved) last_moved_ = clock::now();
+    const auto silence = std::chrono::duration_cast<std::chrono::milliseconds>(clock::now() - last_moved_);
+    return std::min(options_->timeout - silence, std::chrono::milliseconds{1000});
+  }
+
+  http_result finish() {
+    int left = 0;
+    const CURLMsg* const ending = curl_multi_info_read(multi_, &left);
+    const CURLcode code = ending != nullptr ? ending->data.result : CURLE_RECV_ERROR;
+    result_.is_lasting =
+        is_too_large() || code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
+    if (is_too_large()) {
+      fail(client_errc::too_large,
+           "the reply is past max_reply_bytes, " + std::to_string(options_->max_reply_bytes));
+    } else if (code != CURLE_OK) {
+      fail(code == CURLE_OPERATION_TIMEDOUT ? client_errc::timeout : client_errc::transport,
+           cause_[0] != 0 ? static_cast<const char*>(cause_) : curl_easy_strerror(code));
+    } else if (const char* target = get<char*>(CURLINFO_REDIRECT_URL)) {
+      result_.redirect = target;
+    }
+    return std::move(result_);
+  }
+
+  void fail(client_errc code, std::string cause) { result_.failure = error{code, {}, std::move(cause)}; }
+
+  CURLM* multi_;
+  const client_options* options_;
+  const http_request* asked_;
+  char cause_[CURL_ERROR_SIZE]{};
+  http_result result_;
+  std::exception_ptr thrown_;
+  std::size_t received_ = 0;
+  std::size_t moved_ = 0;
+  clock::time_point last_moved_ = clock::now();
+  curl_ptr<curl_slist> headers_;
+  curl_ptr<curl_mime> form_;
+  easy_handle easy_{allocated(curl_easy_init()), curl_easy_cleanup};  // last, as it uses the others
+};
+
+}  // namespace strictly::detail

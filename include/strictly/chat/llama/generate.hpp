@@ -1,0 +1,74 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <boost/json/value.hpp>
+
+#include <strictly/chat/hosted/reply_stream.hpp>
+#include <strictly/chat/llama/model.hpp>
+#include <strictly/chat/tools/answer.hpp>
+
+namespace strictly {
+namespace llama {
+
+// What is put to a model: the text of a user's message, or a conversation.
+struct input {
+  template <std::convertible_to<std::string_view> Text>
+  input(const Text& text) : messages{user_message(std::string{std::string_view{text}})} {}
+  input(conversation given) : messages(std::move(given)) {}
+  input(std::initializer_list<message> given) : messages(given) {}
+
+  conversation messages;
+};
+
+}  // namespace llama
+
+namespace detail {
+
+template <class T, class Identity>
+outcome<T> generate_as(llama::model& local, llama::input asked, const llama::generate_options& options,
+                       stream_events<T, Identity> events, answer_options<T, Identity> answer) {
+  answer.limits.max_depth = unbounded;  // the mask bounds the depth
+  event_dispatcher<T, Identity> dispatcher{std::move(events), answer};
+  turn said =
+      local.complete({.messages = std::move(asked.messages)}, format_of(answer), options, &dispatcher);
+  return check_answer(said.outcome, answer);
+}
+
+}  // namespace detail
+
+namespace llama {
+
+// Applies the chat template, tells the model the schema and how to refuse, and decodes a `T` under the mask.
+// `boost::json::value` gives any JSON object, and `prose` free text.
+template <class T, class Identity = detail::identity_of<T>>
+outcome<T> generate(model& local, input asked, const generate_options& options = {},
+                    stream_events<T, Identity> events = {}) {
+  return detail::generate_as<T, Identity>(local, std::move(asked), options, std::move(events), {});
+}
+
+// With some strings limited to lists.
+template <class T, class Identity>
+outcome<T> generate(model& local, const choices<T, Identity>& lists, input asked,
+                    const generate_options& options = {},
+                    std::type_identity_t<stream_events<T, Identity>> events = {}) {
+  return detail::generate_as<T, Identity>(local, std::move(asked), options, std::move(events),
+                                          {.schema = lists});
+}
+
+// For a run-time schema. Bare text, from `text_matching` or `text_one_of`, comes back as a string.
+template <class Value = boost::json::value>
+outcome<Value> generate(model& local, const grammar& schema, input asked,
+                        const generate_options& options = {},
+                        std::type_identity_t<stream_events<Value>> events = {}) {
+  return detail::generate_as<Value, detail::identity_of<Value>>(local, std::move(asked), options,
+                                                                std::move(events), {.schema = schema});
+}
+
+}  // namespace llama
+}  // namespace strictly

@@ -1,0 +1,103 @@
+#pragma once
+
+// What a request asks of the prompt and of the mask, and what the decoded text then means.
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <boost/json/value.hpp>
+
+#include <strictly/chat/llama/options.hpp>
+#include <strictly/chat/tools/answer.hpp>
+#include <strictly/chat/tools/call_grammar.hpp>
+#include <strictly/decoder.hpp>
+#include <strictly/detail/emit/prompt_writer.hpp>
+#include <strictly/json.hpp>
+
+namespace strictly::detail {
+
+// Outside JSON a model may write any bytes. Each that is part of no character becomes U+FFFD.
+inline std::string as_utf8(std::string_view bytes) {
+  std::string text;
+  for (std::size_t at = 0; at != bytes.size();) {
+    const char32_t c = read_utf8(bytes, at);
+    append_utf8(text, c == bad_utf8 ? U'\uFFFD' : c);
+  }
+  return text;
+}
+
+// A type's root is an object and a JSON Schema keeps its text, so any other string is bare text.
+inline grammar grammar_for(const answer_format& format) {
+  if (format.kind != answer_kind::schema) return json_object();
+  if (!format.shape) throw std::invalid_argument{"strictly: the answer_format has no schema"};
+  const shape& wanted = *format.shape;
+  const bool is_bare = wanted.source.empty() && wanted.nodes[wanted.root].kind == node_kind::string;
+  std::optional<grammar> made = make_grammar(wanted, format.shape, {.is_bare = is_bare});
+  if (!made) throw std::invalid_argument{"strictly: no grammar can be made for " + format.name};
+  return std::move(*made);
+}
+
+struct turn_plan {
+  turn_plan(const request& asked, const answer_format& format, const call_format& calls,
+            llama::generate_options given)
+      : options(std::move(given)), answer(grammar_for(format)), kind(format.kind) {
+    if (asked.max_tokens != 0) options.decode.max_tokens = asked.max_tokens;
+    if (asked.cancel.stop_possible()) options.cancel = asked.cancel;
+    options.temperature = asked.temperature.value_or(options.temperature);
+    options.decode.calls.reset();
+    check_tool_choice(asked);
+    if (is_prose() || (!asked.tools.empty() && asked.tool_choice.mode != tool_mode::none)) {
+      options.decode.calls =
+          calls_for(asked, calls, is_prose() ? without_calls::prose : without_calls::answer);
+    }
+    const bool is_distinct =
+        is_json() && !typed::can_look_like_refusal(*typed::expectation_of_grammar(answer).rules);
+    options.decode.allow_refusal = is_json() && options.decode.allow_refusal.value_or(is_distinct);
+  }
+
+  [[nodiscard]] bool is_prose() const { return kind == answer_kind::prose; }
+  [[nodiscard]] bool is_json() const { return !is_prose() && !answer.data().is_bare; }
+  [[nodiscard]] bool may_refuse() const { return options.decode.allow_refusal.value_or(false); }
+
+  [[nodiscard]] std::string instructions() const {
+    std::string text;
+    if (options.describe_schema && is_json()) append_prompt(text, answer.shape(), may_refuse());
+    return text;
+  }
+
+  // The outcome of a sequence that has finished by itself. `calls` are those that it holds.
+  [[nodiscard]] turn conclude(const decoder<boost::json::value>& decoding,
+                              std::vector<tool_call> calls) const {
+    const std::string text = as_utf8(decoding.text());
+    outcome_details details{text, as_utf8(decoding.reasoning())};
+    const bool is_stopped = decoding.status() == match_status::stopped;
+    if (calls.empty() ? is_prose() && is_stopped : decoding.can_stop()) {
+      if (decoding.raw_wound_down()) details.wound_down = "";
+      return {{prose{text}, std::move(details)}, {assistant_message(text, std::move(calls))}};
+    }
+    if (is_prose() || !calls.empty()) {
+      if (std::optional<error> failure = decoding.last_error()) return {{std::move(*failure), details}};
+      return {{incomplete{text, incomplete_reason::length}, std::move(details)}, {assistant_message(text)}};
+    }
+    const outcome<boost::json::value> result = decoding.finish();
+    details.wound_down = result.wound_down();
+    // A whole text with a repeat in a set is left for the caller's check, which can ask again.
+    if (result || (is_stopped && std::holds_alternative<error>(result))) {
+      return {{prose{text}, std::move(details)}, {assistant_message(text)}};
+    }
+    turn said{without_value<prose>(result), {assistant_message(text)}};
+    said.outcome.details() = std::move(details);
+    return said;
+  }
+
+  llama::generate_options options;
+  grammar answer;
+  answer_kind kind;
+};
+
+}  // namespace strictly::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <strictly/engine/json_grammar/recognizer.hpp>
+#include <strictly/engine/tokens/token_set.hpp>
+#include <strictly/grammar.hpp>
+
+namespace strictly {
+
+enum class reasoning_start : std::uint8_t {
+  off,
+  opened_by_prompt,  // the text begins inside the block
+  opened_by_model,   // the model may open a block, or answer at once
+};
+
+// Free text before the answer. A marker may be a special token, plain tokens or a mix.
+struct reasoning_options {
+  reasoning_start start = reasoning_start::off;
+  std::string open = "<think>";
+  std::string close = "</think>";
+  std::size_t max_tokens = 0;  // after so many, only the closing marker is allowed; 0 for no limit
+};
+
+// What a turn holds when it has no call.
+enum class without_calls : std::uint8_t {
+  prose,   // free text, which may also precede calls
+  answer,  // a value of the matcher's grammar
+  forbidden,
+};
+
+// Tool calls, each a JSON object between markers. Whitespace may surround any marker.
+struct call_options {
+  strictly::grammar grammar;  // of one call
+  std::string open{};
+  std::string close{};
+  std::string separator{};
+  bool open_is_optional = false;  // a turn or a call may begin with the object itself
+  without_calls otherwise = without_calls::prose;
+  std::size_t max_calls = SIZE_MAX;
+};
+
+struct decode_options {
+  // Lets the model write {"refusal":"..."} instead. Unset, a `decoder` does and a `matcher` does not.
+  std::optional<bool> allow_refusal{};
+  // The stop token counts. 0 for no limit.
+  std::size_t max_tokens = 0;
+  // Narrows the mask as `max_tokens` nears, so that the value always closes in time.
+  bool wind_down = false;
+  // Replaces the vocabulary's stop tokens.
+  std::vector<token_id> stops{};
+  whitespace_style whitespace = whitespace_style::flexible;
+  // The longest run between lexemes, in bytes.
+  std::size_t max_whitespace = detail::default_max_whitespace;
+  // Of arrays and objects within each other; at most 1,024.
+  std::size_t max_depth = 128;
+  // Whether strings may hold U+0000, on which some models loop.
+  bool allow_nul = true;
+  reasoning_options reasoning{};
+  std::optional<call_options> calls{};
+};
+
+}  // namespace strictly

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <strictly/detail/core/table.hpp>
+
+namespace strictly::detail {
+
+// Numbers distinct things from 0 in the order in which they are first seen. The caller keeps the things.
+class hash_index {
+ public:
+  // The number of the thing with this key for which `is_same(number)` holds; for a new one, the old `size()`.
+  template <class Same>
+  constexpr std::uint32_t find_or_add(std::uint64_t key, Same is_same) {
+    if (2 * size_ >= slots_.size()) grow();
+    const std::uint32_t mask = slots_.size() - 1;
+    for (std::uint32_t at = home(key);; ++at) {
+      slot& found = slots_[at & mask];
+      if (found.number == none) {
+        found = {key, size_};
+        return size_++;
+      }
+      if (found.key == key && is_same(found.number)) return found.number;
+    }
+  }
+
+  // For things that their key identifies.
+  constexpr std::uint32_t find_or_add(std::uint64_t key) {
+    return find_or_add(key, [](std::uint32_t) { return true; });
+  }
+
+  // As `find_or_add`, but `none` for a new thing.
+  template <class Same>
+  [[nodiscard]] constexpr std::uint32_t find(std::uint64_t key, Same is_same) const {
+    if (slots_.empty()) return none;
+    for (std::uint32_t at = home(key);; ++at) {
+      const slot& found = slots_[at & (slots_.size() - 1)];
+      if (found.number == none || (found.key == key && is_same(found.number))) return found.number;
+    }
+  }
+
+  [[nodiscard]] constexpr std::uint32_t size() const { return size_; }
+
+ private:
+  struct slot {
+    std::uint64_t key = 0;
+    std::uint32_t number = none;
+  };
+
+  static constexpr std::uint32_t home(std::uint64_t key) {
+    return static_cast<std::uint32_t>((key ^ key >> 29) * 0x9E37'79B9'7F4A'7C15 >> 32);
+  }
+
+  constexpr void grow() {
+    const table<slot> old = std::exchange(slots_, table<slot>(slots_.empty() ? 64 : 4 * slots_.size()));
+    const std::uint32_t mask = slots_.size() - 1;
+    for (const slot& entry : old) {
+      if (entry.number == none) continue;
+      std::uint32_t at = home(entry.key);
+      while (slots_[at & mask].number != none) ++at;
+      slots_[at & mask] = entry;
+    }
+  }
+
+  table<slot> slots_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace strictly::detail

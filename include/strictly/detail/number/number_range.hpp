@@ -1,0 +1,188 @@
+#pragma once
+
+// Reduces a rule to the least and the greatest number that can be written for it on each side of zero.
+// Exclusive bounds, the step, the digit cap and the storage's range and rounding all end here.
+
+#include <cstdint>
+#include <initializer_list>
+
+#include <strictly/detail/number/decimal.hpp>
+#include <strictly/detail/number/decimal_float.hpp>
+#include <strictly/detail/number/number_rule.hpp>
+#include <strictly/detail/number/number_step.hpp>
+
+namespace strictly::detail {
+
+// Enough for any 64-bit integer or double, however it was printed.
+inline constexpr int usual_digit_cap = 24;
+inline constexpr int max_written_exponent = 999;
+
+// Both ends are above zero, and valid under the rule.
+struct magnitude_range {
+  decimal least;
+  decimal greatest;  // zero if the range is empty
+
+  [[nodiscard]] constexpr bool empty() const { return greatest.is_zero(); }
+  friend constexpr bool operator==(const magnitude_range&, const magnitude_range&) = default;
+};
+
+struct number_range {
+  magnitude_range sides[2];  // positive, negative
+  number_step step;
+  int digit_cap = 0;  // counted from the first digit that is not zero
+  bool integer = false;
+  bool has_zero = false;
+
+  [[nodiscard]] constexpr bool empty() const { return !has_zero && sides[0].empty() && sides[1].empty(); }
+  friend constexpr bool operator==(const number_range&, const number_range&) = default;
+};
+
+// The first `size` digits of `value` as a whole number, plus `offset`, times ten to the `unit`. The sum is
+// not negative.
+[[nodiscard]] constexpr cut_decimal add_to_digits(const decimal& value, int size, std::int64_t offset,
+                                                  int unit) {
+  char reversed[decimal::max_digits + 1]{};
+  int count = 0;
+  for (std::int64_t carry = offset; count < size || carry > 0; ++count) {
+    if (count < size) carry += value.digit(size - 1 - count);
+    const std::int64_t digit = (carry % 10 + 10) % 10;
+    reversed[count] = static_cast<char>('0' + digit);
+    carry = (carry - digit) / 10;
+  }
+  while (count != 0 && reversed[count - 1] == '0') --count;
+  cut_decimal sum;
+  sum.head.exponent = count + unit;
+  while (count != 0 && sum.head.size != decimal::max_digits)
+    sum.head.digits[sum.head.size++] = reversed[--count];
+  sum.inexact = count != 0 && reversed[0] != '0';
+  sum.head.trim();
+  return sum;
+}
+
+// The multiple of `step` with at most `digits` digits that is nearest to a positive bound and within it.
+// Zero if there is none.
+[[nodiscard]] constexpr decimal round_inward(const number_bound& bound, bound_side side, int digits,
+                                             const number_step& step) {
+  const decimal& value = bound.value;
+  const bool upward = side == bound_side::minimum;
+  const bool exclusive = bound.kind == bound_kind::exclusive;
+  int unit = value.exponent - digits;
+  if (!upward && exclusive && value.size == 1 && value.digit(0) == 1) --unit;  // 100 becomes 99.9
+  if (step.factor != 0 && unit < step.exponent) unit = step.exponent;
+  const int size = value.exponent - unit;
+  const bool on_grid = value.size <= size;
+  if (on_grid && !exclusive && step.factor <= 1) return value;
+
+  std::int64_t offset = upward ? (exclusive || !on_grid ? 1 : 0) : (exclusive && on_grid ? -1 : 0);
+  if (step.factor > 1) {
+    std::uint64_t remainder = 0;
+    for (int i = 0; i < size; ++i) remainder = step.append(remainder, value.digit(i));
+    const auto factor = static_cast<std::int64_t>(step.factor_at(unit));
+    const std::int64_t excess = (static_cast<std::int64_t>(remainder) + offset + factor) % factor;
+    offset += upward ? (factor - excess) % factor : -excess;
+  }
+  const cut_decimal result = add_to_digits(value, size, offset, unit);
+  if (!result.inexact && result.head.size <= digits) return result.head;
+  // The carry added a digit, and the next power of ten has a coarser grid.
+  return round_inward({bound_kind::inclusive, to_decimal(1, value.exponent)}, side, digits, step);
+}
+
+// The bound on text that rounds to the float `bits` or lower (a maximum), or to a higher one (a minimum).
+[[nodiscard]] constexpr number_bound rounding_edge(const float_format& format, std::uint64_t bits,
+                                                   bound_side side) {
+  const cut_decimal midpoint = format.expand(bits, 1);
+  const bool rounds_down = midpoint.inexact || bits % 2 == 0;
+  const bool included = rounds_down == (side == bound_side::maximum);
+  return {included ? bound_kind::inclusive : bound_kind::exclusive, midpoint.head};
+}
+
+// Nearly every floating-point rule needs one of these edges, whose expansions are long.
+[[nodiscard]] constexpr number_bound overflow_edge(const float_format& format) {
+  constexpr number_bound single{bound_kind::exclusive, {{"340282356779733661637539395458142568448"}, 39, 39}};
+  constexpr number_bound twice{bound_kind::inclusive, {{"179769313486231580793728971405303415079"}, 39, 309}};
+  return format.greatest == binary32.greatest ? single : twice;
+}
+
+[[nodiscard]] constexpr number_bound underflow_edge(const float_format& format) {
+  constexpr number_bound single{bound_kind::inclusive,
+                                {{"700649232162408535461864791644958065641"}, 39, -45}};
+  constexpr number_bound twice{bound_kind::inclusive,
+                               {{"247032822920623272088284396434110686183"}, 39, -323}};
+  return format.greatest == binary32.greatest ? single : twice;
+}
+
+// Narrows a bound on magnitudes to the text whose stored value is within it too.
+[[nodiscard]] constexpr number_bound bound_as_stored(const number_bound& bound, bound_side side,
+                                                     const float_format& format) {
+  const bool inclusive = bound.kind == bound_kind::inclusive;
+  if (bound.kind == bound_kind::absent || (inclusive && format.round_trips(bound.value))) return bound;
+  if (bound.value.is_zero()) return underflow_edge(format);
+  const std::uint64_t bits = format.last_below(bound.value, inclusive == (side == bound_side::maximum));
+  return tighter(bound, rounding_edge(format, bits, side), side);
+}
+
+// `ceiling` holds where the storage sets no limit.
+[[nodiscard]] constexpr magnitude_range magnitudes_of(const number_rule& rule, bool negative, int digits,
+                                                      const number_step& step, const number_bound& ceiling) {
+  number_bound low = negative ? number_bound{rule.maximum.kind, -rule.maximum.value} : rule.minimum;
+  number_bound high = negative ? number_bound{rule.minimum.kind, -rule.minimum.value} : rule.maximum;
+  if (is_within({}, low, bound_side::minimum)) low = {};
+  if (is_integer_storage(rule.storage)) {
+    high = tighter(high, {bound_kind::inclusive, to_decimal(greatest_magnitude(rule.storage, negative))},
+                   bound_side::maximum);
+  }
+  high = tighter(high, ceiling, bound_side::maximum);
+  if (high.value.negative || high.value.is_zero()) return {};
+  if (rule.storage >= number_storage::float32) {
+    const float_format& format = *float_format_of(rule.storage);
+    low = bound_as_stored(low, bound_side::minimum, format);
+    high = compare(high.value, overflow_edge(format).value) >= 0
+               ? overflow_edge(format)
+               : bound_as_stored(high, bound_side::maximum, format);
+  }
+  // With no floor, the least is a power of ten that no text reaches.
+  const decimal least = !low.value.is_zero() ? round_inward(low, bound_side::minimum, digits, step)
+                        : step.factor != 0   ? to_decimal(step.factor, step.exponent)
+                                             : to_decimal(1, -2 * max_written_exponent);
+  const decimal greatest = round_inward(high, bound_side::maximum, digits, step);
+  return compare(least, greatest) <= 0 ? magnitude_range{least, greatest} : magnitude_range{};
+}
+
+// With `widest`, numbers may be as long and as large as the rule needs, even past what a double holds.
+[[nodiscard]] constexpr number_range range_of(const number_rule& rule, bool widest) {
+  number_range range;
+  range.integer = rule.is_integer();
+  range.has_zero =
+      is_within({}, rule.minimum, bound_side::minimum) && is_within({}, rule.maximum, bound_side::maximum);
+  range.step = number_step{rule.multiple_of};
+  if (range.integer && (range.step.factor == 0 || range.step.exponent < 0)) {
+    range.step = number_step{to_decimal(range.step.factor == 0 ? 1 : range.step.factor_at(0))};
+  }
+
+  int longest = usual_digit_cap;
+  for (const decimal* stated : {&rule.minimum.value, &rule.maximum.value, &rule.multiple_of}) {
+    const int length = range.integer ? stated->exponent : stated->size;
+    if (length > longest) longest = length;
+  }
+  const int digits = widest || longest > decimal::max_digits ? decimal::max_digits : longest;
+  range.digit_cap = widest && range.integer && longest >= digits ? longest + 1 : digits;
+  const number_bound ceiling =
+      range.integer ? number_bound{bound_kind::exclusive, to_decimal(1, range.digit_cap)}
+      : widest      ? number_bound{bound_kind::exclusive, to_decimal(1, max_written_exponent)}
+                    : overflow_edge(binary64);
+  range.sides[0] = magnitudes_of(rule, false, digits, range.step, ceiling);
+  range.sides[1] = magnitudes_of(rule, true, digits, range.step, ceiling);
+  return range;
+}
+
+[[nodiscard]] constexpr number_range range_of(const number_rule& rule) {
+  const number_range usual = range_of(rule, false);
+  return usual.empty() ? range_of(rule, true) : usual;
+}
+
+// Whether some number of at most `decimal::max_digits` significant digits fits the rule and its storage.
+[[nodiscard]] constexpr bool is_satisfiable(const number_rule& rule) {
+  return !rule.has_constraints() || !range_of(rule).empty();
+}
+
+}  // namespace strictly::detail

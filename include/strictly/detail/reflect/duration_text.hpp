@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <strictly/detail/core/static_text.hpp>
+#include <strictly/detail/reflect/time_text.hpp>
+
+// Durations in the spelling of ISO 8601, such as "P1DT2H30M".
+
+namespace strictly::detail {
+
+struct duration_unit {
+  char letter = 0;
+  std::uint64_t seconds = 0;
+};
+
+// Years and months have std::chrono's average lengths.
+inline constexpr duration_unit duration_units[] = {
+    {'Y', 31'556'952}, {'M', 2'629'746}, {'W', 604'800}, {'D', 86'400}, {'H', 3'600}, {'M', 60}, {'S', 1}};
+inline constexpr std::size_t week_unit = 2;
+inline constexpr std::size_t day_unit = 3;
+inline constexpr std::size_t first_time_unit = 4;
+inline constexpr std::size_t second_unit = 6;
+
+// Which units a duration type takes, and how many digits of each, so that every text is a whole number of
+// its ticks and none overflows it.
+struct duration_form {
+  std::uint64_t numerator = 1;  // a tick is `numerator / denominator` seconds
+  std::uint64_t denominator = 1;
+  std::uint64_t max_ticks = 0;
+
+  [[nodiscard]] constexpr std::uint64_t ticks(std::size_t unit) const {
+    return duration_units[unit].seconds * denominator / numerator;
+  }
+
+  // The largest count of a unit, all nines. It is zero for a unit that the type does not take.
+  [[nodiscard]] constexpr std::uint64_t most(std::size_t unit) const {
+    const bool counts_months = numerator % duration_units[1].seconds == 0;
+    if (counts_months != (unit < week_unit) || duration_units[unit].seconds % numerator != 0) return 0;
+    // Four counts and a fraction at most are added.
+    const std::uint64_t room = max_ticks / 5 / ticks(unit);
+    std::uint64_t nines = 0;
+    while (nines < 999'999'999'999 && 10 * nines + 9 <= room) nines = 10 * nines + 9;
+    return nines;
+  }
+
+  [[nodiscard]] constexpr bool is_usable() const {
+    std::uint64_t power = 1;
+    while (power < denominator && power < nanoseconds_per_second) power *= 10;
+    if (power != denominator) return false;
+    if (denominator != 1) return numerator == 1 && most(second_unit) != 0;
+    for (std::size_t unit = 0; unit <= second_unit; ++unit) {
+      if (duration_units[unit].seconds == numerator) return most(unit) != 0;
+    }
+    return false;
+  }
+};
+
+constexpr void append_digit_run(text_sink& out, std::uint64_t most) {
+  std::uint64_t digits = 0;
+  for (; most != 0; most /= 10) ++digits;
+  append_literal(out, "[0-9]{1,");
+  append_unsigned(out, digits);
+  append_literal(out, "}");
+}
+
+constexpr void append_unit_pattern(text_sink& out, const duration_form& form, std::size_t unit) {
+  append_digit_run(out, form.most(unit));
+  if (unit == second_unit && form.denominator != 1) {
+    append_literal(out, "(\\.");
+    append_digit_run(out, form.denominator - 1);
+    append_literal(out, ")?");
+  }
+  out.append(&duration_units[unit].letter, 1);
+}
+
+constexpr void append_optional_units(text_sink& out, const duration_form& form, std::size_t first,
+                                     std::size_t end) {
+  for (std::size_t unit = first; unit != end; ++unit) {
+    if (form.most(unit) == 0) continue;
+    append_literal(out, "(");
+    append_unit_pattern(out, form, unit);
+    append_literal(out, ")?");
+  }
+}
+
+// One or more of the units of the time of day, after a "T".
+constexpr void append_time_pattern(text_sink& out, const duration_form& form) {
+  append_literal(out, "T(");
+  for (std::size_t unit = first_time_unit; unit <= second_unit; ++unit) {
+    if (form.most(unit) == 0) continue;
+    append_unit_pattern(out, form, unit);
+    append_optional_units(out, form, unit + 1, second_unit + 1);
+    const bool is_last = unit == second_unit || form.most(unit + 1) == 0;
+    if (!is_last) append_literal(out, "|");
+  }
+  append_literal(out, ")");
+}
+
+// It admits no empty "P" or "PT", so that it is whole even where a provider drops the format.
+constexpr void append_duration_pattern(text_sink& out, const duration_form& form) {
+  const bool has_time = form.most(first_time_unit) + form.most(second_unit - 1) + form.most(second_unit) != 0;
+  append_literal(out, "^P(");
+  bool is_first = true;
+  for (std::size_t unit = 0; unit != first_time_unit; ++unit) {
+    if (form.most(unit) == 0) continue;
+    if (!is_first) append_literal(out, "|");
+    is_first = false;
+    append_unit_pattern(out, form, unit);
+    if (unit == 0) append_optional_units(out, form, 1, week_unit);
+  }
+  if (has_time) {
+    if (!is_first) append_literal(out, "|");
+    append_optional_units(out, form, day_unit, first_time_unit);
+    append_time_pattern(out, form);
+  }
+  append_literal(out, ")$");
+}
+
+// `text` matches the form's pattern.
+constexpr std::uint64_t read_duration(std::string_view text, const duration_form& form) {
+  std::uint64_t ticks = 0;
+  std::size_t unit = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (text[at] == 'T') {
+      unit = first_time_unit;
+      continue;
+    }
+    const std::uint64_t count = read_digits(text, at);
+    ticks += static_cast<std::uint64_t>(read_fraction(text, at)) * form.denominator / nanoseconds_per_second;
+    while (duration_units[unit].letter != text[at]) ++unit;
+    ticks += count * form.ticks(unit);
+  }
+  return ticks;
+}
+
+inline std::string duration_text(std::uint64_t ticks, const duration_form& form) {
+  const std::uint64_t fraction = ticks % form.denominator;
+  std::uint64_t rest = ticks - fraction;
+  std::uint64_t counts[second_unit + 1]{};
+  std::size_t first = second_unit + 1;
+  std::size_t last = 0;
+  std::size_t finest = 0;
+  for (std::size_t unit = 0; unit <= second_unit; ++unit) {
+    if (form.most(unit) == 0) continue;
+    finest = unit;
+    if (unit == week_unit) continue;
+    counts[unit] = rest / form.ticks(unit) < form.most(unit) ? rest / form.ticks(unit) : form.most(unit);
+    rest -= counts[unit] * form.ticks(unit);
+    if (counts[unit] == 0 && (unit != second_unit || fraction == 0)) continue;
+    first = first < unit ? first : unit;
+    last = unit;
+  }
+  // Weeks stand alone, so they serve only for what the other units cannot hold.
+  if (rest != 0 && form.most(week_unit) != 0 && ticks % form.ticks(week_unit) == 0) {
+    counts[week_unit] = ticks / form.ticks(week_unit);
+    first = last = week_unit;
+    if (counts[week_unit] <= form.most(week_unit)) rest = 0;
+  }
+  if (rest != 0) throw_unwritable("a duration that long");
+  if (ticks == 0) first = last = finest;
+
+  // RFC 3339 skips no unit between two that it writes.
+  std::string text = "P";
+  bool in_time = false;
+  for (std::size_t unit = first; unit <= last; ++unit) {
+    if (form.most(unit) == 0) continue;
+    if (unit >= first_time_unit && !in_time) append_literal(text, "T");
+    in_time = unit >= first_time_unit;
+    append_unsigned(text, counts[unit]);
+    if (unit == second_unit) append_fraction(text, fraction * nanoseconds_per_second / form.denominator);
+    text.append(&duration_units[unit].letter, 1);
+  }
+  return text;
+}
+
+}  // namespace strictly::detail

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <strictly/detail/core/table.hpp>
+#include <strictly/detail/core/utf8.hpp>
+#include <strictly/detail/regex/unicode_categories.hpp>
+#include <strictly/detail/regex/unicode_properties.hpp>
+
+// A set of code points is a run of ranges in a table. These functions work on the run at the table's end.
+
+namespace strictly::detail {
+
+struct code_range {
+  char32_t first = 0;
+  char32_t last = 0;
+
+  friend constexpr bool operator==(const code_range&, const code_range&) = default;
+};
+
+inline constexpr code_range digit_ranges[] = {{'0', '9'}};
+inline constexpr code_range word_ranges[] = {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
+inline constexpr code_range line_break_ranges[] = {{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}};
+inline constexpr code_range space_ranges[] = {
+    {'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},     {0x1680, 0x1680}, {0x2000, 0x200A},
+    {0x2028, 0x2029}, {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000}, {0xFEFF, 0xFEFF}};
+
+constexpr bool contains(std::span<const code_range> ranges, char32_t c) {
+  for (const code_range& range : ranges) {
+    if (c <= range.last) return c >= range.first;
+  }
+  return false;
+}
+
+// Sorts the ranges from `start` on and joins those that touch. It merges sorted runs, which a class is made
+// of, because std::sort would spend a constant evaluation's whole budget on [\p{L}\p{N}].
+constexpr void normalise_ranges(table<code_range>& ranges, std::uint32_t start) {
+  const auto end_of_run = [&](std::uint32_t at) {
+    const code_range* const data = ranges.data();
+    const std::uint32_t size = ranges.size();
+    if (at != size) ++at;
+    while (at != size && data[at].first > data[at - 1].last + 1) ++at;
+    return at;
+  };
+  while (end_of_run(start) != ranges.size()) {
+    table<code_range> merged(ranges.size() - start);
+    code_range* out = merged.data();
+    const code_range* const data = ranges.data();
+    for (std::uint32_t at = start; at != ranges.size();) {
+      const std::uint32_t middle = end_of_run(at);
+      const std::uint32_t end = end_of_run(middle);
+      const code_range* const run = out;
+      for (std::uint32_t a = at, b = middle; a != middle || b != end;) {
+        const code_range next = data[b == end || (a != middle && data[a].first < data[b].first) ? a++ : b++];
+        if (out == run || next.first > out[-1].last + 1) {
+          *out++ = next;
+        } else if (next.last > out[-1].last) {
+          out[-1].last = next.last;
+        }
+      }
+      at = end;
+    }
+    ranges.truncate(start);
+    ranges.append(merged.data(), static_cast<std::uint32_t>(out - merged.data()));
+  }
+}
+
+// Replaces the normalised ranges from `start` on with all other code points.
+constexpr void invert_ranges(table<code_range>& ranges, std::uint32_t start) {
+  char32_t gap = 0;
+  code_range* out = ranges.data() + start;
+  for (const code_range* in = out, * const end = ranges.end(); in != end; ++in) {
+    const code_range range = *in;
+    if (range.first != gap) *out++ = {gap, range.first - 1};
+    gap = range.last + 1;
+  }
+  ranges.truncate(static_cast<std::uint32_t>(out - ranges.data()));
+  if (gap <= last_code_point) ranges.add({gap, last_code_point});
+}
+
+// Whether `name` is among `names`, which are joined by '|'.
+constexpr bool is_listed(std::string_view names, std::string_view name) {
+  for (std::size_t at = 0, end = 0; end != std::string_view::npos; at = end + 1) {
+    end = names.find('|', at);
+    if (names.substr(at, end - at) == name) return true;
+  }
+  return false;
+}
+
+// Reads a number from a generated table: base 28 from '#', with a last digit in base 34 from ']'.
+constexpr std::uint32_t read_packed(const char*& digit) {
+  std::uint32_t high = 0;
+  while (*digit < ']') high = high * 28 + static_cast<std::uint32_t>(*digit++ - '#');
+  return high * 34 + static_cast<std::uint32_t>(*digit++ - ']');
+}
+
+// Adds the ranges of the property called `name`, if the list has it. A property is stored as the gaps between
+// the code points at which it turns on and off.
+constexpr bool add_property_ranges(table<code_range>& ranges, std::span<const unicode_property> list,
+                                   std::string_view name) {
+  for (const unicode_property& property : list) {
+    if (!is_listed(property.names, name)) continue;
+    char32_t edge = 0;
+    for (const char* digit = property.edges; *digit != '\0';) {
+      const char32_t first = edge + read_packed(digit);
+      edge = first + read_packed(digit);
+      ranges.add({first, edge - 1});
+    }
+    return true;
+  }
+  return false;
+}
+
+// Adds the ranges of \p{expression}; false if we have no table for it.
+constexpr bool add_unicode_class(table<code_range>& ranges, std::string_view expression) {
+  const std::size_t equals = expression.find('=');
+  if (equals == std::string_view::npos) {
+    return add_property_ranges(ranges, unicode_categories, expression) ||
+           add_property_ranges(ranges, unicode_flags, expression);
+  }
+  const std::string_view key = expression.substr(0, equals);
+  const std::string_view value = expression.substr(equals + 1);
+  if (is_listed("gc|General_Category", key)) return add_property_ranges(ranges, unicode_categories, value);
+  if (is_listed("sc|Script", key)) return add_property_ranges(ranges, unicode_scripts, value);
+  return is_listed("scx|Script_Extensions", key) &&
+         add_property_ranges(ranges, unicode_script_extensions, value);
+}
+
+}  // namespace strictly::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <strictly/detail/core/table.hpp>
+
+namespace strictly::detail {
+
+inline constexpr std::uint32_t max_pattern_bytes = 32'768;
+inline constexpr std::uint32_t max_pattern_nesting = 100;
+inline constexpr std::uint32_t max_pattern_ranges = 100'000;  // of code points, over all its classes
+inline constexpr std::uint32_t max_unrolled_size = 200'000;   // with counted repeats written out
+inline constexpr std::uint32_t max_automaton_states = 100'000;
+inline constexpr std::uint32_t max_automaton_cells = 4'000'000;  // states times character classes
+inline constexpr std::uint32_t max_automaton_work = 8'000'000;   // steps of a few nanoseconds each
+
+enum class string_fault : std::uint8_t {
+  ok,
+  bad_syntax,
+  lookaround,
+  back_reference,
+  unsupported_syntax,  // a Unicode property that we have no table for, or a group that sets flags
+  too_large,
+  refused_format,  // the specification defines it, and we cannot enforce it
+  unknown_format,
+  unsatisfiable
+};
+
+// Why a string rule cannot be enforced. False when it can.
+struct string_problem {
+  string_fault fault = string_fault::ok;
+  std::string_view cause{};     // a phrase with static storage
+  std::uint32_t offset = none;  // into the pattern, if the fault has a place
+
+  constexpr explicit operator bool() const { return fault != string_fault::ok; }
+};
+
+inline constexpr string_problem automaton_too_large{
+    string_fault::too_large,
+    "the string rule needs an automaton past the limits (100,000 states, 4,000,000 transitions, 8,000,000 "
+    "steps to build)"};
+
+}  // namespace strictly::detail

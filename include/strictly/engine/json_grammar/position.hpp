@@ -1,0 +1,123 @@
+#pragma once
+
+// Where a text stands in a grammar. JSON's brackets say how deep a text is whatever the schema, so a
+// position is a stack of levels, and each level holds one item for every rule that the text there can still
+// be. Alternatives that share a prefix therefore cost their sum, never their product.
+
+#include <cstdint>
+#include <vector>
+
+#include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/core/table.hpp>
+#include <strictly/detail/number/number_language.hpp>
+#include <strictly/engine/lexeme/string_reader.hpp>
+
+namespace strictly::detail {
+
+// The literals from `first` to `end` begin with the `offset` bytes read so far.
+struct literal_cursor {
+  std::uint32_t first;
+  std::uint32_t end;
+  std::uint32_t offset;
+};
+
+struct container_cursor {
+  std::uint32_t rule;    // the item's own, until a tag names another
+  std::uint32_t count;   // of finished elements or members
+  std::uint32_t member;  // the one being read; between members, the first declared one that may come
+  std::uint32_t used;    // the first item that holds bits for the literals taken, or `none`
+};
+
+enum class item_kind : std::uint8_t { literal, string, number, container };
+
+struct item {
+  static constexpr std::uint32_t bit_count = 192;
+
+  item() : item(0, none, {}) {}
+  item(std::uint32_t of_rule, std::uint32_t for_owner, index_range within)
+      : rule(of_rule), owner(for_owner), parents(within), bits{} {}
+
+  item_kind kind = item_kind::container;
+  std::uint16_t extra = 0;  // which of an object's undeclared members this key is for
+  std::uint32_t rule;
+  // The parent that this key or literal is for, or `none` if it serves each whose slot has its rule.
+  std::uint32_t owner;
+  index_range parents;
+  std::uint32_t ending_after = none;  // kept here by `ending_costs`
+  union {
+    std::uint32_t bits[bit_count / 32];
+    literal_cursor literal;
+    string_cursor string;
+    number_cursor number;
+    container_cursor container;
+  };
+};
+
+inline constexpr std::uint16_t default_max_whitespace = 40;
+
+enum class json_phase : std::uint8_t {
+  value,  // before one; all phases up to `done` lie between lexemes
+  first_element,
+  first_key,
+  key,
+  colon,
+  after_value,
+  done,
+  in_key,
+  in_text,  // a string, `true`, `false` or `null`
+  in_number,
+};
+
+struct position {
+  index_range items{};           // of the innermost level
+  std::uint16_t depth_left = 0;  // the levels that may still open
+  std::uint16_t spaces_left = 0;
+  json_phase phase = json_phase::value;
+  bool needs_space = false;
+  bool is_refusal = false;
+
+  [[nodiscard]] bool is_between_lexemes() const { return phase <= json_phase::done; }
+
+  friend bool operator==(const position& a, const position& b) {
+    return a.items.first == b.items.first && a.items.size == b.items.size && a.phase == b.phase &&
+           a.spaces_left == b.spaces_left && a.needs_space == b.needs_space && a.depth_left == b.depth_left;
+  }
+};
+
+// Holds the items of every position of one text. They never change once added, so an earlier position stays
+// valid, and going back to it is forgetting what was added since.
+class item_arena {
+ public:
+  item_arena() { items_.reserve(256); }
+
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] item& operator[](std::uint32_t index) { return items_[index]; }
+  [[nodiscard]] const item& operator[](std::uint32_t index) const { return items_[index]; }
+
+  // `value` may be one of these items.
+  void add(const item& value) {
+    if (items_.data() + size_ == items_.data() + items_.size()) {
+      grow(value);
+    } else {
+      items_[size_] = value;
+    }
+    ++size_;
+  }
+  void truncate(std::uint32_t size) { size_ = size; }
+  [[nodiscard]] index_range since(std::uint32_t first) const { return {first, size_ - first}; }
+
+  // Scratch for finding a rule's item in a wide level. It may be stale, so a reader checks the item.
+  [[nodiscard]] std::uint32_t& hint_for(std::uint32_t rule) {
+    if (rule >= hints_.size()) hints_.resize(std::size_t{rule} * 2 + 1);
+    return hints_[rule];
+  }
+
+ private:
+  STRICTLY_NOINLINE void grow(const item& value) { items_.push_back(value); }
+
+  std::vector<item> items_;
+  std::vector<std::uint32_t> hints_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace strictly::detail

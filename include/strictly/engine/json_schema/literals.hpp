@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include <strictly/engine/json_schema/array_sets.hpp>
+#include <strictly/engine/json_schema/keyword_values.hpp>
+#include <strictly/engine/json_schema/object_sets.hpp>
+#include <strictly/engine/json_schema/value_sets.hpp>
+
+// The sets that `enum` and `const` name.
+
+namespace strictly::detail {
+
+// Gathers values by type, each once, into as few sets as can hold them.
+class literal_list {
+ public:
+  explicit literal_list(value_sets& sets) : sets_(sets) {}
+
+  void add(node_kind kind, const set_part& value) {
+    sets_.budget.spend(1 + value.name.size() / 64);
+    const auto is_same = [&](std::uint32_t i) { return kinds_[i] == kind && values_[i].name == value.name; };
+    // Short lists, as most are, need no index.
+    constexpr std::uint32_t scanned = 12;
+    for (std::uint32_t i = 0; i != values_.size() && i != scanned; ++i) {
+      if (is_same(i)) return;
+    }
+    if (values_.size() >= scanned) {
+      const std::uint64_t hash = hash_text(value.name);
+      if (index_.find(hash, is_same) != none) return;
+      index_.add(hash, values_.size());
+    }
+    kinds_.add(kind);
+    values_.add(value);
+  }
+
+  [[nodiscard]] std::uint32_t size() const { return values_.size(); }
+
+  void add_sets_to(table<set_id>& out) {
+    for (const node_kind kind :
+         {node_kind::string_enum, node_kind::constants, node_kind::boolean, node_kind::null}) {
+      table<set_part> of_kind;
+      for (std::uint32_t i = 0; i != values_.size(); ++i) {
+        if (kinds_[i] != kind) continue;
+        of_kind.reserve(values_.size());
+        of_kind.add(values_[i]);
+      }
+      if (!of_kind.empty()) out.add(sets_.add({.kind = kind}, of_kind.view()));
+    }
+  }
+
+ private:
+  value_sets& sets_;
+  table<node_kind> kinds_;
+  table<set_part> values_;
+  entry_index index_;
+};
+
+inline set_part number_literal(value_sets& sets, value_id at) {
+  const std::string_view written = sets.json.text(at);
+  table<char> plain;
+  append_decimal(plain, read_decimal(sets.json, at));
+  const std::string_view name{plain.data(), plain.size()};
+  if (name == written) return {.name = written};
+  sets.budget.spend(4);
+  sets.spellings.add(std::move(plain));
+  return {.name = name, .target = at};
+}
+
+// The values from `first` up to `end`, which are siblings in the document.
+inline set_id read_literals(value_sets& sets, value_id first, value_id end) {
+  const document& json = sets.json;
+  literal_list scalars{sets};
+  table<set_id> found;
+  for (const value_id at : document::children_range{json, first, end}) {
+    switch (json.kind(at)) {
+      case json_kind::null: scalars.add(node_kind::null, {.name = "null"}); break;
+      case json_kind::boolean: scalars.add(node_kind::boolean, {.name = json.text(at)}); break;
+      case json_kind::number: scalars.add(node_kind::constants, number_literal(sets, at)); break;
+      case json_kind::string: scalars.add(node_kind::string_enum, {.name = json.text(at)}); break;
+      case json_kind::array:
+      case json_kind::object: {
+        table<set_part> parts;
+        for (const value_id child : json.children(at)) {
+          const set_id value = read_literals(sets, child, json.values[child].end);
+          parts.add({.name = json.key(child), .target = value, .required = true, .placed = true});
+        }
+        const value_set tuple{.kind = node_kind::array, .min_count = parts.size(), .max_count = parts.size()};
+        const bool is_array = json.kind(at) == json_kind::array;
+        found.add(sets.add(is_array ? tuple : value_set{.kind = node_kind::object}, parts.view()));
+      }
+    }
+  }
+  scalars.add_sets_to(found);
+  return sets.unite(found.view());
+}
+
+}  // namespace strictly::detail

@@ -1,0 +1,249 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include <strictly/engine/json_schema/array_sets.hpp>
+#include <strictly/engine/json_schema/scalar_sets.hpp>
+#include <strictly/engine/json_schema/value_sets.hpp>
+
+// An object set's parts are its declared members, then classes of undeclared keys: disjoint `string` sets.
+// A member whose value is `nothing` must be absent, as must any key outside the classes.
+
+namespace strictly::detail {
+
+// `id`, or `nothing` if its members cannot be as many or as few as it asks.
+inline set_id unless_impossible(const value_sets& sets, set_id id) {
+  std::uint64_t fewest = 0;
+  std::uint64_t most = 0;
+  for (const set_part& part : sets.parts_of(id)) {
+    if (part.required && part.target == nothing) return nothing;
+    if (part.required) ++fewest;
+    if (part.target != nothing) most += part.key == none ? 1 : unbounded;
+  }
+  const value_set& set = sets.sets[id];
+  return std::max<std::uint64_t>(fewest, set.min_count) > std::min<std::uint64_t>(most, set.max_count)
+             ? nothing
+             : id;
+}
+
+// An object set in pieces, to be changed and added again.
+struct object_draft {
+  value_set set{.kind = node_kind::object};
+  table<set_part> parts;
+
+  object_draft() = default;
+  object_draft(value_sets& sets, set_id id) : set(sets[id]), parts(sets.copy_parts(id)) {}
+
+  // Replaces the member of this name, or declares it last.
+  void declare(const set_part& member) {
+    std::uint32_t at = 0;
+    while (at != parts.size() && parts[at].key == none && parts[at].name != member.name) ++at;
+    if (at == parts.size() || parts[at].key != none) {
+      parts.add(member);
+      std::rotate(parts.begin() + at, parts.end() - 1, parts.end());
+    }
+    parts[at] = member;
+  }
+
+  set_id add_to(value_sets& sets) const { return unless_impossible(sets, sets.add(set, parts.view())); }
+};
+
+// Any object with these members.
+inline set_id objects_with(value_sets& sets, std::span<const set_part> members) {
+  object_draft draft;
+  draft.parts.append(members.data(), static_cast<std::uint32_t>(members.size()));
+  draft.parts.add({.target = all::values, .key = all::strings});
+  return draft.add_to(sets);
+}
+
+// What an object set says of the member with a given name, declared or not.
+class member_finder {
+ public:
+  member_finder(value_sets& sets, set_id id) : sets_(sets), declared_(sets, id), range_(sets[id].parts) {}
+
+  bool declares(std::string_view name) { return declared_.find(name) != none; }
+
+  set_part find(std::string_view name) {
+    if (const std::uint32_t found = declared_.find(name); found != none) return sets_.parts[found];
+    for (std::uint32_t i = range_.end(); i != range_.first && sets_.parts[i - 1].key != none; --i) {
+      const set_part& keys = sets_.parts[i - 1];
+      if (has_string(sets_, keys.key, name)) return {name, keys.target, none, false, false, keys.evaluated};
+    }
+    return {name, nothing};
+  }
+
+ private:
+  value_sets& sets_;
+  part_finder declared_;
+  index_range range_;
+};
+
+// The members that either of two object sets declares, as each of them sees it.
+struct member_pair {
+  set_part a;
+  set_part b;
+};
+
+// Those that `properties` placed come first, and `a` has the first say.
+inline table<member_pair> pair_members(value_sets& sets, set_id a, set_id b) {
+  member_finder in_a{sets, a};
+  member_finder in_b{sets, b};
+  table<member_pair> pairs;
+  table<member_pair> mentioned;
+  for (const set_part& member : sets.parts_of(a)) {
+    if (member.key != none) break;
+    const set_part other = in_b.find(member.name);
+    if (member.placed || !other.placed) (member.placed ? pairs : mentioned).add({member, other});
+  }
+  for (const set_part& member : sets.parts_of(b)) {
+    if (member.key != none) break;
+    if (member.placed) {
+      if (const set_part other = in_a.find(member.name); !other.placed) pairs.add({other, member});
+    } else if (!in_a.declares(member.name)) {
+      mentioned.add({in_a.find(member.name), member});
+    }
+  }
+  pairs.append(mentioned.data(), mentioned.size());
+  return pairs;
+}
+
+inline table<set_part> key_classes(const value_sets& sets, set_id id) {
+  table<set_part> classes;
+  for (const set_part& part : sets.parts_of(id)) {
+    if (part.key != none) classes.add(part);
+  }
+  return classes;
+}
+
+inline set_part intersect_parts(value_sets& sets, const set_part& a, const set_part& b) {
+  return {.name = a.name,
+          .target = sets.both(a.target, b.target),
+          .required = a.required || b.required,
+          .placed = a.placed || b.placed,
+          .evaluated = a.evaluated || b.evaluated};
+}
+
+inline set_id intersect_objects(value_sets& sets, set_id a, set_id b) {
+  object_draft common;
+  common.set = sets[a];
+  intersect_counts(common.set, sets[b]);
+  for (const member_pair& member : pair_members(sets, a, b)) {
+    common.parts.add(intersect_parts(sets, member.a, member.b));
+    if (common.parts.back().required && common.parts.back().target == nothing) return nothing;
+  }
+  const table<set_part> classes_of_b = key_classes(sets, b);
+  for (const set_part& x : key_classes(sets, a)) {
+    for (const set_part& y : classes_of_b) {
+      set_part keys = intersect_parts(sets, x, y);
+      keys.key = x.key == y.key ? x.key : intersect_strings(sets, x.key, y.key);
+      if (keys.key != nothing && keys.target != nothing) common.parts.add(keys);
+    }
+  }
+  return common.add_to(sets);
+}
+
+// Adds to `pieces` the strings of `keys` that are not in `removed`; both are `string` sets.
+inline void add_key_difference(value_sets& sets, set_id keys, set_id removed, table<set_id>& pieces) {
+  if (keys == removed) return;
+  const table<set_id> left = sets.alternatives(subtract_strings(sets, keys, removed));
+  pieces.append(left.data(), left.size());
+}
+
+enum class extent : std::uint8_t { none_of_them, some, all_of_them };
+
+// How many of the members that neither set declares, and that `a` allows, `b` forbids.
+inline extent forbidden_undeclared(value_sets& sets, set_id a, set_id b) {
+  bool allows_some = false;
+  bool forbids_some = false;
+  const table<set_part> classes_of_b = key_classes(sets, b);
+  for (const set_part& x : key_classes(sets, a)) {
+    if (sets.is_surely_empty(x.target)) continue;
+    table<set_id> uncovered;
+    uncovered.add(x.key);
+    for (const set_part& y : classes_of_b) {
+      if (x.key != y.key && intersect_strings(sets, x.key, y.key) == nothing) continue;
+      allows_some = allows_some || !sets.is_surely_empty(sets.both(x.target, y.target));
+      forbids_some = forbids_some || !sets.is_surely_empty(sets.but_not(x.target, y.target));
+      for (const set_id keys : std::exchange(uncovered, {})) add_key_difference(sets, keys, y.key, uncovered);
+    }
+    forbids_some = forbids_some || !uncovered.empty();
+  }
+  return !forbids_some ? extent::none_of_them : allows_some ? extent::some : extent::all_of_them;
+}
+
+// Adds to `pieces` the objects of `a` that have an undeclared member and no other fault. A count can say
+// that only once it is known which declared members are present, so each combination is written out.
+inline void add_with_undeclared(value_sets& sets, set_id a, const table<member_pair>& members,
+                                table<set_id>& pieces) {
+  constexpr std::uint32_t most_optional = 6;
+  object_draft piece;
+  piece.set = sets[a];
+  table<std::uint32_t> optional;
+  for (const member_pair& member : members) {
+    set_part part = member.a;
+    part.target = sets.both(part.target, member.b.target);
+    part.required = part.required || member.b.required;
+    part.placed = part.placed || member.b.placed;
+    if (!part.required && !sets.is_surely_empty(part.target)) optional.add(piece.parts.size());
+    piece.parts.add(part);
+  }
+  if (optional.size() > most_optional) {
+    sets.refuse(schema_errc::unsupported, "it calls for an object with some undeclared member");
+  }
+  for (const set_part& keys : key_classes(sets, a)) piece.parts.add(keys);
+  const set_id whole = piece.add_to(sets);
+  for (std::uint32_t present = 0; whole != nothing && present != 1U << optional.size(); ++present) {
+    object_draft one{sets, whole};
+    for (std::uint32_t i = 0; i != optional.size(); ++i) {
+      set_part& member = one.parts[optional[i]];
+      member.required = (present >> i & 1U) != 0;
+      if (!member.required) member.target = nothing;
+    }
+    std::uint32_t count = 1;
+    for (const set_part& part : one.parts) count += part.required ? 1 : 0;
+    one.set.min_count = std::max(one.set.min_count, count);
+    pieces.add(one.add_to(sets));
+  }
+}
+
+inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
+  if (sets[a].min_count > sets[b].max_count || sets[b].min_count > sets[a].max_count) return a;
+  const table<member_pair> members = pair_members(sets, a, b);
+  for (const member_pair& member : members) {
+    if (!member.a.required && !member.b.required) continue;
+    if (sets.is_surely_empty(sets.both(member.a.target, member.b.target))) return a;
+  }
+  table<set_id> pieces = outside_counts<object_draft>(sets, a, b);
+  for (const member_pair& member : members) {
+    // The member is missing though `b` requires it, or has a value that `b` forbids.
+    set_part fault = member.a;
+    fault.target = sets.but_not(member.a.target, member.b.target);
+    fault.required = member.a.required || !member.b.required;
+    if (sets.is_surely_empty(fault.target)) fault.target = nothing;
+    if (fault.required && fault.target == nothing) continue;
+    object_draft piece{sets, a};
+    piece.declare(fault);
+    pieces.add(piece.add_to(sets));
+  }
+  const extent forbidden = forbidden_undeclared(sets, a, b);
+  if (forbidden == extent::some) {
+    sets.refuse(schema_errc::unsupported,
+                "it calls for an object in which some undeclared member fails a schema");
+  }
+  if (forbidden == extent::all_of_them) add_with_undeclared(sets, a, members, pieces);
+  return sets.unite(pieces.view());
+}
+
+inline set_id narrow_unevaluated_properties(value_sets& sets, set_id id, set_id allowed) {
+  object_draft object{sets, id};
+  for (set_part& part : object.parts) {
+    if (!std::exchange(part.evaluated, true)) part.target = sets.both(part.target, allowed);
+  }
+  return object.add_to(sets);
+}
+
+}  // namespace strictly::detail

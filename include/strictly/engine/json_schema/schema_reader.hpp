@@ -1,0 +1,281 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include <strictly/engine/json_schema/assertion_reader.hpp>
+#include <strictly/engine/json_schema/references.hpp>
+#include <strictly/engine/json_schema/set_algebra.hpp>
+
+namespace strictly::detail {
+
+// The sets of one document. It resolves a schema by applying its subschemas (`$ref`, `allOf`, `oneOf` and
+// the rest) to what `assertion_reader` reads.
+class schema_reader final : public value_sets {
+ public:
+  explicit schema_reader(const document& source)
+      : value_sets(source), assertions_(*this), references_(source, budget) {}
+
+  set_id root() {
+    const value_id draft = json.find(0, "$schema");
+    if (json.is(draft, json_kind::string) && json.text(draft).find("/draft-03/") != std::string_view::npos) {
+      json.refuse(schema_errc::unsupported, draft, "draft 3 is not read; use draft 4 or a later one");
+    }
+    return assertions_.subschema(0);
+  }
+
+  // The schemas met so far that have a keyword or a format that is not enforced, some more than once.
+  table<value_id> partly_read;
+  // If set, `oneOf` is read as `anyOf`, other keywords that need a complement are skipped, and this lists
+  // both.
+  table<value_id>* loosened = nullptr;
+
+ private:
+  // Under `unevaluatedProperties` or `unevaluatedItems` it matters which subschemas pass, not only whether
+  // the value is valid.
+  enum class mode : std::uint8_t { plain, tracking };
+
+  set_id expand(const value_set& pending) override {
+    if (pending.state == set_state::schema) return apply(all::values, pending.origin, mode::plain);
+    set_id values = all::values;
+    for (const operand sign : {0U, 1U}) {
+      for (std::uint32_t i = pending.parts.first; i != pending.parts.end() && values != nothing; ++i) {
+        if (operands[i] % 2 != sign) continue;
+        const set_id other = operands[i] / 2;
+        values = sign == 0 ? intersect(*this, values, resolve(other)) : exclude(values, other);
+      }
+    }
+    return values;
+  }
+
+  schema_keywords read_keywords(value_id at) {
+    using enum schema_keyword;
+    budget.spend(2 + json.size(at) / 2);
+    const schema_keywords schema{json, at};
+    if (schema.has(unknown) || schema.has(format) || schema.has(nullable)) partly_read.add(at);
+    return schema;
+  }
+
+  // Those of `values` that are not in a set that may be pending. De Morgan's laws take a schema apart, so
+  // that a `not` inside it cancels out even where neither complement could be said. It would also mark
+  // members as evaluated, which nothing under `not` may do.
+  set_id exclude(set_id values, set_id other, mode how = mode::plain) {
+    using enum schema_keyword;
+    const value_set set = sets[other];
+    const bool is_schema = set.kind == node_kind::reference && set.parts.size == 0;
+    if (!is_schema || values == nothing || how == mode::tracking)
+      return subtract(*this, values, resolve(other));
+    const schema_keywords schema = read_keywords(set.origin);
+    if (schema.has_any(dynamic_ref, recursive_ref) || schema.has(one_of) || schema.has(contains) ||
+        schema.has_any(condition, unevaluated_properties) || !schema.has_any(ref, negation)) {
+      return subtract(*this, values, resolve(other));
+    }
+    const scope inner{*this, budget.keyword};
+    table<set_id> failing;
+    failing.add(subtract(*this, values, assertions_.read(schema)));
+    if (schema.has(negation)) failing.add(apply(values, schema[negation], mode::plain));
+    if (schema.has(ref))
+      failing.add(exclude(values, assertions_.subschema(to_read_again(references_.follow(schema[ref])))));
+    if (schema.has(all_of)) {
+      for (const value_id at : list(schema[all_of])) failing.add(exclude(values, assertions_.subschema(at)));
+    }
+    if (schema.has(any_of)) {
+      for (const value_id at : list(schema[any_of])) values = exclude(values, assertions_.subschema(at));
+      failing.add(values);
+    }
+    return unite(failing.view());
+  }
+
+  // A referenced schema is read once, unless it is applied in place. Then each use pays for its text.
+  value_id to_read_again(value_id schema) {
+    std::uint64_t bytes = 0;
+    for (value_id at = schema; at != json.values[schema].end; ++at)
+      bytes += 4 + json.key(at).size() + json.text(at).size();
+    budget.spend(bytes / 16);
+    return schema;
+  }
+
+  [[nodiscard]] document::children_range list(value_id array) const {
+    json.expect(array, json_kind::array);
+    return json.children(array);
+  }
+
+  // Those of `values` that are valid against the schema. A difference that cannot be said of all values
+  // often can of those that the enclosing schemas leave.
+  set_id apply(set_id values, value_id at, mode how) {
+    if (values == nothing) return nothing;
+    if (json.kind(at) != json_kind::object) return intersect(*this, values, assertions_.subschema(at));
+    using enum schema_keyword;
+    const schema_keywords schema = read_keywords(at);
+    if (!schema.has_any(ref, unevaluated_properties) && !schema.has(contains)) {
+      return intersect(*this, values, assertions_.read(schema));
+    }
+    if (!schema.has_any(unevaluated_items, unevaluated_properties))
+      return apply_keywords(values, schema, how);
+    minds_evaluation = true;
+    // What the enclosing schemas evaluate does not count here.
+    set_id own = apply_keywords(all::values, schema, mode::tracking);
+    if (schema.has(unevaluated_items)) {
+      const set_id allowed = assertions_.subschema(schema[unevaluated_items]);
+      own = change_alternatives(*this, own, all::arrays,
+                                [&](set_id id) { return narrow_unevaluated_items(*this, id, allowed); });
+    }
+    if (schema.has(unevaluated_properties)) {
+      const set_id allowed = assertions_.subschema(schema[unevaluated_properties]);
+      own = change_alternatives(*this, own, all::objects,
+                                [&](set_id id) { return narrow_unevaluated_properties(*this, id, allowed); });
+    }
+    return intersect(*this, values, own);
+  }
+
+  set_id apply_keywords(set_id values, const schema_keywords& schema, mode how) {
+    using enum schema_keyword;
+    // Keys come in the order in which the schema's text declares them.
+    const value_id own_place = schema.has(properties) ? schema[properties] : schema.place() + 1;
+    for (const value_id member : json.children(schema.place())) {
+      if (member == own_place) values = intersect(*this, values, assertions_.read(schema));
+      if (member == schema[all_of]) {
+        const scope inner{*this, member};
+        for (const value_id part : list(member)) values = apply(values, part, how);
+      } else if (member == schema[ref] || member == schema[dynamic_ref] || member == schema[recursive_ref]) {
+        const scope inner{*this, member};
+        const value_id target = references_.follow(member);
+        values = how == mode::tracking ? apply(values, to_read_again(target), how)
+                                       : intersect(*this, values, resolve(assertions_.subschema(target)));
+      }
+    }
+    for (const schema_keyword next : {any_of, one_of, condition, dependencies, dependent_required,
+                                      dependent_schemas, negation, contains}) {
+      if (values == nothing || !schema.has(next)) continue;
+      const value_id member = schema[next];
+      const scope inner{*this, member};
+      if (loosened != nullptr && next != any_of) {
+        loosened->add(member);
+        if (next == one_of) values = apply_any_of(values, member, member < own_place, how);
+        continue;
+      }
+      switch (next) {
+        case any_of: values = apply_any_of(values, member, member < own_place, how); break;
+        case one_of: values = apply_one_of(values, member, member < own_place, how); break;
+        case condition: values = apply_condition(values, schema, how); break;
+        case negation: values = exclude(values, assertions_.subschema(member), how); break;
+        case contains: values = apply_contains(values, schema, how); break;
+        default: values = apply_dependencies(values, member, how);
+      }
+    }
+    return values;
+  }
+
+  table<set_id> read_branches(value_id array, mode how) {
+    table<set_id> branches;
+    for (const value_id at : list(array)) branches.add(apply(all::values, at, how));
+    return branches;
+  }
+
+  set_id join(set_id values, set_id branch, bool branch_leads) {
+    return branch_leads ? intersect(*this, branch, values) : intersect(*this, values, branch);
+  }
+
+  set_id apply_any_of(set_id values, value_id array, bool leads, mode how) {
+    const table<set_id> branches = read_branches(array, how);
+    if (how == mode::plain) {
+      const bool has_all = std::find(branches.begin(), branches.end(), all::values) != branches.end();
+      return has_all ? values : join(values, unite(branches.view()), leads);
+    }
+    // Each branch that passes evaluates members, so every combination is an alternative.
+    set_id passing = nothing;
+    for (const set_id branch : branches) {
+      passing = either(either(passing, branch), intersect(*this, passing, branch));
+    }
+    return join(values, passing, leads);
+  }
+
+  set_id apply_one_of(set_id values, value_id array, bool leads, mode how) {
+    const table<set_id> branches = read_branches(array, how);
+    if (are_distinct_literals(branches) || have_distinct_tags(branches))
+      return join(values, unite(branches.view()), leads);
+    table<set_id> sole;
+    for (std::uint32_t i = 0; i != branches.size(); ++i) {
+      set_id left = join(values, branches[i], leads);
+      for (std::uint32_t j = 0; j != branches.size() && left != nothing; ++j) {
+        if (j != i) left = subtract(*this, left, branches[j]);
+      }
+      sole.add(left);
+    }
+    return unite(sole.view());
+  }
+
+  // Long lists of titled constants are common, and need not be compared pair by pair.
+  bool are_distinct_literals(const table<set_id>& branches) {
+    literal_list seen{*this};
+    std::uint32_t count = 0;
+    for (const set_id branch : branches) {
+      if (!is_listed(*this, branch)) return false;
+      for (const set_part& value : parts_of(branch)) seen.add(sets[branch].kind, value);
+      count += sets[branch].parts.size;
+    }
+    return seen.size() == count;
+  }
+
+  // The same for objects that a required member tells apart.
+  bool have_distinct_tags(const table<set_id>& branches) {
+    for (const set_id branch : branches) {
+      if (sets[branch].kind != node_kind::object) return false;
+    }
+    if (branches.size() < 3) return false;
+    for (const set_part& candidate : copy_parts(branches[0])) {
+      table<set_id> tags;
+      for (const set_id branch : branches) {
+        const set_part tag = member_finder{*this, branch}.find(candidate.name);
+        // The probe resolves the member, if it can be resolved yet.
+        if (!tag.required || is_surely_empty(tag.target) || sets[tag.target].state != set_state::resolved)
+          break;
+        if (!is_listed(*this, tags[tags.add(resolve(tag.target))])) break;
+      }
+      if (tags.size() == branches.size() && are_distinct_literals(tags)) return true;
+    }
+    return false;
+  }
+
+  set_id apply_condition(set_id values, const schema_keywords& schema, mode how) {
+    if (how == mode::plain && !schema.has_any(schema_keyword::then, schema_keyword::otherwise)) return values;
+    const auto follow = [&](set_id narrowed, schema_keyword branch) {
+      return schema.has(branch) ? apply(narrowed, schema[branch], how) : narrowed;
+    };
+    const value_id test = schema[schema_keyword::condition];
+    const set_id passed = follow(apply(values, test, how), schema_keyword::then);
+    return either(passed,
+                  exclude(follow(values, schema_keyword::otherwise), assertions_.subschema(test), how));
+  }
+
+  set_id apply_dependencies(set_id values, value_id map, mode how) {
+    json.expect(map, json_kind::object);
+    for (const value_id at : json.children(map)) {
+      const set_part present{.name = json.key(at), .target = all::values, .required = true};
+      const set_id test = objects_with(*this, {&present, 1});
+      const set_id with = intersect(*this, values, test);
+      const set_id passed = json.kind(at) == json_kind::array
+                                ? intersect(*this, with, assertions_.objects_requiring(at))
+                                : apply(with, at, how);
+      if (passed != with) values = either(passed, subtract(*this, values, test));
+    }
+    return values;
+  }
+
+  set_id apply_contains(set_id values, const schema_keywords& schema, mode how) {
+    if (how == mode::tracking) refuse(schema_errc::unsupported, "it is not enforced beside unevaluatedItems");
+    const set_id wanted = assertions_.subschema(schema[schema_keyword::contains]);
+    const std::uint32_t min = read_count(json, schema[schema_keyword::min_contains], 1);
+    const std::uint32_t max = read_count(json, schema[schema_keyword::max_contains], unbounded);
+    if (min == 0 && max == unbounded) return values;
+    return change_alternatives(*this, values, all::arrays,
+                               [&](set_id id) { return narrow_contains(*this, id, wanted, min, max); });
+  }
+
+  assertion_reader assertions_;
+  references references_;
+};
+
+}  // namespace strictly::detail

@@ -1,0 +1,242 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <strictly/detail/emit/schema_writer.hpp>
+#include <strictly/engine/json_schema/read_document.hpp>
+#include <strictly/engine/json_schema/schema_reader.hpp>
+
+namespace strictly {
+
+struct strict_schema {
+  std::string text;
+  bool is_wrapped = false;  // the root was no object, and is now the member "value" of one
+  // JSON Pointers to what the original demands and `text` does not.
+  std::vector<std::string> loosened;
+  // JSON Pointers to the schemas that left a value's form open, which strict mode cannot.
+  std::vector<std::string> narrowed;
+};
+
+namespace detail {
+
+// Makes a shape such as a type has: closed objects whose members are all required, and arrays of one schema.
+class strict_shape_maker {
+ public:
+  strict_shape_maker(const document& json, dialect target) : json_(json), sets_(json), target_(target) {
+    sets_.loosened = &loosened_;
+  }
+
+  strict_schema convert() {
+    strict_schema out;
+    node_id root = use(sets_.root());
+    if (root == none) json_.refuse(schema_errc::unsatisfiable, 0, "no value is valid against it");
+    if (nodes_[root].kind == node_kind::reference) {
+      nodes_[nodes_[root].target].description = nodes_[root].description;
+      root = nodes_[root].target;
+    }
+    out.is_wrapped = nodes_[root].kind != node_kind::object;
+    if (out.is_wrapped) {
+      root = nodes_.add(
+          {.kind = node_kind::object, .edges = {edges_.add({.name = "value", .target = root}), 1}});
+    }
+    append_schema(out.text, {nodes_.view(), edges_.view(), sets_.numbers.view(), sets_.strings.view(), root},
+                  target_);
+    out.loosened = pointers_to(loosened_);
+    out.narrowed = pointers_to(narrowed_);
+    return out;
+  }
+
+ private:
+  std::vector<std::string> pointers_to(table<value_id>& places) {
+    std::sort(places.begin(), places.end());
+    std::vector<std::string> pointers;
+    for (std::uint32_t i = 0; i != places.size(); ++i) {
+      if (i != 0 && places[i] == places[i - 1]) continue;
+      pointers.push_back(json_.pointer(places[i]));
+      sets_.budget.spend(pointers.back().size() / 16);
+    }
+    return pointers;
+  }
+
+  // The schema that a set came from, or 0.
+  [[nodiscard]] value_id schema_of(set_id id) const {
+    const value_set set = sets_[id];
+    if (set.kind == node_kind::reference && set.parts.size != 0)
+      return schema_of(sets_.operands_of(id)[0] / 2);
+    return set.origin == 0 || json_.kind(set.origin) == json_kind::object ? set.origin
+                                                                          : json_.parent(set.origin);
+  }
+
+  [[nodiscard]] std::string_view description_of(set_id id) const {
+    const value_id text = id <= all::nulls ? none : json_.find(schema_of(id), "description");
+    return json_.is(text, json_kind::string) ? json_.text(text) : std::string_view{};
+  }
+
+  // The node for a member or an element, with its description; `none` if it has no value.
+  node_id use(set_id pending) {
+    const value_sets::scope blamed{sets_, pending <= all::nulls ? sets_.budget.keyword : schema_of(pending)};
+    const node_id id = node_of(sets_.resolve(pending));
+    const std::string_view description = description_of(pending);
+    if (id == none || description.empty() || description == nodes_[id].description) return id;
+    if (!is_shareable(nodes_[id].kind)) {
+      nodes_[id].description = description;
+      return id;
+    }
+    return nodes_.add({.kind = node_kind::reference, .target = id, .description = description});
+  }
+
+  // Other nodes are made anew for each use.
+  static bool is_shareable(node_kind kind) {
+    return kind == node_kind::object || kind == node_kind::array || kind == node_kind::string_enum;
+  }
+
+  node_id node_of(set_id id) {
+    sets_.budget.spend(4);
+    if (sets_.is_surely_empty(id)) return none;
+    const value_set set = sets_[id];
+    if (set.kind == node_kind::choice || set.kind == node_kind::any) return make_choice(id);
+    if (id == all::objects || id == all::arrays) narrowed_.add(sets_.budget.keyword);
+    if (!is_shareable(set.kind)) return make_scalar(id);
+    while (nodes_of_.size() <= id) nodes_of_.add(none);
+    if (nodes_of_[id] != none) return share(nodes_of_[id], id);
+    const node_id node = nodes_of_[id] = nodes_.add({.kind = set.kind, .description = description_of(id)});
+    if (set.kind == node_kind::object) make_object(id, node);
+    if (set.kind == node_kind::array) make_array(id, node);
+    if (set.kind == node_kind::string_enum) nodes_[node].edges = add_names(id);
+    return node;
+  }
+
+  // A node that is used twice goes under `$defs`, by the name that it has in the original.
+  node_id share(node_id node, set_id id) {
+    if (!nodes_[node].name.empty()) return node;
+    sets_.budget.spend(std::uint64_t{++shared_} * 4);
+    const value_id schema = schema_of(id);
+    nodes_[node].name = schema == 0                 ? "root"
+                        : json_.key(schema).empty() ? "value"
+                                                    : json_.key(schema).substr(0, 64);
+    return node;
+  }
+
+  index_range add_names(set_id id) {
+    const index_range names{edges_.size(), sets_[id].parts.size};
+    sets_.budget.spend(2 * std::uint64_t{names.size});
+    for (const set_part& value : sets_.parts_of(id)) edges_.add({.name = value.name});
+    return names;
+  }
+
+  node_id make_scalar(set_id id) {
+    const value_set set = sets_[id];
+    if (set.has_two_rules) loosened_.add(schema_of(id));
+    if (set.kind == node_kind::constants || (set.kind == node_kind::boolean && set.parts.size == 1)) {
+      return nodes_.add({.kind = node_kind::constants, .edges = add_names(id)});
+    }
+    if (set.kind == node_kind::string && set.rule != none)
+      sets_.budget.spend(rule_of(sets_, id).pattern.size() / 16);
+    return nodes_.add({.kind = set.kind, .rule = set.rule});
+  }
+
+  node_id add_node(node_kind kind, const table<shape_edge>& edges) {
+    if (kind == node_kind::choice && edges.size() < 2) return edges.empty() ? none : edges[0].target;
+    edges_.append(edges.data(), edges.size());
+    return nodes_.add({.kind = kind, .edges = {edges_.size() - edges.size(), edges.size()}});
+  }
+
+  node_id make_choice(set_id id) {
+    const table<set_id> alternatives = sets_.alternatives(id);
+    const auto has = [&](set_id one) {
+      return std::find(alternatives.begin(), alternatives.end(), one) != alternatives.end();
+    };
+    // A schema without `type` admits every type that it says nothing of, but its author meant the others.
+    const bool is_untyped = (has(all::objects) || has(all::arrays)) && has(all::booleans) &&
+                            has(all::nulls) &&
+                            *std::max_element(alternatives.begin(), alternatives.end()) > all::nulls;
+    table<shape_edge> edges;
+    for (const set_id one : alternatives) {
+      if (is_untyped && one <= all::nulls) continue;
+      const bool is_open = id == all::values && one <= all::arrays;
+      if (is_open) narrowed_.add(sets_.budget.keyword);
+      const node_id node = is_open ? none : node_of(one);
+      if (node != none) edges.add({.target = node});
+    }
+    return add_node(node_kind::choice, edges);
+  }
+
+  void make_array(set_id id, node_id node) {
+    const array_draft array{sets_, id};
+    if (!array.prefix.empty()) loosened_.add(schema_of(id));
+    const bool is_tuple = !array.prefix.empty() && array.set.target == all::values;
+    table<shape_edge> elements;
+    for (std::uint32_t i = 0; i != array.prefix.size() + (is_tuple ? 0 : 1); ++i) {
+      if (const node_id element = use(array.at(i).target); element != none) elements.add({.target = element});
+    }
+    const node_id element = elements.empty() ? node_of(all::nulls) : add_node(node_kind::choice, elements);
+    nodes_[node].target = element;
+    nodes_[node].unique = array.set.unique;
+    nodes_[node].min_count = array.set.min_count;
+    nodes_[node].max_count = elements.empty() ? 0
+                             : is_tuple       ? std::max(array.prefix.size(), array.set.min_count)
+                                              : array.set.max_count;
+  }
+
+  void make_object(set_id id, node_id node) {
+    const object_draft object{sets_, id};
+    if (object.set.min_count != 0 || object.set.max_count != unbounded) loosened_.add(schema_of(id));
+    table<shape_edge> members;
+    for (const set_part& part : object.parts) {
+      sets_.budget.spend(part.name.size() / 8 + description_of(part.target).size() / 16);
+      const bool is_map = part.key != none && (part.target != all::values || object.parts.size() == 1);
+      if (is_map && id != all::objects) narrowed_.add(schema_of(id));
+      node_id value = part.key == none ? use(part.target) : none;
+      if (value == none && part.required)
+        sets_.refuse(schema_errc::unsatisfiable, "a required member has no value");
+      if (value == none) continue;
+      if (!part.required && intersect(sets_, sets_.resolve(part.target), all::nulls) == nothing)
+        value = or_null(value);
+      const bool is_described_use = nodes_[value].kind == node_kind::reference;
+      members.add({.name = part.name,
+                   .description = is_described_use ? nodes_[value].description : std::string_view{},
+                   .target = is_described_use ? nodes_[value].target : value});
+    }
+    const node_id made = add_node(node_kind::object, members);
+    nodes_[node].edges = nodes_[made].edges;
+  }
+
+  node_id or_null(node_id value) {
+    const bool is_use = !is_shareable(nodes_[value].kind);
+    const std::string_view description = is_use ? std::exchange(nodes_[value].description, {}) : "";
+    table<shape_edge> edges;
+    edges.add({.target = nodes_[value].kind == node_kind::reference ? nodes_[value].target : value});
+    edges.add({.target = node_of(all::nulls)});
+    const node_id nullable = add_node(node_kind::choice, edges);
+    nodes_[nullable].description = description;
+    return nullable;
+  }
+
+  const document& json_;
+  schema_reader sets_;
+  dialect target_;
+  table<value_id> loosened_;
+  table<value_id> narrowed_;
+  table<shape_node> nodes_;
+  table<shape_edge> edges_;
+  table<node_id> nodes_of_;
+  std::uint32_t shared_ = 0;
+};
+
+}  // namespace detail
+
+// Rewrites a JSON Schema into a provider's strict subset. Objects are closed, an optional member becomes a
+// required one that admits null, `allOf` is merged, and a constraint that the dialect lacks moves into the
+// description. Throws `schema_error`.
+template <class Builder = detail::document_builder>
+[[nodiscard]] strict_schema to_strict(std::string_view json_schema, dialect target = dialect::openai) {
+  const detail::document json = detail::read_document<Builder>(json_schema);
+  return detail::strict_shape_maker{json, target}.convert();
+}
+
+}  // namespace strictly

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/core/utf8.hpp>
+#include <strictly/detail/json/escapes.hpp>
+#include <strictly/error.hpp>
+
+namespace strictly {
+
+enum class match_status : std::uint8_t {
+  running,
+  stopped,        // a stop token ended a whole text
+  out_of_tokens,  // `max_tokens` came first
+  dead_end,       // the vocabulary has no token that could come next
+};
+
+enum class decode_errc : std::uint8_t {
+  unknown_token = 1,
+  illegal_token,
+  early_stop,
+  over_budget,  // under wind-down, the text could not close in time after this token
+  finished,
+  dead_end,
+  budget_too_small,
+};
+
+template <>
+inline constexpr std::string_view detail::error_domain<decode_errc> = "strictly.decode";
+
+namespace detail {
+
+[[noreturn]] STRICTLY_COLD inline void throw_bad_options(const char* subject, const char* fault = "") {
+  throw std::invalid_argument{std::string{"strictly: bad decode_options: "}.append(subject).append(fault)};
+}
+
+struct decode_facts {
+  std::int32_t token;
+  std::string_view bytes;
+  std::string_view text;
+  std::size_t max_tokens;
+  std::uint64_t needed_tokens;
+};
+
+// In quotes, with a question mark for each byte of a broken character.
+STRICTLY_COLD inline std::string quoted_for_message(std::string_view bytes) {
+  std::string whole;
+  for (std::size_t at = 0; at != bytes.size();) {
+    const char32_t c = read_utf8(bytes, at);
+    append_utf8(whole, c == bad_utf8 ? U'?' : c);
+  }
+  std::string quoted;
+  append_quoted(quoted, whole);
+  return quoted;
+}
+
+STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& facts) {
+  constexpr std::size_t context = 24;
+  const std::string token = "token " + std::to_string(facts.token);
+  const std::string place =
+      "byte " + std::to_string(facts.text.size()) + ", after " +
+      quoted_for_message(facts.text.substr(std::max(facts.text.size(), context) - context));
+  switch (code) {
+    case decode_errc::unknown_token: return token + " is not in the vocabulary";
+    case decode_errc::illegal_token:
+      return token + (facts.bytes.empty() ? ", a control token," : " " + quoted_for_message(facts.bytes)) +
+             " is not allowed at " + place;
+    case decode_errc::early_stop: return token + " is a stop, and the text is not whole at " + place;
+    case decode_errc::over_budget: return token + " leaves too few tokens to finish the text at " + place;
+    case decode_errc::finished: return token + " came after the sequence had finished";
+    case decode_errc::dead_end: return "no token or stop of the vocabulary can continue the text at " + place;
+    default:
+      return "max_tokens is " + std::to_string(facts.max_tokens) + ", and the shortest valid text needs " +
+             std::to_string(facts.needed_tokens) + " with its stop token";
+  }
+}
+
+STRICTLY_COLD inline error describe(decode_errc code, const decode_facts& facts) {
+  return {make_error_code(code), {}, cause_of(code, facts)};
+}
+
+}  // namespace detail
+
+}  // namespace strictly

@@ -1,0 +1,231 @@
+#pragma once
+
+// Finds the tokens that JSON allows by walking their trie beside the recogniser. Whitespace, strings and
+// numbers are crossed by shortcuts, so the walk itself sees only marks, keys and listed values.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <strictly/engine/json_grammar/ending_costs.hpp>
+#include <strictly/engine/json_grammar/recognizer.hpp>
+#include <strictly/engine/lexeme/lexemes.hpp>
+#include <strictly/engine/lexeme/shortcut.hpp>
+#include <strictly/engine/lexeme/string_shortcut.hpp>
+#include <strictly/engine/matcher/list_lexeme.hpp>
+#include <strictly/engine/matcher/recipe.hpp>
+
+namespace strictly::detail {
+
+// Adds the tokens that stay in a lexeme, and returns its exits.
+inline const token_trie* add_inside(const shortcut& found, mask_recipe& recipe) {
+  if (found.bulk != nullptr) recipe.add(*found.bulk);
+  if (found.inside != nullptr) recipe.add(*found.inside);
+  return found.exits;
+}
+
+// The same within the recipe's budget. `ending()` is the cost of finishing the text from where the lexeme
+// stands.
+template <class Lexeme, class Ending>
+const token_trie* cross(const Lexeme& lexeme, trie_place place, const shortcut_source& source,
+                        mask_recipe& recipe, Ending ending) {
+  const shortcut* found = &source.find(lexeme, place, recipe.has_budget() ? any_rise : unmeasured);
+  if (found->highest_rise != no_rise) {
+    const auto now = static_cast<std::int64_t>(ending());
+    if (!recipe.affords(static_cast<cost>(now + found->highest_rise))) {
+      const std::int64_t spare = static_cast<std::int64_t>(recipe.budget()) - now;
+      // No token saves more than its size, so lower limits are all alike.
+      const std::int64_t floor = -6 * std::int64_t{source.vocabulary().longest_token} - 1;
+      found = &source.find(lexeme, place, static_cast<rise>(std::max(spare, floor)));
+    }
+  }
+  return add_inside(*found, recipe);
+}
+
+// What comes after the JSON value, where that is more than whitespace and a stop.
+struct walk_sequel {
+  virtual void walk_after_value(trie_place place) = 0;
+
+ protected:
+  ~walk_sequel() = default;
+};
+
+class json_walker {
+ public:
+  // `costs` is null without a budget. `outer_cost` is that of what must follow the value.
+  json_walker(const recognizer& json, const shortcut_source& source, mask_recipe& recipe,
+              const ending_costs* costs, cost outer_cost = 0, walk_sequel* sequel = nullptr)
+      : json_(json),
+        source_(source),
+        recipe_(recipe),
+        costs_(costs),
+        outer_cost_(outer_cost),
+        sequel_(sequel) {}
+
+  // Adds the tokens at and below `place`, whose bytes up to there led to `at`.
+  void visit(trie_place place, const position& at) {
+    add(place, [&] { return costs_->of(at); });
+    walk(place, at);
+  }
+
+  // Adds those below it.
+  void walk(trie_place place, const position& at) {
+    if (place.node->child_count == 0) return;
+    if (at.is_between_lexemes()) return walk_gap(place, at);
+    const std::size_t first_ended = recipe_.ended().size();
+    // The tokens that a set of items allows are those that one of them does.
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      item scalar = json_.arena()[i];
+      if (scalar.kind == item_kind::literal) {
+        walk_list(place, scalar, at);
+      } else if (scalar.kind == item_kind::string) {
+        walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, costs_ != nullptr},
+                    place, scalar, at);
+      } else {
+        walk_number(place, scalar, at);
+      }
+    }
+    if (at.items.size != 1) walk_after_ended(first_ended, at);
+  }
+
+ private:
+  static constexpr std::uint32_t long_list = 16;
+
+  template <class Ending>
+  void add(trie_place place, Ending ending) {
+    if (place.node->tokens == none) return;
+    if (costs_ == nullptr || recipe_.affords(ending() + outer_cost_)) recipe_.add(place.tokens());
+  }
+
+  void walk_gap(trie_place place, const position& at) {
+    if (at.phase == json_phase::done && sequel_ != nullptr) return sequel_->walk_after_value(place);
+    // Siblings are sorted, so any whitespace comes first.
+    if (place.node->child_count > 8 || static_cast<unsigned char>(place.children()[0].byte) <= ' ' ||
+        at.needs_space) {
+      const auto spaces =
+          static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source_.reach(place)));
+      const gap_lexeme gap{spaces, json_.takes_any_space(), at.needs_space};
+      const token_trie* const exits =
+          cross(gap, place, source_, recipe_, [&] { return costs_->of(at) + outer_cost_; });
+      if (exits == nullptr) return;
+      place = root_of(*exits);
+    }
+    byte_kinds expected = json_.expected(at);
+    const std::uint32_t items = json_.arena().size();
+    for (const trie_node& child : place.children()) {
+      if (!is_kind(child.byte, expected)) continue;
+      position next = at;
+      next.needs_space = false;
+      if (is_kind(child.byte, byte_kind::number)) {
+        expected ^= byte_kind::number;  // one shortcut covers every first digit
+        if (json_.open_number(next)) walk(place, next);
+      } else if (json_.take_mark(next, child.byte)) {
+        visit(place.at(child), next);
+      }
+      json_.arena().truncate(items);
+    }
+  }
+
+  template <class Lexeme>
+  void walk_lexeme(const Lexeme& lexeme, trie_place place, item& scalar, const position& at) {
+    const token_trie* const exits =
+        cross(lexeme, place, source_, recipe_, [&] { return costs_->of_scalar(scalar, at) + outer_cost_; });
+    if (exits != nullptr) visit_after(root_of(*exits), scalar, at);
+  }
+
+  void walk_number(trie_place place, item& scalar, const position& at) {
+    const number_language& language = json_.number_of(scalar);
+    if (language.can_end(scalar.number)) walk_after_number(place, scalar, at);
+    if (const std::uint32_t room = language.digit_room(scalar.number); room != none && costs_ == nullptr) {
+      const digit_run digits{std::min(room, source_.vocabulary().longest_number)};
+      const token_trie* const exits = add_inside(source_.find(digits, place), recipe_);
+      if (exits == nullptr) return;
+      place = root_of(*exits);
+    }
+    walk_lexeme(number_lexeme{language, scalar.number}, place, scalar, at);
+  }
+
+  void visit_after(trie_place place, const item& scalar, const position& at, bool with_own_tokens = true) {
+    if (at.items.size != 1) return recipe_.ended().push_back({place, scalar, with_own_tokens});
+    const std::uint32_t first = json_.arena().size();
+    json_.arena().add(scalar);
+    visit_after_items(place, first, at, with_own_tokens);
+  }
+
+  void visit_after_items(trie_place place, std::uint32_t first, position at, bool with_own_tokens) {
+    json_.finish(at, first);
+    if (with_own_tokens) add(place, [&] { return costs_->of(at); });
+    walk(place, at);
+    json_.arena().truncate(first);
+  }
+
+  // Items that end at one place go on together. Apart, each value in a token would multiply the walk.
+  void walk_after_ended(std::size_t first_ended, const position& at) {
+    std::vector<ended_scalar>& ended = recipe_.ended();
+    while (ended.size() != first_ended) {
+      const ended_scalar last = ended.back();
+      const std::uint32_t first = json_.arena().size();
+      std::size_t kept = first_ended;
+      for (std::size_t i = first_ended; i != ended.size(); ++i) {
+        if (ended[i].place.node == last.place.node && ended[i].with_own_tokens == last.with_own_tokens) {
+          json_.arena().add(ended[i].scalar);
+        } else {
+          ended[kept++] = ended[i];
+        }
+      }
+      while (ended.size() != kept) ended.pop_back();
+      visit_after_items(last.place, first, at, last.with_own_tokens);
+    }
+  }
+
+  void walk_list(trie_place place, item& scalar, const position& at) {
+    const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
+    // After a whole number, such as 1 among 1 to 999, every token of the vocabulary would be an exit.
+    if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used &&
+        !json_.is_whole(scalar.literal)) {
+      const token_trie* const exits =
+          add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
+      if (exits == nullptr) return;
+      place = root_of(*exits);
+    }
+    walk_literals(place, scalar, at);
+  }
+
+  void walk_literals(trie_place place, item& scalar, const position& at) {
+    for (literal_cursor rest = scalar.literal; rest.first != rest.end;) {
+      const int byte = json_.byte_of(rest.first, rest.offset);
+      scalar.literal = {rest.first, rest.end - rest.first == 1 ? rest.end : json_.end_of_byte(rest, byte),
+                        rest.offset};
+      rest.first = scalar.literal.end;
+      json_.skip_unwanted(scalar, rest, at);
+      if (byte < 0) {
+        walk_after_number(place, scalar, at);
+      } else if (const trie_node* const child = place.trie->child(*place.node, static_cast<char>(byte))) {
+        ++scalar.literal.offset;
+        visit_literals(place.at(*child), scalar, at);
+      }
+    }
+  }
+
+  void visit_literals(trie_place place, item& scalar, const position& at) {
+    if (at.phase != json_phase::in_number && json_.is_whole(scalar.literal))
+      return visit_after(place, scalar, at);
+    add(place, [&] { return costs_->of_scalar(scalar, at); });
+    if (place.node->child_count != 0) walk_literals(place, scalar, at);
+  }
+
+  // The number is whole, and any byte that is no part of a number ends it.
+  void walk_after_number(trie_place place, const item& scalar, const position& at) {
+    visit_after(place, scalar, at, false);
+  }
+
+  const recognizer& json_;
+  const shortcut_source& source_;
+  mask_recipe& recipe_;
+  const ending_costs* costs_;
+  cost outer_cost_;
+  walk_sequel* sequel_;
+};
+
+}  // namespace strictly::detail

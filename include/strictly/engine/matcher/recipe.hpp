@@ -1,0 +1,181 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <strictly/engine/json_grammar/ending_prices.hpp>
+#include <strictly/engine/json_grammar/position.hpp>
+#include <strictly/engine/lexeme/memo.hpp>
+#include <strictly/engine/lexeme/shortcut.hpp>
+#include <strictly/engine/tokens/token_set.hpp>
+
+namespace strictly::detail {
+
+// Some tokens that the vocabulary or its memo owns: a set, or else a list of ids.
+struct mask_part {
+  const void* tokens;
+  std::size_t list_size;
+
+  [[nodiscard]] const token_set* set() const {
+    return list_size == 0 ? static_cast<const token_set*>(tokens) : nullptr;
+  }
+
+  void add_to(mask_word* mask) const {
+    if (list_size == 0) return set()->add_to(mask);
+    for (const std::uint32_t token : std::span{static_cast<const std::uint32_t*>(tokens), list_size})
+      set_bit(mask, token);
+  }
+
+  friend bool operator==(const mask_part&, const mask_part&) = default;
+};
+
+// The union of some large parts. Once it has been written often enough, it is kept as a whole mask.
+struct blend {
+  static constexpr std::uint32_t worthwhile_uses = 24;
+
+  blend() = default;
+  blend(blend&& /*unused*/) noexcept {}
+
+  void note_use(std::span<const mask_word> mask, memo& cache) const {
+    // Read first, so that threads stop writing to the count once it has served.
+    if (uses.load(std::memory_order_relaxed) > worthwhile_uses) return;
+    if (uses.fetch_add(1, std::memory_order_relaxed) != worthwhile_uses) return;
+    mask_word* const copy = cache.take_spare(mask.size());
+    if (copy == nullptr) return;
+    std::memcpy(copy, mask.data(), mask.size_bytes());
+    whole.store(copy, std::memory_order_release);
+  }
+
+  static std::size_t memory() { return 0; }
+
+  mutable std::atomic<std::uint32_t> uses{0};
+  mutable std::atomic<const mask_word*> whole{nullptr};
+};
+
+struct blend_question {
+  using key = std::vector<mask_part>;
+
+  const key& parts;
+
+  [[nodiscard]] std::uint64_t hash() const {
+    std::uint64_t mixed = 0;
+    for (const mask_part& part : parts)
+      mixed = mix_hash(mixed, reinterpret_cast<std::uintptr_t>(part.tokens));
+    return mixed;
+  }
+  [[nodiscard]] key store() const { return parts; }
+  [[nodiscard]] bool is(const key& other) const { return parts == other; }
+  [[nodiscard]] std::size_t key_memory() const { return parts.size() * sizeof(mask_part); }
+};
+
+// An item that a walk has followed to its end.
+struct ended_scalar {
+  trie_place place;
+  item scalar;
+  bool with_own_tokens;  // those that end at `place`
+};
+
+// A mask as the parts that it is the union of.
+class mask_recipe {
+ public:
+  // Takes tokens whatever they leave to be written.
+  static constexpr cost no_budget = ~cost{0};
+
+  void clear(cost budget) {
+    large_.clear();
+    small_.clear();
+    ended_.clear();
+    if (small_.capacity() == 0) {
+      large_.reserve(16);
+      small_.reserve(32);
+      ended_.reserve(8);
+    }
+    weight_ = 0;
+    blend_ = nullptr;
+    budget_ = budget;
+    highest_cost_ = 0;
+    is_narrowed_ = false;
+  }
+
+  void add(std::span<const std::uint32_t> tokens) { add({tokens.data(), tokens.size()}, tokens.size()); }
+
+  void add(const token_set& tokens) {
+    if (!tokens.empty())
+      add({&tokens, 0}, tokens.is_dense() ? tokens.bits().size() / 4 : tokens.patch_count());
+  }
+
+  // A stack for the walk, kept here so that its room serves each mask.
+  [[nodiscard]] std::vector<ended_scalar>& ended() { return ended_; }
+
+  [[nodiscard]] bool has_budget() const { return budget_ != no_budget; }
+  [[nodiscard]] cost budget() const { return budget_; }
+
+  // Whether tokens that leave `ending` to be written may be added.
+  bool affords(cost ending) {
+    if (ending > budget_) {
+      is_narrowed_ = true;
+      return false;
+    }
+    highest_cost_ = std::max(highest_cost_, ending);
+    return true;
+  }
+
+  [[nodiscard]] bool is_narrowed() const { return is_narrowed_; }
+  [[nodiscard]] bool is_same_under(cost budget) const {
+    return budget == budget_ || (!is_narrowed_ && highest_cost_ <= budget);
+  }
+
+  // `cache` is the memo that owns the parts.
+  void write(std::span<mask_word> mask, memo& cache) {
+    // Copying a mask costs about as much as clearing one and patching one word in twelve.
+    if (blend_ == nullptr && weight_ > mask.size() / 12) {
+      blend_ = &cache.find_or_add(blend_question{large_}, [] { return blend{}; });
+    }
+    if (const mask_word* const whole = blend_ ? blend_->whole.load(std::memory_order_acquire) : nullptr) {
+      std::memcpy(mask.data(), whole, mask.size_bytes());
+    } else {
+      write_large_parts(mask);
+      if (blend_ != nullptr) blend_->note_use(mask, cache);
+    }
+    for (const mask_part& part : small_) part.add_to(mask.data());
+  }
+
+ private:
+  static constexpr std::size_t large_part = 12;
+
+  void add(mask_part part, std::size_t weight) {
+    (weight < large_part ? small_ : large_).push_back(part);
+    if (weight >= large_part) weight_ += weight;
+  }
+
+  void write_large_parts(std::span<mask_word> mask) const {
+    const auto base = std::find_if(large_.begin(), large_.end(), [](const mask_part& part) {
+      return part.set() && part.set()->is_dense();
+    });
+    if (base == large_.end()) {
+      std::memset(mask.data(), 0, mask.size_bytes());
+    } else {
+      std::memcpy(mask.data(), base->set()->bits().data(), mask.size_bytes());
+    }
+    for (auto part = large_.begin(); part != large_.end(); ++part) {
+      if (part != base) part->add_to(mask.data());
+    }
+  }
+
+  std::vector<mask_part> large_;
+  std::vector<mask_part> small_;
+  std::vector<ended_scalar> ended_;
+  std::size_t weight_ = 0;  // of the large parts, in patches
+  const blend* blend_ = nullptr;
+  cost budget_ = no_budget;
+  cost highest_cost_ = 0;
+  bool is_narrowed_ = false;
+};
+
+}  // namespace strictly::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <strictly/engine/json_grammar/ending_prices.hpp>
+#include <strictly/engine/json_grammar/recognizer.hpp>
+#include <strictly/engine/lexeme/shortcut.hpp>
+
+namespace strictly::detail {
+
+// For each byte of each literal, the fewest tokens that spell the literal from there on. A stop spells
+// nothing.
+inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, const token_trie& trie,
+                                                  std::span<const token_id> stops) {
+  const auto has_text = [&](const trie_node& node) {
+    for (const std::uint32_t token : trie.tokens(node)) {
+      if (std::find(stops.begin(), stops.end(), static_cast<token_id>(token)) == stops.end()) return true;
+    }
+    return false;
+  };
+  std::vector<std::uint32_t> costs(tables.spellings.size());
+  for (const grammar_literal& literal : tables.literals) {
+    const std::uint32_t end = literal.spelling.end();
+    for (std::uint32_t from = end; from-- != literal.spelling.first;) {
+      cost best = endless;
+      const trie_node* node = &trie.root();
+      for (std::uint32_t to = from;
+           to != end && (node = trie.child(*node, tables.spellings[to])) != nullptr;) {
+        ++to;
+        if (has_text(*node)) best = std::min(best, cost{1} + (to == end ? 0 : costs[to]));
+      }
+      costs[from] = ending_prices::clamp(best);
+    }
+  }
+  return costs;
+}
+
+// Shared, because a matcher may outlive the memo in which it found them.
+struct shared_prices {
+  std::shared_ptr<const ending_prices> prices;
+
+  [[nodiscard]] std::size_t memory() const { return prices->memory(); }
+};
+
+inline std::shared_ptr<const ending_prices> prices_of(const grammar_data& grammar, const json_style& style,
+                                                      std::span<const token_id> stops,
+                                                      const shortcut_source& source) {
+  const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
+  std::vector<std::uint32_t> terms{static_cast<std::uint32_t>(grammar.identity),
+                                   static_cast<std::uint32_t>(grammar.identity >> 32), separator,
+                                   style.max_depth};
+  for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
+  const list_question question{terms};
+  if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;
+  auto made = std::make_shared<const ending_prices>(
+      grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator, style.max_depth);
+  return source.cache().add(question, shared_prices{std::move(made)}).prices;
+}
+
+}  // namespace strictly::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+// What the readers of tokenizer files share.
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <strictly/detail/core/byte_order_mark.hpp>
+
+namespace strictly::detail {
+
+inline constexpr std::size_t max_tokenizer_file_bytes = std::size_t{256} << 20;
+inline constexpr std::uint64_t max_tokenizer_file_id = (1U << 21) - 1;
+
+[[noreturn]] inline void refuse_tokenizer(std::string_view place, std::string_view cause) {
+  throw std::invalid_argument{"strictly: bad tokenizer file: " + std::string{place} + ": " +
+                              std::string{cause}};
+}
+
+// The file's text without a byte-order mark.
+inline std::string_view tokenizer_content(std::string_view file) {
+  if (file.size() > max_tokenizer_file_bytes) refuse_tokenizer("the file", "it is larger than 256 MiB");
+  if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) {
+    refuse_tokenizer("the file", "it is UTF-16; save it as UTF-8");
+  }
+  return without_byte_order_mark(file);
+}
+
+// Tokens by id, filled in any order. An id that is never given stays empty, which makes it a control token.
+struct token_slots {
+  std::vector<std::string> tokens;
+
+  // Returns why the token cannot have that id, or nothing.
+  [[nodiscard]] std::string put(std::uint64_t id, std::string_view text) {
+    if (id > max_tokenizer_file_id) {
+      return "the id " + std::to_string(id) + " is above the limit of " +
+             std::to_string(max_tokenizer_file_id);
+    }
+    const auto index = static_cast<std::size_t>(id);
+    if (index >= tokens.size()) tokens.resize(index + 1);
+    if (!tokens[index].empty() && tokens[index] != text)
+      return "two tokens have the id " + std::to_string(id);
+    tokens[index] = text;
+    return {};
+  }
+};
+
+}  // namespace strictly::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <strictly/error.hpp>
+
+namespace strictly {
+
+// Why a text is not a value of its type or schema. Compares with `error::code`.
+enum class parse_errc : std::uint8_t {
+  syntax = 1,       // not JSON
+  unexpected_end,   // JSON so far, but not all of it
+  bad_unicode,      // bad UTF-8 or a lone surrogate
+  too_deep,         // past `parse_options::max_depth`
+  wrong_type,       //
+  missing_member,   //
+  unknown_member,   //
+  repeated_member,  //
+  duplicate,        // an element of a set or a key of a map, twice
+  wrong_count,      // of elements or members
+  bad_string,       // breaks a pattern, a format or a length
+  bad_number,       // breaks a bound or a step, or does not fit its C++ type
+  not_listed,       // none of an enum's values
+  no_alternative,   // fits no alternative of a variant or `anyOf`
+  bad_conversion,   // valid as JSON, but the member's own type refuses it
+};
+
+template <>
+inline constexpr std::string_view detail::error_domain<parse_errc> = "strictly.parse";
+
+struct parse_options {
+  // Arrays and objects open at once. Parsing does not recurse, but destroying a deep value does.
+  std::uint32_t max_depth = 512;
+};
+
+}  // namespace strictly

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <strictly/error.hpp>
+
+namespace strictly {
+
+enum class schema_errc : std::uint8_t {
+  not_json = 1,
+  invalid,        // a keyword's value is not what the specification asks for
+  unresolved,     // a reference leads out of the document, or nowhere
+  unsupported,    // valid, but no mask can enforce it exactly
+  unsatisfiable,  // no value is valid
+  too_large,      // past one of the limits
+};
+
+template <>
+inline constexpr std::string_view detail::error_domain<schema_errc> = "strictly.schema";
+
+// Why a schema was refused, and where.
+class schema_error : public std::runtime_error {
+ public:
+  schema_error(schema_errc code, std::string pointer, std::string keyword, std::string cause)
+      : std::runtime_error((pointer.empty() ? "schema" : "schema at " + pointer) + ": " + cause),
+        code_(code),
+        pointer_(std::move(pointer)),
+        keyword_(std::move(keyword)),
+        cause_(std::move(cause)) {}
+
+  [[nodiscard]] schema_errc code() const noexcept { return code_; }
+  // A JSON Pointer into the schema, such as "/properties/id/pattern"; empty for the whole.
+  [[nodiscard]] const std::string& pointer() const noexcept { return pointer_; }
+  // Such as "pattern"; empty when no one keyword is at fault.
+  [[nodiscard]] const std::string& keyword() const noexcept { return keyword_; }
+  [[nodiscard]] const std::string& cause() const noexcept { return cause_; }
+
+ private:
+  schema_errc code_;
+  std::string pointer_;
+  std::string keyword_;
+  std::string cause_;
+};
+
+}  // namespace strictly
