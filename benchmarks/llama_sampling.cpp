@@ -13,7 +13,7 @@
 #include <strictly/chat/llama/sampler.hpp>
 #include <strictly/chat/llama/vocabulary.hpp>
 #include <strictly/gbnf.hpp>
-#include <strictly/grammar_of.hpp>
+#include <strictly/typed/grammar_of.hpp>
 
 #include "harness.hpp"
 

@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include <strictly/decoder.hpp>
-#include <strictly/parse.hpp>
 #include <strictly/schema.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/decoder.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/serialize.hpp>
 
 #include "harness.hpp"
 #include "types.hpp"

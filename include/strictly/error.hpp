@@ -1,17 +1,14 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <system_error>
 #include <type_traits>
-
-#include <strictly/detail/core/inlining.hpp>
 
 namespace strictly {
 
 // What went wrong, and where.
 struct error {
-  std::error_code code;  // compares with each layer's own enum, such as `parse_errc::missing_member`
+  std::error_code code;  // compares with each part's own enum, such as `parse_errc::missing_member`
   std::string path;      // a JSON Pointer into the value, such as "/steps/2/output"; empty for the whole
   std::string message;
 
@@ -20,29 +17,36 @@ struct error {
 
 namespace detail {
 
-// A layer makes its enum an error code by specialising this with the category's name.
+// An enum becomes an error code by specialising this with a `name` and with `messages`: one for each
+// enumerator, in their order. The first enumerator is 1, since a code of 0 means success.
 template <class Enum>
-inline constexpr std::string_view error_domain{};
+struct error_domain;
 
 template <class Enum>
-concept error_enum = std::is_enum_v<Enum> && (!error_domain<Enum>.empty());
+concept error_enum = std::is_enum_v<Enum> && requires { error_domain<Enum>::name; };
 
-STRICTLY_COLD inline std::string plain_error_message(const char* domain, int value) {
-  return std::string{domain}.append(" error ").append(std::to_string(value));
-}
-
+// Two codes are equal only if their categories have one address. Default visibility keeps that so across
+// shared libraries that hide their symbols.
 template <class Enum>
-struct error_category final : std::error_category {
-  [[nodiscard]] const char* name() const noexcept override { return error_domain<Enum>.data(); }
-  [[nodiscard]] std::string message(int value) const override { return plain_error_message(name(), value); }
+struct [[gnu::visibility("default")]] error_category final : std::error_category {
+  static const std::error_category& instance() {
+    static const error_category only;
+    return only;
+  }
+
+  [[nodiscard]] const char* name() const noexcept override { return error_domain<Enum>::name; }
+  [[nodiscard]] std::string message(int code) const override {
+    const auto& messages = error_domain<Enum>::messages;
+    return code >= 1 && code <= std::ssize(messages) ? messages[code - 1] : "unknown error";
+  }
 };
 
 }  // namespace detail
 
+// The code of any `_errc` enumerator. Its `message()` says what the code means in general.
 template <detail::error_enum Enum>
 std::error_code make_error_code(Enum value) {
-  static const detail::error_category<Enum> category;
-  return {static_cast<int>(value), category};
+  return {static_cast<int>(value), detail::error_category<Enum>::instance()};
 }
 
 }  // namespace strictly

@@ -27,7 +27,24 @@ enum class parse_errc : std::uint8_t {
 };
 
 template <>
-inline constexpr std::string_view detail::error_domain<parse_errc> = "strictly.parse";
+struct detail::error_domain<parse_errc> {
+  static constexpr const char* name = "strictly.parse";
+  static constexpr const char* messages[] = {"the text is not JSON",
+                                             "the text ends before its value does",
+                                             "the text is not valid Unicode",
+                                             "the value is nested too deeply",
+                                             "a value is of the wrong type",
+                                             "a required member is missing",
+                                             "a key is not allowed",
+                                             "a key appears twice",
+                                             "an element or a key repeats an earlier one",
+                                             "there are too few or too many elements or members",
+                                             "a string breaks a length, a pattern or a format",
+                                             "a number breaks a bound or a step, or does not fit its type",
+                                             "a value is none of those listed",
+                                             "a value fits none of the alternatives",
+                                             "a member's own type refuses its value"};
+};
 
 struct parse_options {
   // Arrays and objects open at once. Parsing does not recurse, but destroying a deep value does.

@@ -20,7 +20,15 @@ enum class schema_errc : std::uint8_t {
 };
 
 template <>
-inline constexpr std::string_view detail::error_domain<schema_errc> = "strictly.schema";
+struct detail::error_domain<schema_errc> {
+  static constexpr const char* name = "strictly.schema";
+  static constexpr const char* messages[] = {"the schema is not JSON",
+                                             "a keyword of the schema has a malformed value",
+                                             "a reference of the schema leads nowhere",
+                                             "the schema cannot be enforced exactly",
+                                             "no value is valid against the schema",
+                                             "the schema is past a limit"};
+};
 
 // Why a schema was refused, and where.
 class schema_error : public std::runtime_error {

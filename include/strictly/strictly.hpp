@@ -2,9 +2,7 @@
 
 // All of strictly that needs only Boost. <strictly/llama.hpp> and <strictly/curl.hpp> are opt-in.
 
-#include <strictly/choices.hpp>
 #include <strictly/client.hpp>
-#include <strictly/decoder.hpp>
 #include <strictly/engine/json_grammar/bare_text.hpp>
 #include <strictly/engine/json_grammar/compile.hpp>
 #include <strictly/engine/json_schema/provider_check.hpp>
@@ -14,10 +12,12 @@
 #include <strictly/engine/tokenizer/tokenizer_json.hpp>
 #include <strictly/error.hpp>
 #include <strictly/gbnf.hpp>
-#include <strictly/grammar_of.hpp>
-#include <strictly/json.hpp>
 #include <strictly/matcher.hpp>
-#include <strictly/parse.hpp>
-#include <strictly/partial.hpp>
 #include <strictly/schema.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/choices.hpp>
+#include <strictly/typed/decoder.hpp>
+#include <strictly/typed/grammar_of.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/partial.hpp>
+#include <strictly/typed/serialize.hpp>

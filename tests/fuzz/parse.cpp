@@ -11,8 +11,8 @@
 #include <boost/json/parse.hpp>
 
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/json.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/serialize.hpp>
 #include <support/types.hpp>
 
 namespace {

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/annotate.hpp>
-#include <strictly/grammar_of.hpp>
+#include <strictly/typed/grammar_of.hpp>
 
 #include "support/mask_oracle.hpp"
 

@@ -1,5 +1,5 @@
 // expect: strictly: a type that is parsed needs a default constructor
-#include <strictly/parse.hpp>
+#include <strictly/typed/parse.hpp>
 
 struct Id {
   explicit Id(int given) : number(given) {}

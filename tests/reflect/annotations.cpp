@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/parse.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/serialize.hpp>
 
 #include "inspect.hpp"
 #include "support/types.hpp"

@@ -3,7 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/choices.hpp>
+#include <strictly/typed/choices.hpp>
 
 #include "inspect.hpp"
 #include "support/types.hpp"

@@ -10,8 +10,8 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/gbnf.hpp>
-#include <strictly/parse.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/serialize.hpp>
 
 #include "inspect.hpp"
 #include "support/types.hpp"

@@ -6,11 +6,11 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/decoder.hpp>
 #include <strictly/engine/json_grammar/bare_text.hpp>
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/json.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/decoder.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/serialize.hpp>
 
 #include <support/types.hpp>
 #include <support/walk.hpp>

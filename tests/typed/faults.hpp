@@ -3,7 +3,7 @@
 #include <string>
 #include <variant>
 
-#include <strictly/parse.hpp>
+#include <strictly/typed/parse.hpp>
 
 namespace strictly::test {
 

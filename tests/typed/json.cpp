@@ -7,8 +7,8 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/json.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/serialize.hpp>
 
 #include <typed/faults.hpp>
 

@@ -4,8 +4,8 @@
 #include <locale>
 #include <string>
 
-#include <strictly/parse.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/serialize.hpp>
 
 namespace locale_tests {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include <strictly/choices.hpp>
-#include <strictly/decoder.hpp>
+#include <strictly/typed/choices.hpp>
+#include <strictly/typed/decoder.hpp>
 
 #include "support/walk.hpp"
 

@@ -8,9 +8,9 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/parse.hpp>
-#include <strictly/partial.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/partial.hpp>
+#include <strictly/typed/serialize.hpp>
 
 namespace nested_class_tests {
 

@@ -6,8 +6,8 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/partial.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/partial.hpp>
+#include <strictly/typed/serialize.hpp>
 
 #include <support/types.hpp>
 #include <typed/faults.hpp>

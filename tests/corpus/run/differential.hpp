@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/json.hpp>
+#include <strictly/typed/json.hpp>
 #include <support/random_schema.hpp>
 
 #include "judge_input.hpp"

@@ -20,7 +20,7 @@
 #include <vector>
 
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/json.hpp>
+#include <strictly/typed/json.hpp>
 #include <support/vocabularies.hpp>
 #include <support/walk.hpp>
 

@@ -16,7 +16,7 @@
 
 #include <strictly/detail/number/number_reader.hpp>
 #include <strictly/gbnf.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/serialize.hpp>
 #include <support/data.hpp>
 #include <support/string_walk.hpp>
 #include <support/types.hpp>

@@ -3,9 +3,9 @@
 #include <string>
 
 #include <strictly/gbnf.hpp>
-#include <strictly/parse.hpp>
 #include <strictly/schema.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/serialize.hpp>
 
 struct Score {
   int points = 0;

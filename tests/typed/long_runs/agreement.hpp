@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/json.hpp>
+#include <strictly/typed/json.hpp>
 
 #include <corpus/run/judge_input.hpp>
 #include <support/walk.hpp>

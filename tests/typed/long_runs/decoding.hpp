@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include <strictly/decoder.hpp>
 #include <strictly/schema.hpp>
+#include <strictly/typed/decoder.hpp>
 
 #include <corpus/run/judge_input.hpp>
 #include <support/types.hpp>

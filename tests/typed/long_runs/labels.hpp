@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/json.hpp>
+#include <strictly/typed/json.hpp>
 
 #include <corpus/run/corpus_case.hpp>
 #include <support/data.hpp>

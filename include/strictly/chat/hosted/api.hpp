@@ -38,6 +38,19 @@ enum class client_errc : std::uint8_t {
 };
 
 template <>
-inline constexpr std::string_view detail::error_domain<client_errc> = "strictly.client";
+struct detail::error_domain<client_errc> {
+  static constexpr const char* name = "strictly.client";
+  static constexpr const char* messages[] = {"the server refused the request",
+                                             "the server did not accept the credentials",
+                                             "the credentials do not permit this request",
+                                             "the server has no such model or resource",
+                                             "the server limits the rate of requests",
+                                             "the server failed",
+                                             "no reply arrived whole",
+                                             "the server did not answer in time",
+                                             "the reply is too large",
+                                             "the reply is not what the API describes",
+                                             "the batch has no result for this request"};
+};
 
 }  // namespace strictly

@@ -11,8 +11,8 @@
 #include <strictly/chat/hosted/api.hpp>
 #include <strictly/chat/hosted/turn_reader.hpp>
 #include <strictly/chat/tools/answer.hpp>
-#include <strictly/json.hpp>
-#include <strictly/partial.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/partial.hpp>
 
 namespace strictly {
 

@@ -23,7 +23,11 @@ enum class llama_errc : std::uint8_t {
 };
 
 template <>
-inline constexpr std::string_view detail::error_domain<llama_errc> = "strictly.llama";
+struct detail::error_domain<llama_errc> {
+  static constexpr const char* name = "strictly.llama";
+  static constexpr const char* messages[] = {"the prompt leaves the context no room for an answer",
+                                             "llama.cpp could not evaluate the tokens"};
+};
 
 namespace llama {
 

@@ -15,9 +15,9 @@
 #include <strictly/chat/llama/options.hpp>
 #include <strictly/chat/tools/answer.hpp>
 #include <strictly/chat/tools/call_grammar.hpp>
-#include <strictly/decoder.hpp>
 #include <strictly/detail/emit/prompt_writer.hpp>
-#include <strictly/json.hpp>
+#include <strictly/typed/decoder.hpp>
+#include <strictly/typed/json.hpp>
 
 namespace strictly::detail {
 
@@ -55,8 +55,7 @@ struct turn_plan {
       options.decode.calls =
           calls_for(asked, calls, is_prose() ? without_calls::prose : without_calls::answer);
     }
-    const bool is_distinct =
-        is_json() && !typed::can_look_like_refusal(*typed::expectation_of_grammar(answer).rules);
+    const bool is_distinct = is_json() && !can_look_like_refusal(*expectation_of_grammar(answer).rules);
     options.decode.allow_refusal = is_json() && options.decode.allow_refusal.value_or(is_distinct);
   }
 

@@ -14,17 +14,20 @@
 
 #include <strictly/chat/tools/reply.hpp>
 #include <strictly/chat/tools/request.hpp>
-#include <strictly/choices.hpp>
 #include <strictly/detail/reflect/shape_of.hpp>
-#include <strictly/json.hpp>
-#include <strictly/parse.hpp>
+#include <strictly/typed/choices.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/parse.hpp>
 
 namespace strictly {
 
 enum class answer_errc : std::uint8_t { rejected = 1 };  // by the caller's own validator
 
 template <>
-inline constexpr std::string_view detail::error_domain<answer_errc> = "strictly.answer";
+struct detail::error_domain<answer_errc> {
+  static constexpr const char* name = "strictly.answer";
+  static constexpr const char* messages[] = {"the caller's validator rejected the answer"};
+};
 
 namespace detail {
 

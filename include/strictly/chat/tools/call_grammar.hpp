@@ -18,8 +18,8 @@
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/json/escapes.hpp>
 #include <strictly/grammar.hpp>
-#include <strictly/json.hpp>
 #include <strictly/matcher.hpp>
+#include <strictly/typed/json.hpp>
 
 namespace strictly {
 namespace detail {

@@ -12,12 +12,12 @@
 #include <boost/json.hpp>
 
 #include <strictly/chat/tools/tool_set.hpp>
-#include <strictly/choices.hpp>
 #include <strictly/detail/core/static_text.hpp>
 #include <strictly/detail/reflect/shape_of.hpp>
-#include <strictly/json.hpp>
-#include <strictly/parse.hpp>
-#include <strictly/serialize.hpp>
+#include <strictly/typed/choices.hpp>
+#include <strictly/typed/json.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/serialize.hpp>
 
 namespace strictly {
 

@@ -30,7 +30,12 @@ enum class tool_errc : std::uint8_t {
 };
 
 template <>
-inline constexpr std::string_view detail::error_domain<tool_errc> = "strictly.tool";
+struct detail::error_domain<tool_errc> {
+  static constexpr const char* name = "strictly.tool";
+  static constexpr const char* messages[] = {"there is no tool of this name",
+                                             "this tool may not be called now", "the tool threw an exception",
+                                             "a tool call was required, and none was made"};
+};
 
 namespace detail {
 

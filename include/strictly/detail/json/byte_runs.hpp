@@ -10,7 +10,7 @@
 
 #include <strictly/detail/core/inlining.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 template <class Word>
 Word load(const char* bytes) {
@@ -53,4 +53,4 @@ STRICTLY_INLINE inline std::size_t skip_plain(std::string_view text, std::size_t
   return at;
 }
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

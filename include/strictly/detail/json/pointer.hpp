@@ -8,7 +8,7 @@
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/json/scanner.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 STRICTLY_COLD inline std::string digits_of(std::size_t number) { return std::to_string(number); }
 
@@ -38,18 +38,18 @@ STRICTLY_COLD inline std::string pointer_at(std::string_view text, std::size_t o
   scanner tokens{unbounded};
   tokens.extend(text, true);
   for (;;) {
-    const token next = tokens.next();
-    if (next == token::key) {
+    const json_token next = tokens.next();
+    if (next == json_token::key) {
       append_segment(pointer, tokens.value());
-    } else if (next == token::close) {
+    } else if (next == json_token::close) {
       levels.truncate(levels.size() - 1);
     } else if (!levels.empty() && levels.back().is_array) {
       append_segment(pointer, digits_of(levels.back().elements++));
     }
-    if (tokens.position() > offset || next == token::end || next == token::failed) return pointer;
-    if (is_opening(next)) levels.add({pointer.size(), 0, next == token::array});
-    if (next != token::key && !levels.empty()) pointer.resize(levels.back().pointer_size);
+    if (tokens.position() > offset || next == json_token::end || next == json_token::failed) return pointer;
+    if (is_opening(next)) levels.add({pointer.size(), 0, next == json_token::array});
+    if (next != json_token::key && !levels.empty()) pointer.resize(levels.back().pointer_size);
   }
 }
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

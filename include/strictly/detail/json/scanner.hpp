@@ -12,9 +12,9 @@
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/parse_options.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
-enum class token : std::uint8_t {
+enum class json_token : std::uint8_t {
   null,
   boolean,
   number,
@@ -30,7 +30,7 @@ enum class token : std::uint8_t {
 
 inline constexpr std::size_t value_kinds = 6;  // the tokens that begin a value come first
 
-constexpr bool is_opening(token kind) { return kind == token::array || kind == token::object; }
+constexpr bool is_opening(json_token kind) { return kind == json_token::array || kind == json_token::object; }
 
 // Cuts JSON text into tokens and checks its syntax. It stops at any byte and resumes when the text has
 // grown, and it can go back to the start of a value, which is how variants are read without a tree.
@@ -44,11 +44,11 @@ class scanner {
     whole_ = whole;
   }
 
-  token next() {
+  json_token next() {
     if (state_ > expect::after_value) return resume();
     for (;;) {
       const std::size_t at = start_ = at_ = skip_space(at_);
-      if (at == text_.size()) return is_complete() ? token::end : starved();
+      if (at == text_.size()) return is_complete() ? json_token::end : starved();
       const char c = text_[at];
       if (state_ <= expect::first_value)
         return c == ']' && state_ != expect::value ? close(c) : begin_value(c);
@@ -140,19 +140,20 @@ class scanner {
   }
   [[nodiscard]] std::string_view rest() const { return between(at_, text_.size()); }
 
-  token fail(parse_errc fault, const char* cause) {
+  json_token fail(parse_errc fault, const char* cause) {
     fault_ = fault;
     cause_ = cause;
     state_ = expect::nothing;
-    return token::failed;
+    return json_token::failed;
   }
 
-  token starved() {
-    return whole_ ? fail(parse_errc::unexpected_end, "the text ends before the value does") : token::more;
+  json_token starved() {
+    return whole_ ? fail(parse_errc::unexpected_end, "the text ends before the value does")
+                  : json_token::more;
   }
 
-  STRICTLY_NOINLINE token resume() {
-    if (state_ == expect::nothing) return token::failed;
+  STRICTLY_NOINLINE json_token resume() {
+    if (state_ == expect::nothing) return json_token::failed;
     if (state_ == expect::rest_of_number) return scan_any_number();
     if (state_ != expect::first_byte) return scan_string();
     if (text_.starts_with(byte_order_mark)) {
@@ -164,20 +165,21 @@ class scanner {
     return next();
   }
 
-  token begin_key(char c) {
+  json_token begin_key(char c) {
     return c == '"' ? begin_string(expect::rest_of_key) : fail(parse_errc::syntax, "expected a quoted key");
   }
 
-  STRICTLY_INLINE token begin_value(char c) {
+  STRICTLY_INLINE json_token begin_value(char c) {
     // Tests predict better than a jump table does.
     if (c == '"') return begin_string(expect::rest_of_string);
     if (is_digit(c) || c == '-') return begin_number(c);
-    if (c == '{') return open('}', expect::first_key, token::object);
-    if (c == '[') return open(']', expect::first_value, token::array);
-    return c == 'n' ? scan_word("null", token::null) : scan_word(c == 't' ? "true" : "false", token::boolean);
+    if (c == '{') return open('}', expect::first_key, json_token::object);
+    if (c == '[') return open(']', expect::first_value, json_token::array);
+    return c == 'n' ? scan_word("null", json_token::null)
+                    : scan_word(c == 't' ? "true" : "false", json_token::boolean);
   }
 
-  token open(char closer, expect first, token kind) {
+  json_token open(char closer, expect first, json_token kind) {
     if (open_.size() == max_depth_) return fail(parse_errc::too_deep, "nested deeper than max_depth");
     open_.push_back(closer);
     state_ = first;
@@ -185,16 +187,16 @@ class scanner {
     return kind;
   }
 
-  token close(char c) {
+  json_token close(char c) {
     if (open_.empty()) return fail(parse_errc::syntax, "text follows the value");
     if (c != open_.back()) {
       return fail(parse_errc::syntax, open_.back() == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
     }
     skip_container(at_ + 1);
-    return token::close;
+    return json_token::close;
   }
 
-  token scan_word(std::string_view word, token kind) {
+  json_token scan_word(std::string_view word, json_token kind) {
     if (rest().size() >= word.size() && has_bytes(rest().data(), word))
       return end_scalar(kind, at_ + word.size());
     return word.starts_with(rest()) ? starved() : fail(parse_errc::syntax, "expected a JSON value");
@@ -205,33 +207,33 @@ class scanner {
   }
 
   // Takes digits with an optional fraction itself, and leaves anything else to `scan_any_number`.
-  STRICTLY_INLINE token begin_number(char c) {
+  STRICTLY_INLINE json_token begin_number(char c) {
     const std::size_t first = start_ + (c == '-' ? 1U : 0U);
     std::size_t at = skip_digits(first);
     if (at == first || at == text_.size() || (text_[first] == '0' && at != first + 1))
       return scan_any_number();
     if (text_[at] == '.') at = skip_digits(at + 1);
     if (at == text_.size() || text_[at - 1] == '.' || is_number_byte(text_[at])) return scan_any_number();
-    return end_scalar(token::number, at);
+    return end_scalar(json_token::number, at);
   }
 
-  token end_scalar(token kind, std::size_t end) {
+  json_token end_scalar(json_token kind, std::size_t end) {
     value_ = between(start_, end);
     at_ = end;
     state_ = expect::after_value;
     return kind;
   }
 
-  STRICTLY_NOINLINE token scan_any_number() {
+  STRICTLY_NOINLINE json_token scan_any_number() {
     while (at_ != text_.size() && is_number_byte(text_[at_])) ++at_;
     state_ = expect::rest_of_number;
     // Only at the root does the end of the text end a number.
     if (at_ == text_.size() && (!whole_ || !open_.empty())) return starved();
-    return scan_number(between(start_, at_)) ? end_scalar(token::number, at_)
+    return scan_number(between(start_, at_)) ? end_scalar(json_token::number, at_)
                                              : fail(parse_errc::syntax, "not a JSON number");
   }
 
-  STRICTLY_INLINE token begin_string(expect state) {
+  STRICTLY_INLINE json_token begin_string(expect state) {
     const std::size_t first = at_ + 1;
     const std::size_t at = skip_plain(text_, first);
     state_ = state;
@@ -245,16 +247,16 @@ class scanner {
     return scan_string();
   }
 
-  token end_string() {
+  json_token end_string() {
     ++at_;
     const bool is_key = state_ == expect::rest_of_key;
     state_ = is_key ? expect::colon : expect::after_value;
-    return is_key ? token::key : token::string;
+    return is_key ? json_token::key : json_token::string;
   }
 
-  STRICTLY_NOINLINE token scan_string() {
-    token stop = token::string;
-    while (stop == token::string) {
+  STRICTLY_NOINLINE json_token scan_string() {
+    json_token stop = json_token::string;
+    while (stop == json_token::string) {
       at_ = skip_plain(text_, at_);
       if (at_ == text_.size()) {
         stop = starved();
@@ -266,7 +268,7 @@ class scanner {
     }
     // A string without escapes is never copied.
     value_ = decoded_.empty() ? between(run_, at_) : keep_run();
-    return stop == token::string ? end_string() : stop;
+    return stop == json_token::string ? end_string() : stop;
   }
 
   std::string_view keep_run() {
@@ -275,7 +277,7 @@ class scanner {
     return decoded_;
   }
 
-  token scan_characters() {
+  json_token scan_characters() {
     if ((text_[at_] & 0x80) == 0) return fail(parse_errc::syntax, "a control character must be escaped");
     for (std::size_t at = at_; at != text_.size() && (text_[at] & 0x80) != 0; at_ = at) {
       if (read_utf8(text_, at) != bad_utf8) continue;
@@ -283,21 +285,22 @@ class scanner {
                           count_code_points(rest()) == 1;
       return is_cut ? starved() : fail(parse_errc::bad_unicode, "not valid UTF-8");
     }
-    return token::string;
+    return json_token::string;
   }
 
-  token scan_escape() {
+  json_token scan_escape() {
     const std::string_view escape = rest();
     if (escape.size() < 2) return starved();
     char32_t c = 0;
     std::size_t size = 2;
     if (escape[1] == 'u') {
       size = 6;
-      if (const token stop = scan_code_unit(escape, c); stop != token::string) return stop;
+      if (const json_token stop = scan_code_unit(escape, c); stop != json_token::string) return stop;
       if (is_high_surrogate(c) && std::string_view{"\\u"}.starts_with(escape.substr(6, 2))) {
         char32_t low = 0;
         size = 12;
-        if (const token stop = scan_code_unit(escape.substr(6), low); stop != token::string) return stop;
+        if (const json_token stop = scan_code_unit(escape.substr(6), low); stop != json_token::string)
+          return stop;
         if (is_low_surrogate(low)) c = join_surrogates(c, low);
       }
       if (is_surrogate(c)) return fail(parse_errc::bad_unicode, "a surrogate escape has no partner");
@@ -309,17 +312,17 @@ class scanner {
     keep_run();
     append_utf8(decoded_, c);
     run_ = at_ += size;
-    return token::string;
+    return json_token::string;
   }
 
-  token scan_code_unit(std::string_view escape, char32_t& unit) {
+  json_token scan_code_unit(std::string_view escape, char32_t& unit) {
     for (std::size_t i = 2; i != 6; ++i) {
       if (i >= escape.size()) return starved();
       const int digit = hex_value(escape[i]);
       if (digit < 0) return fail(parse_errc::syntax, "\\u needs four hexadecimal digits");
       unit = unit << 4 | static_cast<char32_t>(digit);
     }
-    return token::string;
+    return json_token::string;
   }
 
   std::string_view text_;
@@ -336,4 +339,4 @@ class scanner {
   bool whole_ = false;
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

@@ -21,7 +21,7 @@
 #include <strictly/detail/reflect/wire.hpp>
 #include <strictly/detail/shape/binding.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 template <class T>
 consteval binding make_binding();
@@ -38,7 +38,7 @@ inline constexpr binding binding_of = identified(make_binding<T>(), &type_key<T>
 inline constexpr binding no_value{};
 
 template <class T>
-slot slot_of(T& object) {
+destination destination_of(T& object) {
   return {std::addressof(object), &binding_of<T>};
 }
 
@@ -83,7 +83,9 @@ struct member_place {
   member_place(const void* whole, const void* member, const binding* bound)
       : offset(static_cast<const char*>(member) - static_cast<const char*>(whole)), type(bound) {}
 
-  [[nodiscard]] slot in(slot whole) const { return {static_cast<char*>(whole.object) + offset, type}; }
+  [[nodiscard]] destination in(destination whole) const {
+    return {static_cast<char*>(whole.object) + offset, type};
+  }
 };
 
 // Offsets cannot be had from member pointers at compile time, so the first object gives them.
@@ -92,7 +94,7 @@ struct struct_parts;
 
 template <class T, class... Members>
 struct struct_parts<T, mp11::mp_list<Members...>> {
-  static slot find(slot whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
+  static destination find(destination whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
     if constexpr (sizeof...(Members) == 0) {
       return whole;
     } else {
@@ -105,21 +107,22 @@ struct struct_parts<T, mp11::mp_list<Members...>> {
 };
 
 template <std::size_t I, class Variant>
-slot engage_alternative(Variant& whole) {
+destination engage_alternative(Variant& whole) {
   if constexpr (requires { whole.template emplace<I>(); }) {
-    return slot_of(whole.template emplace<I>());
+    return destination_of(whole.template emplace<I>());
   } else {
-    return slot_of(whole.template emplace<I>(make_default<std::variant_alternative_t<I, Variant>>()));
+    return destination_of(whole.template emplace<I>(make_default<std::variant_alternative_t<I, Variant>>()));
   }
 }
 
 template <class T, std::size_t... I>
-slot indexed_part(T& whole, [[maybe_unused]] std::uint32_t place, std::index_sequence<I...> /*indices*/) {
-  slot found{};
+destination indexed_part(T& whole, [[maybe_unused]] std::uint32_t place,
+                         std::index_sequence<I...> /*indices*/) {
+  destination found{};
   if constexpr (wire_kind_of<T> == wire_kind::variant) {
     ((place == I ? void(found = engage_alternative<I>(whole)) : void()), ...);
   } else {
-    ((place == I ? void(found = slot_of(std::get<I>(whole))) : void()), ...);
+    ((place == I ? void(found = destination_of(std::get<I>(whole))) : void()), ...);
   }
   return found;
 }
@@ -137,8 +140,8 @@ struct entry<T> {
 };
 
 template <class Staged>
-slot make_staged() {
-  return slot_of(*new Staged(make_default<Staged>()));
+destination make_staged() {
+  return destination_of(*new Staged(make_default<Staged>()));
 }
 
 template <class Staged>
@@ -184,17 +187,18 @@ bool convert(T& target, Wire& wire) {
   return true;
 }
 
-// A map with listed keys holds a key unless its value is null. Which of the tables a slot has tells the key.
+// A map with listed keys holds a key unless its value is null. Which of the tables a destination has tells
+// the key.
 template <class T>
 struct listed_key_binding {
-  static slot engage(slot map, std::uint32_t place, std::string_view /*key*/) {
+  static destination engage(destination map, std::uint32_t place, std::string_view /*key*/) {
     if (place != 0) return {map.object, &no_value};
     using mapped = typename T::mapped_type;
     const auto key = keys[static_cast<std::size_t>(map.type - tables.data())];
     if constexpr (requires { mapped(); }) {
-      return slot_of(object_at<T>(map.object)[key]);
+      return destination_of(object_at<T>(map.object)[key]);
     } else {
-      return slot_of(object_at<T>(map.object).emplace(key, make_default<mapped>()).first->second);
+      return destination_of(object_at<T>(map.object).emplace(key, make_default<mapped>()).first->second);
     }
   }
 
@@ -210,17 +214,17 @@ template <class T>
 concept grows_at_back = requires(T& values) { std::addressof(values.emplace_back()); };
 
 template <class T>
-slot part_of(slot whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
+destination part_of(destination whole, [[maybe_unused]] std::uint32_t place, std::string_view /*key*/) {
   constexpr wire_kind kind = wire_kind_of<T>;
   [[maybe_unused]] T& object = object_at<T>(whole.object);
   if constexpr (kind == wire_kind::nullable) {
-    if (place == 0) return slot_of(make_element(object));
+    if (place == 0) return destination_of(make_element(object));
     object.reset();
     return {whole.object, &no_value};
   } else if constexpr (kind == wire_kind::tuple || kind == wire_kind::variant) {
     return indexed_part(object, place, std::make_index_sequence<mp11::mp_size<T>::value>{});
   } else if constexpr (kind == wire_kind::fixed_array) {
-    return slot_of(object.data()[place]);
+    return destination_of(object.data()[place]);
   } else if constexpr (kind == wire_kind::keyed_map) {
     return {whole.object, &listed_key_binding<T>::tables[place]};
   } else if constexpr (grows_at_back<T>) {
@@ -232,9 +236,9 @@ slot part_of(slot whole, [[maybe_unused]] std::uint32_t place, std::string_view 
       if (place == 0) object.reserve(4);
     }
     if constexpr (requires { element_of<T>(); }) {
-      return slot_of(object.emplace_back());
+      return destination_of(object.emplace_back());
     } else {
-      return slot_of(object.emplace_back(make_default<element_of<T>>()));
+      return destination_of(object.emplace_back(make_default<element_of<T>>()));
     }
   } else {
     using staged = typename entry<T>::type;
@@ -261,7 +265,7 @@ consteval binding make_binding() {
   } else if constexpr (kind == wire_kind::any) {
     static_assert(
         requires { sizeof(json_binding<T>); },
-        "strictly: to read a boost::json::value, include <strictly/json.hpp> first");
+        "strictly: to read a boost::json::value, include <strictly/typed/json.hpp> first");
     return json_binding<T>::table;
   } else if constexpr (kind == wire_kind::object) {
     return {.size = sizeof(T), .part = &struct_parts<T>::find, .has_fixed_parts = true};
@@ -277,4 +281,4 @@ consteval binding make_binding() {
   }
 }
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

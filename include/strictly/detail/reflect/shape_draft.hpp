@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include <strictly/detail/core/table.hpp>
+#include <strictly/detail/core/fingerprint.hpp>
+#include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/reflect/type_problem.hpp>
-#include <strictly/detail/shape/shape.hpp>
+#include <strictly/detail/shape/storage.hpp>
 
 namespace strictly::detail {
 
@@ -17,20 +18,6 @@ constexpr node_id resolve(const Shape& value, node_id id) {
   return id;
 }
 
-// FNV-1a.
-inline constexpr std::uint64_t fingerprint_seed = 0xCBF2'9CE4'8422'2325;
-inline constexpr std::uint64_t fingerprint_prime = 0x100'0000'01B3;
-
-constexpr std::uint64_t fingerprint(std::uint64_t hash, std::uint64_t value) {
-  return (hash ^ value) * fingerprint_prime;
-}
-
-constexpr std::uint64_t fingerprint(std::uint64_t hash, std::string_view text) {
-  const char *at = text.data(), *const last = at + text.size();
-  while (at != last) hash = (hash ^ static_cast<unsigned char>(*at++)) * fingerprint_prime;
-  return hash * fingerprint_prime;
-}
-
 // The edges of a described type, and the `subject_key` of each.
 struct listed_edges {
   index_range edges{};
@@ -38,28 +25,14 @@ struct listed_edges {
 };
 
 // A shape while a type fills it.
-struct shape_draft {
-  table<shape_node> nodes;
-  table<shape_edge> edges;
-  table<number_rule> numbers;
-  table<string_rule> strings;
+struct shape_draft : shape_storage {
   table<type_place> number_places;  // beside each rule, the member that it was made for
   table<type_place> string_places;
   table<listed_edges> members;
-  node_id root = 0;
   type_problem problem{};  // the first
 
-  constexpr index_range add_edges(std::uint32_t count) {
-    const index_range range{edges.size(), count};
-    edges.reserve(range.end());
-    edges.truncate(range.end());  // onto the fresh edges just reserved
-    return range;
-  }
-
   constexpr node_id add_object_of_one(std::string_view key, node_id target) {
-    const index_range range = add_edges(1);
-    edges[range.first] = {.name = key, .target = target};
-    return nodes.add({.kind = node_kind::object, .edges = range});
+    return nodes.add({.kind = node_kind::object, .edges = {edges.add({.name = key, .target = target}), 1}});
   }
 
   constexpr void fail(type_fault fault, type_place place) {
@@ -68,21 +41,12 @@ struct shape_draft {
 
   // The first edge of `range` whose name an earlier one has, or `none`.
   [[nodiscard]] constexpr std::uint32_t find_repeated_name(index_range range) const {
-    struct slot {
-      std::uint64_t hash = 0;
-      std::uint32_t edge = none;
-    };
-    const std::uint32_t size = 4 * range.size + 1;
-    table<slot> storage(size);
-    slot* const slots = storage.data();
-    const shape_edge* const all = edges.data();
-    for (std::uint32_t i = range.first; i != range.first + range.size; ++i) {
-      const std::uint64_t hash = fingerprint(fingerprint_seed, all[i].name);
-      std::uint64_t at = hash % size;
-      for (; slots[at].edge != none; at = (at + 1) % size) {
-        if (slots[at].hash == hash && all[slots[at].edge].name == all[i].name) return i;
-      }
-      slots[at] = {hash, i};
+    const shape_edge* const listed = edges.data() + range.first;
+    hash_index seen;
+    for (std::uint32_t i = 0; i != range.size; ++i) {
+      const auto is_same = [&](std::uint32_t earlier) { return listed[earlier].name == listed[i].name; };
+      if (seen.find_or_add(fingerprint(fingerprint_seed, listed[i].name), is_same) != i)
+        return range.first + i;
     }
     return none;
   }

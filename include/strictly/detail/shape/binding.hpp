@@ -8,19 +8,19 @@
 #include <strictly/detail/number/number_reader.hpp>
 #include <strictly/parse_options.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 struct binding;
 
 // A C++ object that is about to receive a JSON value. Two words, so that it travels in registers.
-struct slot {
+struct destination {
   void* object = nullptr;
   const binding* type = nullptr;
 };
 
 // The first token of a value.
 struct arrival {
-  token kind;
+  json_token kind;
   std::string_view text{};
   std::uint32_t listed = 0;  // its place in an enum
   const number_rule* rule = nullptr;
@@ -28,7 +28,7 @@ struct arrival {
 
 // For a value that is read into another object first, and moved to its own once it is whole.
 struct staging {
-  slot (*make)();
+  destination (*make)();
   bool (*commit)(void* target, void* staged);
   void (*destroy)(void* staged);
   parse_errc fault;  // when `commit` says no
@@ -40,9 +40,9 @@ struct binding {
   std::size_t size = 0;
   // Stores a scalar, or empties a container.
   number_fault (*assign)(void* object, const arrival&) = nullptr;
-  // Finds a member, adds an element, or engages an alternative. A slot with no object says that `key`
+  // Finds a member, adds an element, or engages an alternative. A destination with no object says that `key`
   // repeats.
-  slot (*part)(slot whole, std::uint32_t place, std::string_view key) = nullptr;
+  destination (*part)(destination whole, std::uint32_t place, std::string_view key) = nullptr;
   // Brings a string up to date with `text`, which begins with all that it holds.
   void (*grow)(void* object, std::string_view text) = nullptr;
   const staging* stage = nullptr;
@@ -51,4 +51,4 @@ struct binding {
   bool is_json = false;            // it takes any value, so the shape's choices mean nothing to it
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

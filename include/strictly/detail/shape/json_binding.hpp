@@ -7,7 +7,7 @@
 
 #include <strictly/detail/reflect/binding_of.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 // A template, so that a program that never reads a boost::json::value links nothing for it.
 template <class Value>
@@ -25,21 +25,21 @@ struct json_binding {
   static number_fault assign(void* object, const arrival& value) {
     auto& target = object_at<Value>(object);
     switch (value.kind) {
-      case token::number: return assign_number(target, value);
-      case token::boolean: target = value.text.size() == 4; break;
-      case token::string: target.emplace_string().assign(value.text.data(), value.text.size()); break;
-      case token::array: target.emplace_array(); break;
-      case token::object: target.emplace_object(); break;
+      case json_token::number: return assign_number(target, value);
+      case json_token::boolean: target = value.text.size() == 4; break;
+      case json_token::string: target.emplace_string().assign(value.text.data(), value.text.size()); break;
+      case json_token::array: target.emplace_array(); break;
+      case json_token::object: target.emplace_object(); break;
       default: target.emplace_null();
     }
     return number_fault::none;
   }
 
-  static slot part(slot whole, std::uint32_t /*place*/, std::string_view key) {
+  static destination part(destination whole, std::uint32_t /*place*/, std::string_view key) {
     auto& container = object_at<Value>(whole.object);
-    if (container.is_array()) return slot_of(container.get_array().emplace_back(nullptr));
+    if (container.is_array()) return destination_of(container.get_array().emplace_back(nullptr));
     const auto [member, is_new] = container.get_object().emplace({key.data(), key.size()}, nullptr);
-    return is_new ? slot_of(member->value()) : slot{};
+    return is_new ? destination_of(member->value()) : destination{};
   }
 
   static void grow(void* object, std::string_view text) {
@@ -60,4 +60,4 @@ struct json_binding {
       .size = sizeof(Value), .assign = &assign, .part = &part, .grow = &grow, .is_json = true};
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

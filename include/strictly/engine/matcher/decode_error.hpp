@@ -32,7 +32,16 @@ enum class decode_errc : std::uint8_t {
 };
 
 template <>
-inline constexpr std::string_view detail::error_domain<decode_errc> = "strictly.decode";
+struct detail::error_domain<decode_errc> {
+  static constexpr const char* name = "strictly.decode";
+  static constexpr const char* messages[] = {"the token is not in the vocabulary",
+                                             "the token is not allowed here",
+                                             "a stop came before the text was whole",
+                                             "the token leaves too few tokens to finish the text",
+                                             "the sequence has finished",
+                                             "no token of the vocabulary can continue the text",
+                                             "max_tokens is too small for any valid text"};
+};
 
 namespace detail {
 

@@ -8,15 +8,15 @@
 #include <strictly/engine/parse/prepared_shape.hpp>
 #include <strictly/parse_options.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 inline constexpr parse_errc no_fault{};
 
 // Holds one open array or object to one option: which keys, how many parts, and what the next part must be.
 class container_check {
  public:
-  container_check(const prepared_shape& rules, node_id id, token kind)
-      : node_(&rules.nodes[id]), id_(id), is_array_(kind == token::array) {
+  container_check(const prepared_shape& rules, node_id id, json_token kind)
+      : node_(&rules.nodes[id]), id_(id), is_array_(kind == json_token::array) {
     if (is_array_) {
       expect_element(rules);
     } else {
@@ -50,7 +50,8 @@ class container_check {
     std::uint32_t edge = rules.find_name(id_, key);
     if (edge == none) {
       edge = rules.declared_members(id_);
-      while (edge != node_->edges.size && !rules.find_option(edges[edge].key, token::string, key)) ++edge;
+      while (edge != node_->edges.size && !rules.find_option(edges[edge].key, json_token::string, key))
+        ++edge;
       if (edge == node_->edges.size) return parse_errc::unknown_member;
       expected_ = edges[edge].target;
     } else {
@@ -115,4 +116,4 @@ class container_check {
   bool is_array_;
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

@@ -13,7 +13,7 @@
 #include <strictly/detail/json/scanner.hpp>
 #include <strictly/detail/number/decimal.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 // One text for all spellings of a number. `true`, `false` and `null` stay as they are.
 STRICTLY_NOINLINE inline std::string canonical_constant(std::string_view text) {
@@ -39,23 +39,23 @@ class repeat_finder {
     tokens.next();
     parts_.truncate(0);
     table<open_container> open;
-    for (token next = tokens.next(); tokens.depth() != 0; next = tokens.next()) {
-      if (const known_array* known = next == token::array ? find(tokens.start()) : nullptr) {
+    for (json_token next = tokens.next(); tokens.depth() != 0; next = tokens.next()) {
+      if (const known_array* known = next == json_token::array ? find(tokens.start()) : nullptr) {
         tokens.skip_container(known->end);
         parts_.add(known->number);
       } else if (is_opening(next)) {
         open.add({parts_.size(), next});
-      } else if (next == token::close) {
+      } else if (next == json_token::close) {
         join_parts(open.back().first_part, open.back().kind);
         open.truncate(open.size() - 1);
       } else {
-        parts_.add(next == token::string || next == token::key
-                       ? number_of(token::string, tokens.value())
-                       : number_of(token::number, canonical_constant(tokens.value())));
+        parts_.add(next == json_token::string || next == json_token::key
+                       ? number_of(json_token::string, tokens.value())
+                       : number_of(json_token::number, canonical_constant(tokens.value())));
       }
     }
     const std::uint32_t repeat = first_repeated_part();
-    join_parts(0, token::array);
+    join_parts(0, json_token::array);
     starts_.find_or_add(start);
     arrays_.add({tokens.position(), static_cast<std::uint32_t>(parts_.back()), repeat});
     return repeat;
@@ -64,7 +64,7 @@ class repeat_finder {
  private:
   struct open_container {
     std::uint32_t first_part;
-    token kind;
+    json_token kind;
   };
 
   struct known_array {
@@ -78,7 +78,7 @@ class repeat_finder {
     return found == none ? nullptr : &arrays_[found];
   }
 
-  std::uint32_t number_of(token kind, std::string_view content) {
+  std::uint32_t number_of(json_token kind, std::string_view content) {
     const std::uint32_t number =
         numbers_.find_or_add(std::hash<std::string_view>{}(content) + static_cast<std::uint64_t>(kind),
                              [&](std::uint32_t known) { return contents_[known] == content; });
@@ -87,8 +87,8 @@ class repeat_finder {
   }
 
   // Replaces the parts from `first` on by the container that they make.
-  void join_parts(std::uint32_t first, token kind) {
-    if (kind == token::object) {
+  void join_parts(std::uint32_t first, json_token kind) {
+    if (kind == json_token::object) {
       const std::uint32_t members = (parts_.size() - first) / 2;
       for (std::uint32_t i = 0; i != members; ++i) {
         parts_[first + i] = parts_[first + 2 * i] << 32 | parts_[first + 2 * i + 1];
@@ -117,4 +117,4 @@ class repeat_finder {
   table<std::uint64_t> parts_;
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

@@ -6,12 +6,12 @@
 #include <string_view>
 #include <type_traits>
 
-#include <strictly/choices.hpp>
 #include <strictly/detail/reflect/shape_of.hpp>
 #include <strictly/engine/parse/lookahead.hpp>
 #include <strictly/engine/parse/prepared_shape.hpp>
+#include <strictly/typed/choices.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 // An optional is a choice too, but its first token always tells.
 constexpr bool has_variant(const shape& value) {
@@ -67,4 +67,4 @@ expectation expectation_of(const choices<T, Identity>& lists) {
 template <class Grammar>
 expectation expectation_of_grammar(const Grammar& schema);
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

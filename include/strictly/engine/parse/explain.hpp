@@ -16,7 +16,7 @@
 #include <strictly/engine/parse/prepared_shape.hpp>
 #include <strictly/parse_options.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 struct complaint {
   parse_errc code;
@@ -30,22 +30,22 @@ STRICTLY_COLD inline std::string joined(std::initializer_list<std::string_view> 
 }
 
 // A scalar as JSON, cut short between two characters so that a message stays one readable line.
-STRICTLY_COLD inline std::string excerpt(token kind, std::string_view text) {
+STRICTLY_COLD inline std::string scalar_excerpt(json_token kind, std::string_view text) {
   std::size_t size = text.size() < 60 ? text.size() : 60;
   while (size != text.size() && (text[size] & 0xC0) == 0x80) --size;
   std::string escaped;
   append_escaped(escaped, {text.data(), size});
-  const std::string_view quote = kind == token::string ? "\"" : "";
+  const std::string_view quote = kind == json_token::string ? "\"" : "";
   return joined({quote, escaped, quote, size == text.size() ? "" : "..."});
 }
 
 STRICTLY_COLD inline std::string list_names(const prepared_shape& rules, const shape_node& node,
                                             std::uint32_t count) {
   constexpr std::uint32_t most = 12;
-  const token kind = node.kind == node_kind::constants ? token::number : token::string;
+  const json_token kind = node.kind == node_kind::constants ? json_token::number : json_token::string;
   std::string list;
   for (std::uint32_t i = 0; i != count && i != most; ++i) {
-    list += joined({i == 0 ? "" : ", ", excerpt(kind, rules.edges_of(node)[i].name)});
+    list += joined({i == 0 ? "" : ", ", scalar_excerpt(kind, rules.edges_of(node)[i].name)});
   }
   return count > most ? joined({list, " and ", digits_of(count - most), " more"}) : list;
 }
@@ -56,17 +56,18 @@ STRICTLY_COLD inline std::string count_bound(bool is_minimum, std::size_t count,
 }
 
 // No option of `id` admits a value of this kind, or several do and none takes it.
-STRICTLY_COLD inline complaint explain_choice(const prepared_shape& rules, node_id id, token found,
+STRICTLY_COLD inline complaint explain_choice(const prepared_shape& rules, node_id id, json_token found,
                                               std::string_view text) {
   constexpr const char* names[] = {"null", "a boolean", "a number", "a string", "an array", "an object"};
   std::string expected;
   for (unsigned kind = 0; kind != value_kinds; ++kind) {
     bool admitted = false;
     for (const option& tried : rules.options_of(id))
-      admitted |= rules.admits(tried.node, static_cast<token>(kind));
+      admitted |= rules.admits(tried.node, static_cast<json_token>(kind));
     if (!admitted) continue;
-    if (static_cast<token>(kind) == found) {
-      return {parse_errc::no_alternative, joined({excerpt(found, text), " fits none of the alternatives"})};
+    if (static_cast<json_token>(kind) == found) {
+      return {parse_errc::no_alternative,
+              joined({scalar_excerpt(found, text), " fits none of the alternatives"})};
     }
     expected += joined({expected.empty() ? "expected " : " or ", names[kind]});
   }
@@ -76,7 +77,8 @@ STRICTLY_COLD inline complaint explain_choice(const prepared_shape& rules, node_
 
 STRICTLY_COLD inline complaint explain_number(const number_rule& rule, number_fault fault,
                                               std::string_view text) {
-  return {parse_errc::bad_number, joined({excerpt(token::number, text), " ", describe(fault, rule)})};
+  return {parse_errc::bad_number,
+          joined({scalar_excerpt(json_token::number, text), " ", describe(fault, rule)})};
 }
 
 STRICTLY_COLD inline std::string explain_string(const string_rule& rule, const string_language& language,
@@ -93,7 +95,7 @@ STRICTLY_COLD inline std::string explain_string(const string_rule& rule, const s
 }
 
 // The option `id` admits this kind of scalar, but not this one.
-STRICTLY_COLD inline complaint explain_scalar(const prepared_shape& rules, node_id id, token kind,
+STRICTLY_COLD inline complaint explain_scalar(const prepared_shape& rules, node_id id, json_token kind,
                                               std::string_view text) {
   const shape_node& node = rules.nodes[id];
   if (node.kind == node_kind::number) {
@@ -104,7 +106,7 @@ STRICTLY_COLD inline complaint explain_scalar(const prepared_shape& rules, node_
                                  ? list_names(rules, node, node.edges.size)
                                  : explain_string(rules.strings[node.rule], rules.language_of(node), text);
   return {is_listed ? parse_errc::not_listed : parse_errc::bad_string,
-          joined({excerpt(kind, text), is_listed ? " must be one of " : " ", demand})};
+          joined({scalar_excerpt(kind, text), is_listed ? " must be one of " : " ", demand})};
 }
 
 STRICTLY_COLD inline complaint explain_container(const prepared_shape& rules, const container_check& check,
@@ -121,4 +123,4 @@ STRICTLY_COLD inline complaint explain_container(const prepared_shape& rules, co
                             check.is_array() ? " element" : " member")};
 }
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

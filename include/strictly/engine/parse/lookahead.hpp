@@ -11,7 +11,7 @@
 #include <strictly/engine/parse/equality.hpp>
 #include <strictly/engine/parse/prepared_shape.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 // Chooses among options that open with the same bracket, by following them all at once until one is left.
 // It remembers how far each option got in every container on the way, so the choices nested in that stretch
@@ -24,7 +24,7 @@ class lookahead final : public second_reading {
   explicit lookahead(const prepared_shape& rules)
       : rules_(&rules), record_of_(static_cast<std::uint32_t>(rules.nodes.size())) {}
 
-  bool start(node_id choice, token kind, const scanner& tokens) override {
+  bool start(node_id choice, json_token kind, const scanner& tokens) override {
     if (!records_.empty() && records_.back().offset >= tokens.start()) return false;
     records_.truncate(0);
     outer_depth_ = tokens.depth() - 1;
@@ -34,11 +34,11 @@ class lookahead final : public second_reading {
     return !levels_.empty();
   }
 
-  bool follow(token next, scanner& tokens) override {
+  bool follow(json_token next, scanner& tokens) override {
     const std::size_t start = levels_[0].offset;
     if (is_opening(next)) {
       open(next, tokens.start());
-    } else if (next == token::close) {
+    } else if (next == json_token::close) {
       close(tokens);
     } else {
       take_scalar(next, tokens);
@@ -120,7 +120,7 @@ class lookahead final : public second_reading {
     return best;
   }
 
-  void add_options(node_id choice, token kind) {
+  void add_options(node_id choice, json_token kind) {
     if (choice == none) return;
     const std::size_t offset = levels_.back().offset;
     for (const option& tried : rules_->options_of(choice)) {
@@ -145,10 +145,10 @@ class lookahead final : public second_reading {
     }
   }
 
-  void take_scalar(token kind, const scanner& tokens) {
+  void take_scalar(json_token kind, const scanner& tokens) {
     sift([&](candidate& followed) {
       container_check& check = followed.check;
-      if (kind == token::key)
+      if (kind == json_token::key)
         return check.take_key(*rules_, tokens.value()) == no_fault ? unharmed : tokens.start();
       if (check.expected() == none || !rules_->find_option(check.expected(), kind, tokens.value())) {
         return tokens.start();
@@ -158,7 +158,7 @@ class lookahead final : public second_reading {
     });
   }
 
-  void open(token kind, std::size_t offset) {
+  void open(json_token kind, std::size_t offset) {
     const std::size_t first = levels_.back().first_candidate;
     const std::size_t last = candidates_.size();
     levels_.add({last, records_.size(), offset});
@@ -195,4 +195,4 @@ class lookahead final : public second_reading {
   Repeats repeats_;
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

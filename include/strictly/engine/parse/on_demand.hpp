@@ -9,7 +9,7 @@
 #include <strictly/detail/regex/string_language.hpp>
 #include <strictly/detail/shape/shape.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 class prepared_shape;
 struct option;
@@ -29,10 +29,10 @@ class second_reading {
 
   // `tokens` has just read an opening bracket. False if it is already known which option of `choice` it
   // opens.
-  virtual bool start(node_id choice, token kind, const scanner& tokens) = 0;
+  virtual bool start(node_id choice, json_token kind, const scanner& tokens) = 0;
   // Takes the next token. Returns false when it has seen enough, and has put `tokens` back before the
   // bracket.
-  virtual bool follow(token next, scanner& tokens) = 0;
+  virtual bool follow(json_token next, scanner& tokens) = 0;
   virtual verdict decide(node_id choice, std::size_t offset) = 0;
   // The index of the first element that equals an earlier one, or `none`. The array at `offset` is whole.
   virtual std::uint32_t first_repeat(std::string_view text, std::size_t offset) = 0;
@@ -46,4 +46,4 @@ struct on_demand {
   std::unique_ptr<second_reading> (*make_second_reading)(const prepared_shape&) = nullptr;
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

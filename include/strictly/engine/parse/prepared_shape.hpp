@@ -19,16 +19,16 @@
 #include <strictly/engine/parse/equality.hpp>
 #include <strictly/engine/parse/on_demand.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 // A node that a choice leads to, through any further choices and references.
 struct option {
   node_id node;
-  std::uint32_t last_turn;  // `none` if no choice is on the way
+  std::uint32_t last_branch;  // `none` if no choice is on the way
 };
 
 // One edge of a choice on the way to an option.
-struct turn {
+struct branch {
   std::uint32_t before;
   std::uint32_t edge;
   bool tagged;
@@ -64,13 +64,13 @@ class prepared_shape : public shape {
     return {options_.data() + facts_[id].options.first, facts_[id].options.size};
   }
   // The one option that admits this kind of value; null if there are several or none.
-  [[nodiscard]] const option* only_option(node_id id, token kind) const {
+  [[nodiscard]] const option* only_option(node_id id, json_token kind) const {
     return facts_[id].only[static_cast<std::size_t>(kind)];
   }
-  [[nodiscard]] const turn& turn_at(std::uint32_t index) const { return turns_[index]; }
+  [[nodiscard]] const branch& branch_at(std::uint32_t index) const { return branches_[index]; }
 
   // Whether an option has any value that begins with this token.
-  [[nodiscard]] bool admits(node_id id, token kind) const { return (facts_[id].kinds & bit(kind)) != 0; }
+  [[nodiscard]] bool admits(node_id id, json_token kind) const { return (facts_[id].kinds & bit(kind)) != 0; }
   [[nodiscard]] std::uint32_t required_members(node_id id) const { return facts_[id].required; }
   [[nodiscard]] std::uint32_t declared_members(node_id id) const { return facts_[id].names; }
   // How many of its first members have names that stand in JSON as they are.
@@ -94,7 +94,7 @@ class prepared_shape : public shape {
   }
 
   // `none` if the scalar is no value of an option that admits its kind. Else its place in an enum, or 0.
-  [[nodiscard]] STRICTLY_NOINLINE std::uint32_t match_option(node_id id, token kind,
+  [[nodiscard]] STRICTLY_NOINLINE std::uint32_t match_option(node_id id, json_token kind,
                                                              std::string_view text) const {
     const shape_node& node = nodes[id];
     switch (node.kind) {
@@ -102,13 +102,14 @@ class prepared_shape : public shape {
       case node_kind::string: return node.rule == none || parts_.matches(language_of(node), text) ? 0 : none;
       case node_kind::string_enum: return find_name(id, text);
       case node_kind::constants:
-        return kind == token::number ? find_indexed(id, canonical_constant(text)) : find_indexed(id, text);
+        return kind == json_token::number ? find_indexed(id, canonical_constant(text))
+                                          : find_indexed(id, text);
       default: return 0;
     }
   }
 
   // The first option that takes the scalar, or null.
-  [[nodiscard]] const option* find_option(node_id id, token kind, std::string_view text) const {
+  [[nodiscard]] const option* find_option(node_id id, json_token kind, std::string_view text) const {
     for (const option& tried : options_of(id)) {
       if (admits(tried.node, kind) && match_option(tried.node, kind, text) != none) return &tried;
     }
@@ -132,7 +133,7 @@ class prepared_shape : public shape {
     std::string text;
   };
 
-  static constexpr std::uint32_t bit(token kind) { return 1U << static_cast<unsigned>(kind); }
+  static constexpr std::uint32_t bit(json_token kind) { return 1U << static_cast<unsigned>(kind); }
   static std::uint64_t key_of(node_id id, std::string_view name) {
     return std::hash<std::string_view>{}(name) + id;
   }
@@ -165,17 +166,19 @@ class prepared_shape : public shape {
     node_facts& facts = facts_[id];
     switch (nodes[id].kind) {
       case node_kind::any: facts.kinds = (1U << value_kinds) - 1; return;
-      case node_kind::null: facts.kinds = bit(token::null); return;
-      case node_kind::boolean: facts.kinds = bit(token::boolean); return;
-      case node_kind::number: facts.kinds = bit(token::number); return;
-      case node_kind::string: facts.kinds = bit(token::string); return;
-      case node_kind::array: facts.kinds = bit(token::array); return;
-      case node_kind::string_enum: facts.kinds = bit(token::string); break;
-      case node_kind::object: facts.kinds = bit(token::object); break;
+      case node_kind::null: facts.kinds = bit(json_token::null); return;
+      case node_kind::boolean: facts.kinds = bit(json_token::boolean); return;
+      case node_kind::number: facts.kinds = bit(json_token::number); return;
+      case node_kind::string: facts.kinds = bit(json_token::string); return;
+      case node_kind::array: facts.kinds = bit(json_token::array); return;
+      case node_kind::string_enum: facts.kinds = bit(json_token::string); break;
+      case node_kind::object: facts.kinds = bit(json_token::object); break;
       case node_kind::constants:
         for (std::uint32_t i = 0; i != listed.size(); ++i) {
           const char first = listed[i].name[0];
-          facts.kinds |= bit(first == 'n' ? token::null : first > '9' ? token::boolean : token::number);
+          facts.kinds |= bit(first == 'n'  ? json_token::null
+                             : first > '9' ? json_token::boolean
+                                           : json_token::number);
           add_indexed(id, i, canonical_constant(listed[i].name));
         }
         return;
@@ -203,7 +206,7 @@ class prepared_shape : public shape {
     for (std::uint32_t i = 0; i != facts.options.size; ++i) {
       const option& tried = options_[facts.options.first + i];
       for (std::size_t kind = 0; kind != value_kinds; ++kind) {
-        if (admits(tried.node, static_cast<token>(kind)))
+        if (admits(tried.node, static_cast<json_token>(kind)))
           facts.only[kind] = admitted >> kind & 1 ? nullptr : &tried;
       }
       admitted |= facts_[tried.node].kinds;
@@ -221,12 +224,12 @@ class prepared_shape : public shape {
       if (std::exchange(visitor[reached.node], id + 1) == id + 1) continue;
       const shape_node& node = nodes[reached.node];
       if (node.kind == node_kind::reference) {
-        options_.add({node.target, reached.last_turn});
+        options_.add({node.target, reached.last_branch});
       } else if (node.kind == node_kind::choice) {
         for (std::uint32_t i = 0; i != node.edges.size; ++i) {
           const shape_edge& edge = edges[node.edges.first + i];
-          options_.add({edge.target, turns_.size()});
-          turns_.add({reached.last_turn, i, !edge.name.empty()});
+          options_.add({edge.target, branches_.size()});
+          branches_.add({reached.last_branch, i, !edge.name.empty()});
         }
       } else {
         options_[kept++] = reached;
@@ -242,7 +245,7 @@ class prepared_shape : public shape {
   on_demand parts_;
   table<node_facts> facts_;
   table<option> options_;
-  table<turn> turns_;
+  table<branch> branches_;
   table<std::shared_ptr<const string_language>> languages_;
   hash_index index_;
   table<indexed_name> indexed_;
@@ -256,4 +259,4 @@ struct expectation {
   std::shared_ptr<const void> owner{};  // of the rules, unless they are a type's
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

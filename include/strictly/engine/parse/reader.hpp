@@ -18,13 +18,13 @@
 #include <strictly/engine/parse/explain.hpp>
 #include <strictly/error.hpp>
 
-namespace strictly::detail::typed {
+namespace strictly::detail {
 
 // Checks JSON text against a shape and stores it in a C++ object, in one pass and without recursion. The text
 // may come in pieces.
 class reader {
  public:
-  STRICTLY_NOINLINE reader(const expectation& expected, slot root, parse_options options)
+  STRICTLY_NOINLINE reader(const expectation& expected, destination root, parse_options options)
       : rules_(*expected.rules),
         root_(root),
         tokens_(options.max_depth),
@@ -43,11 +43,13 @@ class reader {
     tokens_.extend(is_bare_ ? quoted(text, whole) : text, whole);
     is_watched_ = !whole;
     for (;;) {
-      const token next = tokens_.next();
-      if (next >= token::end) return pause(next);
+      const json_token next = tokens_.next();
+      if (next >= json_token::end) return pause(next);
       if (is_looking_ahead_) {
         is_looking_ahead_ = second_reading_->follow(next, tokens_);
-      } else if (!(next == token::key ? take_key() : next == token::close ? close() : take_value(next))) {
+      } else if (!(next == json_token::key     ? take_key()
+                   : next == json_token::close ? close()
+                                               : take_value(next))) {
         return false;
       }
     }
@@ -73,18 +75,19 @@ class reader {
 
  private:
   struct frame {
-    frame(const prepared_shape& rules, node_id id, token kind, slot filled, std::size_t start, bool wraps)
+    frame(const prepared_shape& rules, node_id id, json_token kind, destination filled, std::size_t start,
+          bool wraps)
         : check(rules, id, kind), target(filled), offset(start), is_wrapper(wraps) {}
 
     container_check check;
-    slot target;
+    destination target;
     std::size_t offset;
     bool is_wrapper;  // its one member is the target itself
   };
 
   // An object on the way to a value that is still open. Unless it is staged, only `is_final` needs it.
   struct holder {
-    slot target;
+    destination target;
     std::unique_ptr<void, void (*)(void*)> staged;
     std::size_t depth;
   };
@@ -114,13 +117,13 @@ class reader {
     for (std::uint32_t edge = 0; edge != check.node().edges.size; ++edge) {
       if (check.has_seen(edge) && !(is_innermost && check.expected() != none && check.place() == edge))
         continue;
-      const slot member = part_of(open, edge);
+      const destination member = part_of(open, edge);
       if (lies_within(part, member.object, member.type->size)) return true;
     }
     return false;
   }
 
-  [[nodiscard]] slot part_of(const frame& whole, std::uint32_t place) const {
+  [[nodiscard]] destination part_of(const frame& whole, std::uint32_t place) const {
     return whole.is_wrapper ? whole.target : whole.target.type->part(whole.target, place, key_);
   }
 
@@ -134,15 +137,16 @@ class reader {
     return whole ? quoted_ += '"' : quoted_;
   }
 
-  STRICTLY_NOINLINE bool pause(token why) {
-    if (why == token::failed) return fail_syntax();
+  STRICTLY_NOINLINE bool pause(json_token why) {
+    if (why == json_token::failed) return fail_syntax();
     return !tokens_.in_string() || is_looking_ahead_ || show_open_string();
   }
 
   // Free text is shown as it grows. Half of a listed name or of a date would mean nothing.
   bool show_open_string() {
     if (open_string_.object == nullptr) {
-      const option* const only = expected() == none ? nullptr : rules_.only_option(expected(), token::string);
+      const option* const only =
+          expected() == none ? nullptr : rules_.only_option(expected(), json_token::string);
       if (only == nullptr) return true;
       const shape_node& node = rules_.nodes[only->node];
       if (node.kind == node_kind::string_enum) return true;
@@ -150,7 +154,8 @@ class reader {
         return true;
       open_string_ = place(*only);
       if (open_string_.object == nullptr) return fail_container(parse_errc::repeated_member);
-      if (open_string_.type->grow != nullptr) open_string_.type->assign(open_string_.object, {token::string});
+      if (open_string_.type->grow != nullptr)
+        open_string_.type->assign(open_string_.object, {json_token::string});
     }
     if (open_string_.type->grow != nullptr) open_string_.type->grow(open_string_.object, tokens_.value());
     return true;
@@ -168,7 +173,7 @@ class reader {
     if (member != nullptr && open.target.type->is_json) key_ = member->name;
   }
 
-  bool take_value(token kind) {
+  bool take_value(json_token kind) {
     const node_id id = expected();
     if (id == none) return fail_container(parse_errc::wrong_count);
     const option* chosen = rules_.only_option(id, kind);
@@ -177,22 +182,23 @@ class reader {
       chosen = choose(id, kind);
       if (chosen == nullptr) return false;
     }
-    const slot target = open_string_.object != nullptr ? std::exchange(open_string_, {}) : place(*chosen);
+    const destination target =
+        open_string_.object != nullptr ? std::exchange(open_string_, {}) : place(*chosen);
     if (target.object == nullptr) return fail_container(parse_errc::repeated_member);
     if (!is_opening(kind)) return store(chosen->node, kind, target) && end_value(tokens_.start());
     if (!is_wrapped_ && target.type->assign != nullptr) target.type->assign(target.object, {kind});
     frame& open = frames_.emplace_back(rules_, chosen->node, kind, target, tokens_.start(),
                                        std::exchange(is_wrapped_, false));
-    if (kind == token::object) predict_key(open);
+    if (kind == json_token::object) predict_key(open);
     return true;
   }
 
-  STRICTLY_NOINLINE bool starts_looking_ahead(node_id id, token kind) {
+  STRICTLY_NOINLINE bool starts_looking_ahead(node_id id, json_token kind) {
     is_looking_ahead_ = has_second_reading() && second_reading_->start(id, kind, tokens_);
     return is_looking_ahead_;
   }
 
-  STRICTLY_NOINLINE const option* choose(node_id id, token kind) {
+  STRICTLY_NOINLINE const option* choose(node_id id, json_token kind) {
     verdict found;
     if (!is_opening(kind)) found.chosen = rules_.find_option(id, kind, tokens_.value());
     if (is_opening(kind) && has_second_reading()) found = second_reading_->decide(id, tokens_.start());
@@ -207,27 +213,27 @@ class reader {
   }
 
   // Finds or makes the object for the value that begins here.
-  STRICTLY_INLINE slot place(const option& chosen) {
-    slot target = frames_.empty() ? root_ : part_of(frames_.back(), frames_.back().check.place());
+  STRICTLY_INLINE destination place(const option& chosen) {
+    destination target = frames_.empty() ? root_ : part_of(frames_.back(), frames_.back().check.place());
     if (target.object == nullptr) return target;
     if (is_watched_ || target.type->stage != nullptr) target = hold(target);
-    return chosen.last_turn == none || target.type->is_json
+    return chosen.last_branch == none || target.type->is_json
                ? target
-               : take_turn(rules_.turn_at(chosen.last_turn), target);
+               : take_branch(rules_.branch_at(chosen.last_branch), target);
   }
 
   // Recurses only as deep as optionals and variants nest directly in the C++ type.
-  STRICTLY_NOINLINE slot take_turn(const turn& taken, slot target) {
-    if (taken.before != none) target = take_turn(rules_.turn_at(taken.before), target);
+  STRICTLY_NOINLINE destination take_branch(const branch& taken, destination target) {
+    if (taken.before != none) target = take_branch(rules_.branch_at(taken.before), target);
     if (target.type->is_json) return target;
     target = target.type->part(target, taken.edge, {});
     is_wrapped_ = taken.tagged;
     return is_watched_ || target.type->stage != nullptr ? hold(target) : target;
   }
 
-  STRICTLY_NOINLINE slot hold(slot target) {
+  STRICTLY_NOINLINE destination hold(destination target) {
     while (target.type->stage != nullptr && !is_wrapped_) {
-      const slot staged = target.type->stage->make();
+      const destination staged = target.type->stage->make();
       holders_.push_back({target, {staged.object, target.type->stage->destroy}, frames_.size()});
       target = staged;
     }
@@ -235,7 +241,7 @@ class reader {
     return target;
   }
 
-  STRICTLY_INLINE bool store(node_id id, token kind, slot target) {
+  STRICTLY_INLINE bool store(node_id id, json_token kind, destination target) {
     static constexpr number_rule any_number{};
     const shape_node& node = rules_.nodes[id];
     const bool is_number = node.kind == node_kind::number;
@@ -310,11 +316,11 @@ class reader {
                 offset);
   }
 
-  STRICTLY_COLD bool fail_choice(node_id id, token kind) {
+  STRICTLY_COLD bool fail_choice(node_id id, json_token kind) {
     return fail(explain_choice(rules_, id, kind, tokens_.value()), tokens_.start());
   }
 
-  STRICTLY_COLD bool fail_scalar(node_id id, token kind) {
+  STRICTLY_COLD bool fail_scalar(node_id id, json_token kind) {
     return fail(explain_scalar(rules_, id, kind, tokens_.value()), tokens_.start());
   }
 
@@ -347,12 +353,12 @@ class reader {
   static constexpr const char* duplicate_cause = "repeats an earlier element or key";
 
   const prepared_shape& rules_;
-  slot root_;
+  destination root_;
   scanner tokens_;
   std::vector<frame> frames_;
   std::vector<holder> holders_;
-  std::string key_;   // of the member that a JSON object is about to get
-  slot open_string_;  // where a string that has not ended is shown
+  std::string key_;          // of the member that a JSON object is about to get
+  destination open_string_;  // where a string that has not ended is shown
   std::unique_ptr<second_reading> second_reading_;
   std::optional<error> failure_;
   std::string quoted_;  // the first `bare_size_` bytes of bare text, as JSON
@@ -365,4 +371,4 @@ class reader {
   bool is_complete_ = false;
 };
 
-}  // namespace strictly::detail::typed
+}  // namespace strictly::detail

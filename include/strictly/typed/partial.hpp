@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <strictly/parse.hpp>
+#include <strictly/typed/parse.hpp>
 
 namespace strictly {
 
@@ -21,16 +21,15 @@ class grammar;
 template <class T, class Identity = detail::identity_of<T>>
 class partial {
  public:
-  explicit partial(parse_options options = {})
-      : partial(detail::typed::expectation_of<T, Identity>(), options) {}
+  explicit partial(parse_options options = {}) : partial(detail::expectation_of<T, Identity>(), options) {}
   explicit partial(const choices<T, Identity>& lists, parse_options options = {})
-      : partial(detail::typed::expectation_of(lists), options) {}
+      : partial(detail::expectation_of(lists), options) {}
   template <class Grammar>
     requires(detail::wire_kind_of<T> == detail::wire_kind::any) &&
             std::is_convertible_v<const Grammar&, grammar>
   explicit partial(const Grammar& schema, parse_options options = {})
-      : partial(detail::typed::expectation_of_grammar(schema), options) {}
-  partial(detail::typed::expectation expected, parse_options options)
+      : partial(detail::expectation_of_grammar(schema), options) {}
+  partial(detail::expectation expected, parse_options options)
       : state_(std::make_unique<state>(std::move(expected), options)) {}
 
   // Takes the next bytes, cut anywhere. False once the text is wrong; `finish` then says why.
@@ -83,14 +82,14 @@ class partial {
  private:
   // On the heap, because the reader points into the value.
   struct state {
-    state(detail::typed::expectation given, parse_options options)
+    state(detail::expectation given, parse_options options)
         : expected(std::move(given)),
-          filler(expected, detail::typed::root_slot<T, Identity>(value), options) {}
+          filler(expected, detail::root_destination<T, Identity>(value), options) {}
 
     T value = detail::make_default<T>();
     std::string text;
-    detail::typed::expectation expected;
-    detail::typed::reader filler;
+    detail::expectation expected;
+    detail::reader filler;
   };
 
   std::unique_ptr<state> state_;

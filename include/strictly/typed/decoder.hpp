@@ -10,13 +10,13 @@
 #include <utility>
 
 #include <strictly/detail/core/inlining.hpp>
-#include <strictly/grammar_of.hpp>
 #include <strictly/matcher.hpp>
-#include <strictly/parse.hpp>
-#include <strictly/partial.hpp>
+#include <strictly/typed/grammar_of.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/partial.hpp>
 
 namespace strictly {
-namespace detail::typed {
+namespace detail {
 
 STRICTLY_NOINLINE inline decode_options refusing_by_default(decode_options options, bool allowed) {
   options.allow_refusal = options.allow_refusal.value_or(allowed);
@@ -41,7 +41,7 @@ struct ending {
   std::optional<error> failure;
 
   // Reads the value into `root`, if the text is one.
-  ending(const matcher& decoding, const expectation& expected, slot root, outcome_details& details) {
+  ending(const matcher& decoding, const expectation& expected, destination root, outcome_details& details) {
     const std::string_view text = decoding.text();
     details.reasoning = decoding.reasoning();
     if (const std::optional<std::size_t> offset = decoding.wound_down()) {
@@ -78,7 +78,8 @@ struct ending {
   static std::string first_string(std::string_view text) {
     scanner tokens{unbounded};
     tokens.extend(text, true);
-    for (token next = token::key; next != token::string && next < token::end;) next = tokens.next();
+    for (json_token next = json_token::key; next != json_token::string && next < json_token::end;)
+      next = tokens.next();
     return std::string{tokens.value()};
   }
 };
@@ -95,7 +96,8 @@ class decoder_base : public matcher {
     return expected_.rules != nullptr ? expected_ : own();
   }
 
-  STRICTLY_NOINLINE ending read_ending(expectation (*own)(), slot root, outcome_details& details) const {
+  STRICTLY_NOINLINE ending read_ending(expectation (*own)(), destination root,
+                                       outcome_details& details) const {
     return {*this, expected(own), root, details};
   }
 
@@ -119,11 +121,11 @@ class decoder_base : public matcher {
   mutable watched_value watched_;
 };
 
-}  // namespace detail::typed
+}  // namespace detail
 
 // A matcher for a `T` or a refusal, that also gives the value.
 template <class T, class Identity = detail::identity_of<T>>
-class decoder : public detail::typed::decoder_base {
+class decoder : public detail::decoder_base {
  public:
   explicit decoder(const vocabulary& tokens, const decode_options& options = {})
       : decoder_base(grammar_of<T, Identity>, tokens, options, true) {}
@@ -132,22 +134,22 @@ class decoder : public detail::typed::decoder_base {
   template <std::same_as<choices<T, Identity>> Lists>
   decoder(const vocabulary& tokens, const Lists& lists, const decode_options& options = {})
       : decoder_base(detail::make_grammar(lists.shape(), lists.owner()).value(), tokens, options, true,
-                     detail::typed::expectation_of(lists)) {}
+                     detail::expectation_of(lists)) {}
 
-  // For a run-time schema; needs <strictly/json.hpp>. Where a refusal could be taken for a value, as in
+  // For a run-time schema; needs <strictly/typed/json.hpp>. Where a refusal could be taken for a value, as in
   // JSON mode, `allow_refusal` is off unless it is set.
   template <class Grammar>
     requires(detail::wire_kind_of<T> == detail::wire_kind::any) &&
             std::is_convertible_v<const Grammar&, const grammar&>
   decoder(const Grammar& schema, const vocabulary& tokens, const decode_options& options = {})
-      : decoder(schema, tokens, options, detail::typed::expectation_of_grammar(schema)) {}
+      : decoder(schema, tokens, options, detail::expectation_of_grammar(schema)) {}
 
   // The outcome of the text so far; the decoder is unchanged. A text that is not whole is `incomplete`, or an
   // `error` if the last token was refused or there is no way on.
   STRICTLY_NOINLINE outcome<T> finish() const {
     outcome<T> result{std::in_place};
-    const auto root = detail::typed::root_slot<T, Identity>(*std::get_if<0>(&result));
-    detail::typed::ending ended = read_ending(own_rules, root, result.details());
+    const auto root = detail::root_destination<T, Identity>(*std::get_if<0>(&result));
+    detail::ending ended = read_ending(own_rules, root, result.details());
     if (ended.refused) result.template emplace<1>(std::move(*ended.refused));
     if (ended.cut) result.template emplace<2>(std::move(*ended.cut));
     if (ended.failure) result.template emplace<3>(std::move(*ended.failure));
@@ -172,11 +174,11 @@ class decoder : public detail::typed::decoder_base {
 
  private:
   decoder(const grammar& schema, const vocabulary& tokens, const decode_options& options,
-          const detail::typed::expectation& rules)
-      : decoder_base(schema, tokens, options,
-                     !rules.bare && !detail::typed::can_look_like_refusal(*rules.rules), rules) {}
+          const detail::expectation& rules)
+      : decoder_base(schema, tokens, options, !rules.bare && !detail::can_look_like_refusal(*rules.rules),
+                     rules) {}
 
-  static detail::typed::expectation own_rules() { return detail::typed::expectation_of<T, Identity>(); }
+  static detail::expectation own_rules() { return detail::expectation_of<T, Identity>(); }
 };
 
 template <class T, class Identity>

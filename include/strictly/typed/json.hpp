@@ -8,14 +8,14 @@
 
 #include <boost/json/value.hpp>
 
-#include <strictly/decoder.hpp>
 #include <strictly/detail/shape/json_binding.hpp>
 #include <strictly/grammar.hpp>
-#include <strictly/parse.hpp>
-#include <strictly/partial.hpp>
+#include <strictly/typed/decoder.hpp>
+#include <strictly/typed/parse.hpp>
+#include <strictly/typed/partial.hpp>
 
 namespace strictly {
-namespace detail::typed {
+namespace detail {
 
 template <class Grammar>
 expectation expectation_of_grammar(const Grammar& schema) {
@@ -27,13 +27,13 @@ expectation expectation_of_grammar(const Grammar& schema) {
   return {static_cast<const prepared_shape*>(data.reader_tables.get()), false, data.is_bare, owner};
 }
 
-}  // namespace detail::typed
+}  // namespace detail
 
 // Reads text in any valid spelling and checks it against a grammar's schema.
 template <class Value = boost::json::value>
 outcome<Value> parse(const grammar& schema, std::string_view text, parse_options options = {}) {
-  return detail::typed::parse_as<Value, detail::identity_of<Value>>(
-      detail::typed::expectation_of_grammar(schema), text, options);
+  return detail::parse_as<Value, detail::identity_of<Value>>(detail::expectation_of_grammar(schema), text,
+                                                             options);
 }
 
 decoder(const grammar&, const vocabulary&, const decode_options& = {}) -> decoder<boost::json::value>;

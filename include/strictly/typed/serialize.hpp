@@ -36,12 +36,12 @@ class serialize_error : public std::invalid_argument {
   std::string path_;
 };
 
-namespace detail::typed {
+namespace detail {
 
 // Writes a value as compact JSON. Names and tags come from its shape, which is walked beside it.
-class writer {
+class value_writer {
  public:
-  explicit writer(const shape& layout) : layout_(&layout) {}
+  explicit value_writer(const shape& layout) : layout_(&layout) {}
 
   [[nodiscard]] std::string take() { return std::move(out_); }
 
@@ -235,7 +235,7 @@ class writer {
 template <class T, class Identity>
 std::string write_root(const T& value, [[maybe_unused]] bool keeps_wrapper) {
   const shape& layout = shape_of<T, Identity>;
-  writer out{layout};
+  value_writer out{layout};
   if constexpr (Identity::is_supported && is_wrapped<T>) {
     keeps_wrapper ? out.write_wrapped(value, layout.root)
                   : out.write(value, out.edge_of(layout.root, 0).target);
@@ -245,13 +245,13 @@ std::string write_root(const T& value, [[maybe_unused]] bool keeps_wrapper) {
   return out.take();
 }
 
-}  // namespace detail::typed
+}  // namespace detail
 
 // The compact JSON that `parse<T>` reads back. Throws `serialize_error` for what JSON cannot say. It writes
 // the value as it is, without checking constraints.
 template <class T, class Identity = detail::identity_of<T>>
 [[nodiscard]] std::string serialize(const T& value) {
-  return detail::typed::write_root<T, Identity>(value, true);
+  return detail::write_root<T, Identity>(value, true);
 }
 
 namespace detail {
@@ -259,7 +259,7 @@ namespace detail {
 // For text that no strict schema describes, such as a tool's result: no {"value":...} around it.
 template <class T, class Identity = identity_of<T>>
 [[nodiscard]] std::string serialize_unwrapped(const T& value) {
-  return typed::write_root<T, Identity>(value, false);
+  return write_root<T, Identity>(value, false);
 }
 
 }  // namespace detail

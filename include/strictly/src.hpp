@@ -1,0 +1,11 @@
+#pragma once
+
+// Compiles the engine once for a whole program. Define STRICTLY_SEPARATE_COMPILATION for every source file,
+// and include this header in exactly one of them. The CMake target strictly::compiled does both.
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#error \
+    "strictly: define STRICTLY_SEPARATE_COMPILATION in every source file of a program that includes src.hpp"
+#endif
+
+#include <strictly/detail/core/build_mode.hpp>
