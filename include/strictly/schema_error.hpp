@@ -54,4 +54,12 @@ class schema_error : public std::runtime_error {
   std::string cause_;
 };
 
+// A keyword or a `format` that JSON Schema does not define. It constrains nothing.
+struct ignored_keyword {
+  std::string pointer;  // such as "/properties/id/format"
+  std::string keyword;
+
+  friend bool operator==(const ignored_keyword&, const ignored_keyword&) = default;
+};
+
 }  // namespace strictly

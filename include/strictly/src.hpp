@@ -9,3 +9,4 @@
 #endif
 
 #include <strictly/detail/core/build_mode.hpp>
+#include <strictly/engine/json_schema/json_schema.ipp>

@@ -5,13 +5,10 @@
 #include <strictly/client.hpp>
 #include <strictly/engine/json_grammar/bare_text.hpp>
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/engine/json_schema/provider_check.hpp>
-#include <strictly/engine/json_schema/to_strict.hpp>
 #include <strictly/engine/matcher/batch.hpp>
-#include <strictly/engine/tokenizer/tiktoken.hpp>
-#include <strictly/engine/tokenizer/tokenizer_json.hpp>
 #include <strictly/error.hpp>
 #include <strictly/gbnf.hpp>
+#include <strictly/json_schema.hpp>
 #include <strictly/matcher.hpp>
 #include <strictly/schema.hpp>
 #include <strictly/typed/choices.hpp>

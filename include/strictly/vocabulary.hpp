@@ -11,6 +11,8 @@
 
 #include <strictly/engine/lexeme/common_shortcuts.hpp>
 #include <strictly/engine/lexeme/vocabulary_data.hpp>
+#include <strictly/engine/tokenizer/tiktoken.hpp>
+#include <strictly/engine/tokenizer/tokenizer_json.hpp>
 
 namespace strictly {
 
@@ -23,10 +25,15 @@ class vocabulary {
     return vocabulary{std::make_shared<const detail::vocabulary_data>(bytes, std::move(options))};
   }
 
-  // A template, so that only a file that calls it builds Boost.JSON's parser.
-  template <class = void>
-  static vocabulary from_tokenizer_json(std::string_view json, vocabulary_options options = {});
-  static vocabulary from_tiktoken(std::string_view ranks, vocabulary_options options = {});
+  static vocabulary from_tokenizer_json(std::string_view json, vocabulary_options options = {}) {
+    auto read = detail::read_tokenizer_json(json, std::move(options));
+    return from_tokens(read.tokens, std::move(read.options));
+  }
+
+  static vocabulary from_tiktoken(std::string_view ranks, vocabulary_options options = {}) {
+    auto read = detail::read_tiktoken(ranks, std::move(options));
+    return from_tokens(read.tokens, std::move(read.options));
+  }
 
   // The number of ids, which is the width of the logits.
   [[nodiscard]] std::size_t size() const { return data_->size; }

@@ -8,8 +8,7 @@
 #include <vector>
 
 #include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/engine/json_schema/provider_check.hpp>
-#include <strictly/engine/json_schema/to_strict.hpp>
+#include <strictly/json_schema.hpp>
 #include <support/random_schema.hpp>
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

@@ -8,8 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include <strictly/engine/tokenizer/tiktoken.hpp>
-#include <strictly/engine/tokenizer/tokenizer_json.hpp>
+#include <strictly/vocabulary.hpp>
 
 namespace {
 

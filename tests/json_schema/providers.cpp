@@ -1,8 +1,7 @@
 #include <string>
 #include <vector>
 
-#include <strictly/engine/json_schema/provider_check.hpp>
-#include <strictly/engine/json_schema/to_strict.hpp>
+#include <strictly/json_schema.hpp>
 
 #include "expect.hpp"
 

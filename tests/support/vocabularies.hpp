@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/engine/tokenizer/tokenizer_json.hpp>
+#include <strictly/vocabulary.hpp>
 
 #include "support/data.hpp"
 

@@ -1,15 +1,20 @@
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <strictly/engine/tokenizer/tiktoken.hpp>
+#include <strictly/vocabulary.hpp>
 
 namespace tiktoken_test {
 
 using Catch::Matchers::ContainsSubstring;
-using strictly::detail::read_tiktoken;
+
+std::vector<std::string> read_tiktoken(std::string_view text) {
+  return strictly::detail::read_tiktoken(text, {}).tokens;
+}
 
 TEST_CASE("a tiktoken file reads the same however it was saved") {
   const std::vector<std::string> expected{" red", "\xE9\x9B", "", {'\0'}};

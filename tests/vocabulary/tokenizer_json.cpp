@@ -8,6 +8,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <strictly/engine/tokenizer/tokenizer_json.hpp>
+#include <strictly/vocabulary.hpp>
 
 namespace tokenizer_json_test {
 
@@ -26,12 +27,13 @@ std::string file(const std::string& decoder, const std::string& model, const std
 std::string with_decoder(const std::string& decoder) { return file(decoder, R"("vocab":{"▁a":0})"); }
 
 strictly::detail::tokenizer_contents read(const std::string& text) {
-  return strictly::detail::read_tokenizer(strictly::detail::scan_tokenizer(text));
+  return strictly::detail::read_tokenizer_json(text, {});
 }
 
 spellings special(const std::string& text) {
   spellings found;
-  for (const auto& token : read(text).special_tokens) found[token.id] = token.text;
+  const auto contents = read(text);
+  for (const auto& token : contents.options.special_tokens) found[token.id] = token.text;
   return found;
 }
 
@@ -44,14 +46,14 @@ TEST_CASE("byte-level spellings become their bytes") {
   const auto contents =
       read(file(byte_level, R"("vocab":{"Ġred":0,"Ċ":1,"éĽ":2,"ª":3,"Ā":4,"Ń":5,"ġ":6,"<0x0A>":7})"));
   CHECK(contents.tokens == tokens{" red", "\n", "\xE9\x9B", "\xAA", {'\0'}, "\xAD", "\x7F", "<0x0A>"});
-  CHECK_FALSE(contents.strips_leading_space);
+  CHECK_FALSE(contents.options.strips_leading_space);
 }
 
 TEST_CASE("SentencePiece spellings become their bytes") {
   const auto contents =
       read(file(sentence_piece, R"("vocab":{"▁{":0,"<0x0A>":1,"<0xff>":2,"▁▁é▁":3,"<0xZZ>":4,"Ġ":5})"));
   CHECK(contents.tokens == tokens{" {", "\n", "\xFF", "  é ", "<0xZZ>", "Ġ"});
-  CHECK_FALSE(contents.strips_leading_space);
+  CHECK_FALSE(contents.options.strips_leading_space);
 }
 
 TEST_CASE("a Unigram model's ids are positions, and its unknown token is a control token") {
@@ -66,7 +68,7 @@ TEST_CASE("the decoder says whether the space at the start is stripped") {
   const auto strips = [](const std::string& decoder) {
     const auto contents = read(with_decoder(decoder));
     CHECK(contents.tokens == tokens{" a"});  // the token itself keeps it
-    return contents.strips_leading_space;
+    return contents.options.strips_leading_space;
   };
   CHECK(strips(R"({"type":"Sequence","decoders":[)" + sentence_piece +
                R"(,{"type":"Strip","content":" ","start":1,"stop":0}]})"));
@@ -132,18 +134,20 @@ TEST_CASE("a decoder or model whose bytes are not known is refused by name") {
 }
 
 TEST_CASE("a broken tokenizer.json is refused with the place and the cause") {
-  check_refused("", "line 1, byte 0: not valid JSON");
-  check_refused("{\n\"model\":\n}", "line 3, byte 11: not valid JSON");
-  check_refused(with_decoder(byte_level) + "{}", "text follows the document");
-  check_refused(std::string(100'000, '['), "too deep");
+  check_refused("", "line 1, column 1: not valid JSON");
+  check_refused("{\n\"model\":\n}", "line 3, column 1: not valid JSON");
+  check_refused(with_decoder(byte_level) + "{}", "text follows the value");
+  check_refused(std::string(100'000, '['), "nested more than 512 deep");
   check_refused("\xFF\xFE{", "UTF-16");
   check_refused("[]", "the file: expected an object");
   check_refused(R"({"a":0})", "/model: it is missing");
   check_refused(file(byte_level, R"("vocab":{})"), "/model/vocab: it has no tokens");
   for (const std::string vocab :
-       {R"({"a":-1})", R"({"a":1.5})", R"({"a":"0"})", R"({"a":[0]})", R"({"a":{}})", "3", R"(["a"])",
-        R"([["a"]])", R"([[0,"a"]])", R"([["a",0,0]])", R"([[["a"],0]])"}) {
-    check_refused(file(byte_level, R"("vocab":)" + vocab), "/model/vocab: expected");
+       {R"({"a":-1})", R"({"a":1.5})", R"({"a":"0"})", R"({"a":[0]})", R"({"a":{}})", R"({"a":null})", "3",
+        R"(["a"])", R"([["a"]])", R"([[0,"a"]])", R"([["a",0,0]])", R"([[["a"],0]])"}) {
+    CAPTURE(vocab);
+    CHECK_THROWS_WITH(read(file(byte_level, R"("vocab":)" + vocab)),
+                      ContainsSubstring("/model/vocab") && ContainsSubstring(": expected"));
   }
   check_refused(file(byte_level, R"("vocab":{"a":0,"b":0})"), "two tokens have the id 0");
   check_refused(file(byte_level, R"("vocab":{"a":4000000000})"), "the id 4000000000 is above the limit");

@@ -4,7 +4,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/engine/tokenizer/tiktoken.hpp>
+#include <strictly/vocabulary.hpp>
 
 #include "support/vocabularies.hpp"
 

@@ -47,9 +47,8 @@ namespace detail {
 inline constexpr std::size_t batch_max_requests = 50'000;
 inline constexpr std::size_t batch_max_bytes = 200'000'000;
 
-template <class Builder = document_builder>
-std::string write_batch_input(const std::vector<batch_request>& requests, const answer_format& format,
-                              const wire_options& wire) {
+inline std::string write_batch_input(const std::vector<batch_request>& requests, const answer_format& format,
+                                     const wire_options& wire) {
   if (wire.api == api::messages || wire.stream) {
     throw std::invalid_argument{"a batch holds Chat Completions or Responses requests, without streaming"};
   }
@@ -66,7 +65,7 @@ std::string write_batch_input(const std::vector<batch_request>& requests, const 
       if (asked.model != requests.front().request.model) throw std::invalid_argument{"a batch has one model"};
       json_list line;
       line.add_text("custom_id", id).add_text("method", "POST").add_text("url", url);
-      file.append(line.add("body", write_request<Builder>(asked, format, wire)).object()).push_back('\n');
+      file.append(line.add("body", write_request(asked, format, wire)).object()).push_back('\n');
       if (file.size() > batch_max_bytes) throw std::invalid_argument{"it takes the batch past 200 MB"};
     } catch (const std::invalid_argument& problem) {
       throw std::invalid_argument{"batch request " + json_quoted(id) + ": " + problem.what()};

@@ -13,7 +13,7 @@
 #include <strictly/chat/tools/answer.hpp>
 #include <strictly/chat/tools/request.hpp>
 #include <strictly/detail/core/utf8.hpp>
-#include <strictly/engine/json_schema/provider_check.hpp>
+#include <strictly/json_schema.hpp>
 
 namespace strictly {
 
@@ -46,15 +46,14 @@ inline void check_json_mode(const request& asked, api which) {
   }
 }
 
-// A template, so that only its callers compile the schema parser.
-template <class Builder = document_builder>
-std::string write_request(const request& asked, const answer_format& format, const wire_options& wire) {
+inline std::string write_request(const request& asked, const answer_format& format,
+                                 const wire_options& wire) {
   check_messages(asked.messages);
   check_tool_choice(asked);
   if (format.kind == answer_kind::json_object) check_json_mode(asked, wire.api);
   if (asked.extra.contains("stream")) throw std::invalid_argument{"\"stream\" is an option, not an extra"};
   const auto fits = [](std::string_view text, dialect target) {
-    return provider_problems<Builder>(text, target).empty();
+    return provider_problems(text, target).empty();
   };
   request_writer out{asked, format, wire, fits};
   switch (wire.api) {

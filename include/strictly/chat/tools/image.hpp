@@ -10,9 +10,8 @@
 #include <system_error>
 #include <utility>
 
-#include <boost/beast/core/detail/base64.hpp>
-
 #include <strictly/chat/tools/message.hpp>
+#include <strictly/detail/core/base64.hpp>
 
 namespace strictly {
 
@@ -35,11 +34,8 @@ inline std::string_view image_media_type(std::string_view bytes) {
 
 [[nodiscard]] inline image image_from_bytes(std::string_view bytes, std::string_view media_type,
                                             image_detail level = image_detail::automatic) {
-  namespace base64 = boost::beast::detail::base64;
   std::string url = "data:" + std::string{media_type} + ";base64,";
-  const std::size_t start = url.size();
-  url.resize(start + base64::encoded_size(bytes.size()));
-  base64::encode(url.data() + start, bytes.data(), bytes.size());
+  detail::append_base64(url, bytes);
   return {std::move(url), level};
 }
 

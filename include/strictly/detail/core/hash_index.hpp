@@ -2,11 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <utility>
 
 #include <strictly/detail/core/table.hpp>
 
 namespace strictly::detail {
+
+// A quick hash for tables that live within one process; `fingerprint` is the same in every build.
+inline std::uint64_t hash_text(std::string_view text, std::uint64_t seed = 0) {
+  return std::hash<std::string_view>{}(text) + seed;
+}
 
 // Numbers distinct things from 0 in the order in which they are first seen. The caller keeps the things.
 class hash_index {
@@ -29,6 +35,12 @@ class hash_index {
   // For things that their key identifies.
   constexpr std::uint32_t find_or_add(std::uint64_t key) {
     return find_or_add(key, [](std::uint32_t) { return true; });
+  }
+
+  // For a caller that numbers things itself, and knows this one to be new.
+  constexpr void add(std::uint64_t key, std::uint32_t number) {
+    if (2 * size_++ >= slots_.size()) grow();
+    place({key, number});
   }
 
   // As `find_or_add`, but `none` for a new thing.
@@ -55,13 +67,16 @@ class hash_index {
 
   constexpr void grow() {
     const table<slot> old = std::exchange(slots_, table<slot>(slots_.empty() ? 64 : 4 * slots_.size()));
-    const std::uint32_t mask = slots_.size() - 1;
     for (const slot& entry : old) {
-      if (entry.number == none) continue;
-      std::uint32_t at = home(entry.key);
-      while (slots_[at & mask].number != none) ++at;
-      slots_[at & mask] = entry;
+      if (entry.number != none) place(entry);
     }
+  }
+
+  constexpr void place(slot entry) {
+    const std::uint32_t mask = slots_.size() - 1;
+    std::uint32_t at = home(entry.key);
+    while (slots_[at & mask].number != none) ++at;
+    slots_[at & mask] = entry;
   }
 
   table<slot> slots_;

@@ -6,7 +6,6 @@
 #include <variant>
 #include <vector>
 
-#include <strictly/engine/json_schema/read_document.hpp>
 #include <strictly/engine/json_schema/read_schema.hpp>
 #include <strictly/grammar.hpp>
 
@@ -34,12 +33,10 @@ class compile_result : public std::variant<grammar, schema_error> {
 };
 
 // The grammar of a JSON Schema, drafts 4 to 2020-12. Throws `schema_error` for what it cannot enforce. It
-// keeps no cache and opens no file or URL. (The parameter only spares programs that never call it the time to
-// compile a JSON parser.)
-template <class Builder = detail::document_builder>
-grammar compile(std::string_view json_schema, const compile_options& options = {}) {
-  auto made = detail::read_schema(detail::read_document<Builder>(json_schema), options.ignored);
-  const detail::shape shape = made->view();
+// keeps no cache and opens no file or URL.
+inline grammar compile(std::string_view json_schema, const compile_options& options = {}) {
+  auto made = std::make_shared<detail::schema_shape>(detail::read_schema(json_schema, options.ignored));
+  const detail::shape shape = made->storage.view();
   detail::grammar_problem problem{};
   std::optional<grammar> compiled = detail::make_grammar(shape, std::move(made), {.problem = &problem});
   if (compiled) return *std::move(compiled);
@@ -50,10 +47,10 @@ grammar compile(std::string_view json_schema, const compile_options& options = {
 }
 
 // The same for a schema from a client, whose refusal is no fault of the program's.
-template <class Builder = detail::document_builder>
-[[nodiscard]] compile_result try_compile(std::string_view json_schema, const compile_options& options = {}) {
+[[nodiscard]] inline compile_result try_compile(std::string_view json_schema,
+                                                const compile_options& options = {}) {
   try {
-    return compile<Builder>(json_schema, options);
+    return compile(json_schema, options);
   } catch (const schema_error& refused) {
     return refused;
   }

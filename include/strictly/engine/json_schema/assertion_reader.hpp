@@ -18,8 +18,7 @@ namespace strictly::detail {
 // type. Members and elements are left pending.
 class assertion_reader {
  public:
-  explicit assertion_reader(value_sets& sets)
-      : sets_(sets), json_(sets.json), sets_of_(json_.values.size()) {}
+  explicit assertion_reader(value_sets& sets) : sets_(sets), json_(sets.json), sets_of_(json_.count()) {}
 
   // The values valid against a schema, pending unless that is all or none.
   set_id subschema(value_id schema) {
@@ -43,10 +42,10 @@ class assertion_reader {
     set_id values = read_types(schema);
     if (const value_id at = schema[schema_keyword::enumeration]; at != none) {
       json_.expect(at, json_kind::array);
-      values = intersect(sets_, read_literals(sets_, at + 1, json_.values[at].end), values);
+      values = intersect(sets_, read_literals(sets_, at + 1, json_.end_of(at)), values);
     }
     if (const value_id at = schema[schema_keyword::constant]; at != none) {
-      values = intersect(sets_, read_literals(sets_, at, json_.values[at].end), values);
+      values = intersect(sets_, read_literals(sets_, at, json_.end_of(at)), values);
     }
     return values;
   }
@@ -54,7 +53,7 @@ class assertion_reader {
   // Any object with the members that this array of strings names.
   set_id objects_requiring(value_id names) {
     object_draft members;
-    entry_index seen;
+    hash_index seen;
     for (const value_id at : json_.children(names)) {
       json_.expect(at, json_kind::string);
       const std::string_view name = json_.text(at);
@@ -264,7 +263,7 @@ class assertion_reader {
   }
 
   value_sets& sets_;
-  const document& json_;
+  const schema_document& json_;
   table<set_id> sets_of_;  // for each schema in the document
   set_id integers_ = nothing;
 };

@@ -6,14 +6,14 @@
 #include <string_view>
 
 #include <strictly/detail/number/number_rule.hpp>
-#include <strictly/engine/json_schema/document.hpp>
 #include <strictly/engine/json_schema/keywords.hpp>
+#include <strictly/engine/json_schema/schema_document.hpp>
 
 // Numbers in a schema, read exactly from their text.
 
 namespace strictly::detail {
 
-inline decimal read_decimal(const document& json, value_id at) {
+inline decimal read_decimal(const schema_document& json, value_id at) {
   json.expect(at, json_kind::number);
   const std::optional<decimal> value = parse_decimal(json.text(at));
   if (!value) {
@@ -25,7 +25,7 @@ inline decimal read_decimal(const document& json, value_id at) {
 }
 
 // A length or a count, or `absent`. A maximum too large to reach is none.
-inline std::uint32_t read_count(const document& json, value_id at, std::uint32_t absent) {
+inline std::uint32_t read_count(const schema_document& json, value_id at, std::uint32_t absent) {
   if (at == none) return absent;
   const decimal value = read_decimal(json, at);
   if (value.negative || !value.is_integer()) {
@@ -40,13 +40,13 @@ inline std::uint32_t read_count(const document& json, value_id at, std::uint32_t
   return unbounded;
 }
 
-inline bool read_flag(const document& json, value_id at) {
+inline bool read_flag(const schema_document& json, value_id at) {
   if (at != none) json.expect(at, json_kind::boolean);
   return json.is_true(at);
 }
 
 // In draft 4 the exclusive keyword is a flag on the other; later it is a bound of its own.
-inline number_bound read_bound(const document& json, value_id inclusive, value_id exclusive,
+inline number_bound read_bound(const schema_document& json, value_id inclusive, value_id exclusive,
                                bound_side side) {
   number_bound bound;
   if (inclusive != none) {
@@ -57,7 +57,8 @@ inline number_bound read_bound(const document& json, value_id inclusive, value_i
   return tighter(bound, {bound_kind::exclusive, read_decimal(json, exclusive)}, side);
 }
 
-inline number_rule read_number_rule(const document& json, const schema_keywords& schema, bool integer) {
+inline number_rule read_number_rule(const schema_document& json, const schema_keywords& schema,
+                                    bool integer) {
   using enum schema_keyword;
   number_rule rule{
       .integer = integer,

@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include <strictly/engine/json_schema/document.hpp>
+#include <strictly/engine/json_schema/schema_document.hpp>
 
 namespace strictly::detail {
 
@@ -74,7 +74,7 @@ constexpr schema_keyword find_keyword(std::string_view name) {
 // Where one schema object has each keyword's value.
 class schema_keywords {
  public:
-  schema_keywords(const document& json, value_id schema) : place_(schema) {
+  schema_keywords(const schema_document& json, value_id schema) : place_(schema) {
     for (const value_id member : json.children(schema)) {
       const schema_keyword found = find_keyword(json.key(member));
       present_ |= bit(found);
@@ -115,10 +115,10 @@ constexpr bool holds_schemas(std::string_view name) {
 
 // For each value of a document, whether it stands where a schema does. An `$id` elsewhere, as in an `enum`
 // or as the name of a property, identifies nothing.
-inline table<bool> find_subschemas(const document& json) {
-  table<bool> is_schema(json.values.size());
+inline table<bool> find_subschemas(const schema_document& json) {
+  table<bool> is_schema(json.count());
   is_schema[0] = true;
-  for (value_id schema = 0; schema != json.values.size(); ++schema) {
+  for (value_id schema = 0; schema != json.count(); ++schema) {
     if (!is_schema[schema] || json.kind(schema) != json_kind::object) continue;
     for (const value_id member : json.children(schema)) {
       if (!holds_schemas(json.key(member))) continue;

@@ -54,7 +54,7 @@ class literal_list {
   value_sets& sets_;
   table<node_kind> kinds_;
   table<set_part> values_;
-  entry_index index_;
+  hash_index index_;
 };
 
 inline set_part number_literal(value_sets& sets, value_id at) {
@@ -70,7 +70,7 @@ inline set_part number_literal(value_sets& sets, value_id at) {
 
 // The values from `first` up to `end`, which are siblings in the document.
 inline set_id read_literals(value_sets& sets, value_id first, value_id end) {
-  const document& json = sets.json;
+  const schema_document& json = sets.json;
   literal_list scalars{sets};
   table<set_id> found;
   for (const value_id at : document::children_range{json, first, end}) {
@@ -83,7 +83,7 @@ inline set_id read_literals(value_sets& sets, value_id first, value_id end) {
       case json_kind::object: {
         table<set_part> parts;
         for (const value_id child : json.children(at)) {
-          const set_id value = read_literals(sets, child, json.values[child].end);
+          const set_id value = read_literals(sets, child, json.end_of(child));
           parts.add({.name = json.key(child), .target = value, .required = true, .placed = true});
         }
         const value_set tuple{.kind = node_kind::array, .min_count = parts.size(), .max_count = parts.size()};

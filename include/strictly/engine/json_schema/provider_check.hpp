@@ -11,25 +11,24 @@
 #include <strictly/detail/providers/keywords.hpp>
 #include <strictly/detail/providers/limit_check.hpp>
 #include <strictly/detail/regex/pattern_parser.hpp>
-#include <strictly/engine/json_schema/read_document.hpp>
 #include <strictly/engine/json_schema/references.hpp>
+#include <strictly/engine/json_schema/schema_document.hpp>
 
-namespace strictly {
-namespace detail {
+namespace strictly::detail {
 
 inline constexpr std::size_t anthropic_max_optional = 24;
 
 // Judges a schema by its text, as a provider does, and goes on after each fault.
 class provider_check {
  public:
-  provider_check(const document& json, dialect target)
+  provider_check(const schema_document& json, dialect target)
       : json_(json),
         target_(target),
         budget_(json),
         references_(json, budget_),
         is_schema_(find_subschemas(json)),
-        targets_(json.values.size()),
-        heights_(json.values.size()) {}
+        targets_(json.count()),
+        heights_(json.count()) {}
 
   std::vector<schema_error> run() {
     if (is_strict() && !(json_.is(json_.find(0, "type"), json_kind::string) && has_type(0, "object"))) {
@@ -38,7 +37,7 @@ class provider_check {
     if (const value_id at = json_.find(0, "anyOf"); is_openai(target_) && at != none) {
       report(at, "the root must not be a union");
     }
-    for (value_id at = 0; at != json_.values.size(); ++at) {
+    for (value_id at = 0; at != json_.count(); ++at) {
       if (is_schema_[at]) check_schema(at);
     }
     const std::uint32_t levels = measure(0, 0);
@@ -79,7 +78,7 @@ class provider_check {
 
   [[nodiscard]] bool has_type(value_id schema, std::string_view name) const {
     const value_id type = json_.find(schema, "type");
-    for (value_id at = type; type != none && at != json_.values[type].end; ++at) {
+    for (value_id at = type; type != none && at != json_.end_of(type); ++at) {
       if (json_.text(at) == name) return true;
     }
     return false;
@@ -179,8 +178,7 @@ class provider_check {
 
   void check_literals(value_id at, bool is_list) {
     std::size_t characters = 0;
-    for (const value_id value :
-         document::children_range{json_, is_list ? at + 1 : at, json_.values[at].end}) {
+    for (const value_id value : document::children_range{json_, is_list ? at + 1 : at, json_.end_of(at)}) {
       characters += json_.text(value).size();
       if (target_ == dialect::anthropic && json_.kind(value) >= json_kind::array)
         report(value, "a literal must be a scalar");
@@ -197,7 +195,7 @@ class provider_check {
 
   // Which of a schema's properties are required, by their distance from `properties`.
   table<bool> required_members(value_id schema, value_id properties) {
-    table<bool> is_required(json_.values[properties].end - properties);
+    table<bool> is_required(json_.end_of(properties) - properties);
     budget_.spend(is_required.size() / 64);
     const value_id names = json_.find(schema, "required");
     if (names == none) return is_required;
@@ -263,7 +261,7 @@ class provider_check {
     return below;
   }
 
-  const document& json_;
+  const schema_document& json_;
   dialect target_;
   work_budget budget_;
   references references_;
@@ -278,18 +276,4 @@ class provider_check {
   std::vector<schema_error> problems_;
 };
 
-}  // namespace detail
-
-// Every reason for which a provider would refuse this schema in strict mode; none if it would take it.
-template <class Builder = detail::document_builder>
-[[nodiscard]] std::vector<schema_error> provider_problems(std::string_view json_schema,
-                                                          dialect target = dialect::openai) {
-  try {
-    const detail::document json = detail::read_document<Builder>(json_schema);
-    return detail::provider_check{json, target}.run();
-  } catch (const schema_error& refused) {
-    return {refused};
-  }
-}
-
-}  // namespace strictly
+}  // namespace strictly::detail

@@ -1,28 +1,18 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include <strictly/engine/json_schema/schema_reader.hpp>
-#include <strictly/engine/json_schema/schema_shape.hpp>
+#include <strictly/engine/json_schema/shape_maker.hpp>
 
-namespace strictly {
+namespace strictly::detail {
 
-// A keyword that the specification does not define, or a `format` that it does not.
-struct ignored_keyword {
-  std::string pointer;  // such as "/properties/id/format"
-  std::string keyword;
-
-  friend bool operator==(const ignored_keyword&, const ignored_keyword&) = default;
-};
-
-namespace detail {
-
-inline bool is_ignored(const document& json, value_id member) {
+inline bool is_ignored(const schema_document& json, value_id member) {
   switch (find_keyword(json.key(member))) {
     case schema_keyword::unknown: return true;
     case schema_keyword::format: return support_of_format(json.text(member)) == format_support::unknown;
@@ -34,7 +24,7 @@ inline bool is_ignored(const document& json, value_id member) {
 
 inline std::vector<ignored_keyword> list_ignored(schema_reader& reader) {
   table<value_id>& schemas = reader.partly_read;
-  table<bool> is_listed(reader.json.values.size());
+  table<bool> is_listed(reader.json.count());
   for (const value_id schema : schemas) is_listed[schema] = true;
   std::vector<ignored_keyword> ignored;
   for (value_id at = 1; at != is_listed.size(); ++at) {
@@ -45,16 +35,21 @@ inline std::vector<ignored_keyword> list_ignored(schema_reader& reader) {
   return ignored;
 }
 
-// Throws `schema_error`. `ignored` may be null.
-inline std::shared_ptr<schema_shape> read_schema(document json, std::vector<ignored_keyword>* ignored) {
-  auto made = std::make_shared<schema_shape>();
+// The shape of a JSON Schema, and what keeps alive the texts and automata that it points to.
+struct schema_shape {
+  shape_storage storage;
+  std::shared_ptr<const void> owner;
+};
+
+// Throws `schema_error`. If `ignored` is set, it receives the keywords that constrain nothing.
+inline schema_shape read_schema(std::string_view text, std::vector<ignored_keyword>* ignored) {
+  schema_document json{text};
   schema_reader reader{json};
-  shape_maker{reader, *made}.make(reader.root());
+  shape_storage storage = shape_maker{reader}.make(reader.root());
   if (ignored != nullptr) *ignored = list_ignored(reader);
-  made->source = json.source;
-  made->bytes = std::move(json.bytes);
-  return made;
+  auto pointed_to = std::tuple{json.release_source(), json.release_decoded(), std::move(reader.spellings),
+                               std::move(reader.languages)};
+  return {std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to))};
 }
 
-}  // namespace detail
-}  // namespace strictly
+}  // namespace strictly::detail

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include <strictly/engine/json_schema/document.hpp>
 #include <strictly/engine/json_schema/keywords.hpp>
+#include <strictly/engine/json_schema/schema_document.hpp>
 #include <strictly/engine/json_schema/uri.hpp>
 #include <strictly/engine/json_schema/work_budget.hpp>
 
@@ -17,7 +17,7 @@ namespace strictly::detail {
 // Finds what `$ref` and its dynamic forms name, within the document alone.
 class references {
  public:
-  references(const document& json, work_budget& budget) : json_(json), budget_(budget) {}
+  references(const schema_document& json, work_budget& budget) : json_(json), budget_(budget) {}
 
   // The schema named by the reference whose value is `at`.
   value_id follow(value_id at) {
@@ -101,9 +101,9 @@ class references {
   void index() {
     if (!uris_.empty()) return;
     const table<bool> is_schema = find_subschemas(json_);
-    uris_ = table<std::uint32_t>(json_.values.size());
-    table<value_id> resources(json_.values.size());
-    for (value_id at = 0; at != json_.values.size(); ++at) {
+    uris_ = table<std::uint32_t>(json_.count());
+    table<value_id> resources(json_.count());
+    for (value_id at = 0; at != json_.count(); ++at) {
       uris_[at] = none;
       resources[at] = at == 0 ? 0 : resources[json_.parent(at)];
       if (!is_schema[at]) continue;
@@ -146,7 +146,7 @@ class references {
     if (std::from_chars(digits.data(), last, index).ptr != last || index >= json_.size(array)) return none;
     budget_.spend(index / 8);
     value_id at = array + 1;
-    for (; index != 0; --index) at = json_.values[at].end;
+    for (; index != 0; --index) at = json_.end_of(at);
     return at;
   }
 
@@ -170,10 +170,10 @@ class references {
     return found;
   }
 
-  const document& json_;
+  const schema_document& json_;
   work_budget& budget_;
   table<name> names_;
-  entry_index by_name_;
+  hash_index by_name_;
   table<std::uint32_t> uris_;  // for each resource, its entry in `names_`
   table<value_id> dynamic_anchors_;
 };

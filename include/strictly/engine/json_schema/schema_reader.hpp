@@ -15,7 +15,7 @@ namespace strictly::detail {
 // the rest) to what `assertion_reader` reads.
 class schema_reader final : public value_sets {
  public:
-  explicit schema_reader(const document& source)
+  explicit schema_reader(const schema_document& source)
       : value_sets(source), assertions_(*this), references_(source, budget) {}
 
   set_id root() {
@@ -91,7 +91,7 @@ class schema_reader final : public value_sets {
   // A referenced schema is read once, unless it is applied in place. Then each use pays for its text.
   value_id to_read_again(value_id schema) {
     std::uint64_t bytes = 0;
-    for (value_id at = schema; at != json.values[schema].end; ++at)
+    for (value_id at = schema; at != json.end_of(schema); ++at)
       bytes += 4 + json.key(at).size() + json.text(at).size();
     budget.spend(bytes / 16);
     return schema;

@@ -7,49 +7,39 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/detail/emit/schema_writer.hpp>
-#include <strictly/engine/json_schema/read_document.hpp>
+#include <strictly/detail/shape/storage.hpp>
+#include <strictly/engine/json_schema/schema_document.hpp>
 #include <strictly/engine/json_schema/schema_reader.hpp>
 
-namespace strictly {
-
-struct strict_schema {
-  std::string text;
-  bool is_wrapped = false;  // the root was no object, and is now the member "value" of one
-  // JSON Pointers to what the original demands and `text` does not.
-  std::vector<std::string> loosened;
-  // JSON Pointers to the schemas that left a value's form open, which strict mode cannot.
-  std::vector<std::string> narrowed;
-};
-
-namespace detail {
+namespace strictly::detail {
 
 // Makes a shape such as a type has: closed objects whose members are all required, and arrays of one schema.
 class strict_shape_maker {
  public:
-  strict_shape_maker(const document& json, dialect target) : json_(json), sets_(json), target_(target) {
+  explicit strict_shape_maker(const schema_document& json) : json_(json), sets_(json) {
     sets_.loosened = &loosened_;
   }
 
-  strict_schema convert() {
-    strict_schema out;
+  // The result points into this maker.
+  shape make() {
     node_id root = use(sets_.root());
     if (root == none) json_.refuse(schema_errc::unsatisfiable, 0, "no value is valid against it");
-    if (nodes_[root].kind == node_kind::reference) {
-      nodes_[nodes_[root].target].description = nodes_[root].description;
-      root = nodes_[root].target;
+    if (out_.nodes[root].kind == node_kind::reference) {
+      out_.nodes[out_.nodes[root].target].description = out_.nodes[root].description;
+      root = out_.nodes[root].target;
     }
-    out.is_wrapped = nodes_[root].kind != node_kind::object;
-    if (out.is_wrapped) {
-      root = nodes_.add(
-          {.kind = node_kind::object, .edges = {edges_.add({.name = "value", .target = root}), 1}});
-    }
-    append_schema(out.text, {nodes_.view(), edges_.view(), sets_.numbers.view(), sets_.strings.view(), root},
-                  target_);
-    out.loosened = pointers_to(loosened_);
-    out.narrowed = pointers_to(narrowed_);
-    return out;
+    is_wrapped_ = out_.nodes[root].kind != node_kind::object;
+    const shape_edge wrapper{.name = "value", .target = root};
+    out_.root = is_wrapped_ ? out_.add_node(node_kind::object, {&wrapper, 1}) : root;
+    out_.numbers = std::move(sets_.numbers);
+    out_.strings = std::move(sets_.strings);
+    return out_.view();
   }
+
+  // After `make`, these are the members of `strict_schema`.
+  [[nodiscard]] bool is_wrapped() const { return is_wrapped_; }
+  std::vector<std::string> loosened() { return pointers_to(loosened_); }
+  std::vector<std::string> narrowed() { return pointers_to(narrowed_); }
 
  private:
   std::vector<std::string> pointers_to(table<value_id>& places) {
@@ -82,12 +72,12 @@ class strict_shape_maker {
     const value_sets::scope blamed{sets_, pending <= all::nulls ? sets_.budget.keyword : schema_of(pending)};
     const node_id id = node_of(sets_.resolve(pending));
     const std::string_view description = description_of(pending);
-    if (id == none || description.empty() || description == nodes_[id].description) return id;
-    if (!is_shareable(nodes_[id].kind)) {
-      nodes_[id].description = description;
+    if (id == none || description.empty() || description == out_.nodes[id].description) return id;
+    if (!is_shareable(out_.nodes[id].kind)) {
+      out_.nodes[id].description = description;
       return id;
     }
-    return nodes_.add({.kind = node_kind::reference, .target = id, .description = description});
+    return out_.nodes.add({.kind = node_kind::reference, .target = id, .description = description});
   }
 
   // Other nodes are made anew for each use.
@@ -104,28 +94,29 @@ class strict_shape_maker {
     if (!is_shareable(set.kind)) return make_scalar(id);
     while (nodes_of_.size() <= id) nodes_of_.add(none);
     if (nodes_of_[id] != none) return share(nodes_of_[id], id);
-    const node_id node = nodes_of_[id] = nodes_.add({.kind = set.kind, .description = description_of(id)});
+    const node_id node = nodes_of_[id] =
+        out_.nodes.add({.kind = set.kind, .description = description_of(id)});
     if (set.kind == node_kind::object) make_object(id, node);
     if (set.kind == node_kind::array) make_array(id, node);
-    if (set.kind == node_kind::string_enum) nodes_[node].edges = add_names(id);
+    if (set.kind == node_kind::string_enum) out_.nodes[node].edges = add_names(id);
     return node;
   }
 
   // A node that is used twice goes under `$defs`, by the name that it has in the original.
   node_id share(node_id node, set_id id) {
-    if (!nodes_[node].name.empty()) return node;
+    if (!out_.nodes[node].name.empty()) return node;
     sets_.budget.spend(std::uint64_t{++shared_} * 4);
     const value_id schema = schema_of(id);
-    nodes_[node].name = schema == 0                 ? "root"
-                        : json_.key(schema).empty() ? "value"
-                                                    : json_.key(schema).substr(0, 64);
+    out_.nodes[node].name = schema == 0                 ? "root"
+                            : json_.key(schema).empty() ? "value"
+                                                        : json_.key(schema).substr(0, 64);
     return node;
   }
 
   index_range add_names(set_id id) {
-    const index_range names{edges_.size(), sets_[id].parts.size};
+    const index_range names{out_.edges.size(), sets_[id].parts.size};
     sets_.budget.spend(2 * std::uint64_t{names.size});
-    for (const set_part& value : sets_.parts_of(id)) edges_.add({.name = value.name});
+    for (const set_part& value : sets_.parts_of(id)) out_.edges.add({.name = value.name});
     return names;
   }
 
@@ -133,17 +124,16 @@ class strict_shape_maker {
     const value_set set = sets_[id];
     if (set.has_two_rules) loosened_.add(schema_of(id));
     if (set.kind == node_kind::constants || (set.kind == node_kind::boolean && set.parts.size == 1)) {
-      return nodes_.add({.kind = node_kind::constants, .edges = add_names(id)});
+      return out_.nodes.add({.kind = node_kind::constants, .edges = add_names(id)});
     }
     if (set.kind == node_kind::string && set.rule != none)
       sets_.budget.spend(rule_of(sets_, id).pattern.size() / 16);
-    return nodes_.add({.kind = set.kind, .rule = set.rule});
+    return out_.nodes.add({.kind = set.kind, .rule = set.rule});
   }
 
   node_id add_node(node_kind kind, const table<shape_edge>& edges) {
     if (kind == node_kind::choice && edges.size() < 2) return edges.empty() ? none : edges[0].target;
-    edges_.append(edges.data(), edges.size());
-    return nodes_.add({.kind = kind, .edges = {edges_.size() - edges.size(), edges.size()}});
+    return out_.add_node(kind, edges.view());
   }
 
   node_id make_choice(set_id id) {
@@ -175,12 +165,12 @@ class strict_shape_maker {
       if (const node_id element = use(array.at(i).target); element != none) elements.add({.target = element});
     }
     const node_id element = elements.empty() ? node_of(all::nulls) : add_node(node_kind::choice, elements);
-    nodes_[node].target = element;
-    nodes_[node].unique = array.set.unique;
-    nodes_[node].min_count = array.set.min_count;
-    nodes_[node].max_count = elements.empty() ? 0
-                             : is_tuple       ? std::max(array.prefix.size(), array.set.min_count)
-                                              : array.set.max_count;
+    out_.nodes[node].target = element;
+    out_.nodes[node].unique = array.set.unique;
+    out_.nodes[node].min_count = array.set.min_count;
+    out_.nodes[node].max_count = elements.empty() ? 0
+                                 : is_tuple       ? std::max(array.prefix.size(), array.set.min_count)
+                                                  : array.set.max_count;
   }
 
   void make_object(set_id id, node_id node) {
@@ -197,46 +187,34 @@ class strict_shape_maker {
       if (value == none) continue;
       if (!part.required && intersect(sets_, sets_.resolve(part.target), all::nulls) == nothing)
         value = or_null(value);
-      const bool is_described_use = nodes_[value].kind == node_kind::reference;
+      const bool is_described_use = out_.nodes[value].kind == node_kind::reference;
       members.add({.name = part.name,
-                   .description = is_described_use ? nodes_[value].description : std::string_view{},
-                   .target = is_described_use ? nodes_[value].target : value});
+                   .description = is_described_use ? out_.nodes[value].description : std::string_view{},
+                   .target = is_described_use ? out_.nodes[value].target : value});
     }
     const node_id made = add_node(node_kind::object, members);
-    nodes_[node].edges = nodes_[made].edges;
+    out_.nodes[node].edges = out_.nodes[made].edges;
   }
 
   node_id or_null(node_id value) {
-    const bool is_use = !is_shareable(nodes_[value].kind);
-    const std::string_view description = is_use ? std::exchange(nodes_[value].description, {}) : "";
+    const bool is_use = !is_shareable(out_.nodes[value].kind);
+    const std::string_view description = is_use ? std::exchange(out_.nodes[value].description, {}) : "";
     table<shape_edge> edges;
-    edges.add({.target = nodes_[value].kind == node_kind::reference ? nodes_[value].target : value});
+    edges.add({.target = out_.nodes[value].kind == node_kind::reference ? out_.nodes[value].target : value});
     edges.add({.target = node_of(all::nulls)});
     const node_id nullable = add_node(node_kind::choice, edges);
-    nodes_[nullable].description = description;
+    out_.nodes[nullable].description = description;
     return nullable;
   }
 
-  const document& json_;
+  const schema_document& json_;
   schema_reader sets_;
-  dialect target_;
   table<value_id> loosened_;
   table<value_id> narrowed_;
-  table<shape_node> nodes_;
-  table<shape_edge> edges_;
+  shape_storage out_;
   table<node_id> nodes_of_;
   std::uint32_t shared_ = 0;
+  bool is_wrapped_ = false;
 };
 
-}  // namespace detail
-
-// Rewrites a JSON Schema into a provider's strict subset. Objects are closed, an optional member becomes a
-// required one that admits null, `allOf` is merged, and a constraint that the dialect lacks moves into the
-// description. Throws `schema_error`.
-template <class Builder = detail::document_builder>
-[[nodiscard]] strict_schema to_strict(std::string_view json_schema, dialect target = dialect::openai) {
-  const detail::document json = detail::read_document<Builder>(json_schema);
-  return detail::strict_shape_maker{json, target}.convert();
-}
-
-}  // namespace strictly
+}  // namespace strictly::detail

@@ -11,7 +11,7 @@
 
 #include <strictly/detail/regex/string_language.hpp>
 #include <strictly/detail/shape/shape.hpp>
-#include <strictly/engine/json_schema/document.hpp>
+#include <strictly/engine/json_schema/schema_document.hpp>
 #include <strictly/engine/json_schema/work_budget.hpp>
 
 namespace strictly::detail {
@@ -74,9 +74,9 @@ class value_sets {
   // An operand of a combination: twice a set's id, plus one for its complement.
   using operand = std::uint32_t;
 
-  explicit value_sets(const document& source) : json(source), budget(source) {
-    sets.reserve(json.values.size() / 2 + 16);
-    parts.reserve(json.values.size() / 2 + 16);
+  explicit value_sets(const schema_document& source) : json(source), budget(source) {
+    sets.reserve(json.count() / 2 + 16);
+    parts.reserve(json.count() / 2 + 16);
     add({.kind = node_kind::choice});
     add({.kind = node_kind::any});
     add({.kind = node_kind::object}, {{.target = all::values, .key = all::strings}});
@@ -234,7 +234,7 @@ class value_sets {
     value_id outer_;
   };
 
-  const document& json;
+  const schema_document& json;
   work_budget budget;
   bool minds_evaluation = false;  // an `unevaluated` keyword has been met
   table<value_set> sets;
@@ -242,7 +242,7 @@ class value_sets {
   table<operand> operands;
   table<number_rule> numbers;
   table<string_rule> strings;  // each with its `language`
-  entry_index stated_strings;  // the sets that `pattern`, `format` and lengths make
+  hash_index stated_strings;   // the sets that `pattern`, `format` and lengths make
   table<std::shared_ptr<const string_language>> languages;
   table<table<char>> spellings;  // of numbers, where the source has another
 
@@ -293,7 +293,7 @@ class value_sets {
                      .origin = budget.keyword});
   }
 
-  entry_index combinations_;
+  hash_index combinations_;
   std::uint32_t visit_ = 0;
   std::uint32_t depth_ = 0;
   std::uint32_t probes_ = 0;
@@ -328,7 +328,7 @@ class part_finder {
  private:
   value_sets& sets_;
   index_range range_;
-  entry_index index_;
+  hash_index index_;
   std::uint32_t searches_ = 0;
 };
 

@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <string>
 
-#include <strictly/engine/json_schema/document.hpp>
-#include <strictly/engine/json_schema/limits.hpp>
+#include <strictly/engine/json_schema/schema_document.hpp>
+#include <strictly/schema_limits.hpp>
 
 namespace strictly::detail {
 
 // Bounds the time and memory that one schema may take, and knows which keyword they are going to.
 class work_budget {
  public:
-  explicit work_budget(const document& json) : json_(json) {}
+  explicit work_budget(const schema_document& json) : json_(json) {}
 
   void spend(std::uint64_t steps) {
     spent_ += steps;
@@ -26,7 +26,7 @@ class work_budget {
                  "combining its parts takes more than " + std::to_string(schema_limits::steps) + " steps");
   }
 
-  const document& json_;
+  const schema_document& json_;
   std::uint64_t spent_ = 0;
 };
 

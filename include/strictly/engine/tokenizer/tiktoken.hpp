@@ -9,13 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include <boost/beast/core/detail/base64.hpp>
-
+#include <strictly/detail/core/base64.hpp>
 #include <strictly/engine/tokenizer/tokenizer_file.hpp>
-#include <strictly/vocabulary.hpp>
 
-namespace strictly {
-namespace detail {
+namespace strictly::detail {
 
 // Removes the next run of visible characters from `line` and returns it.
 inline std::string_view take_field(std::string_view& line) {
@@ -26,14 +23,8 @@ inline std::string_view take_field(std::string_view& line) {
   return {first, last};
 }
 
-inline bool decode_base64(std::string_view text, std::string& bytes) {
-  bytes.resize(text.size());
-  const auto [written, read] = boost::beast::detail::base64::decode(bytes.data(), text.data(), text.size());
-  bytes.resize(written);
-  return read % 4 != 1 && text.find_first_not_of('=', read) == std::string_view::npos;
-}
-
-inline std::vector<std::string> read_tiktoken(std::string_view file) {
+// Reads a file of lines that each hold a token in base64 and its id. Throws `std::invalid_argument`.
+inline tokenizer_contents read_tiktoken(std::string_view file, vocabulary_options options) {
   token_slots slots;
   std::string bytes;
   std::string_view rest = tokenizer_content(file);
@@ -57,22 +48,15 @@ inline std::vector<std::string> read_tiktoken(std::string_view file) {
     if (const std::string cause = slots.put(id, bytes); !cause.empty()) refuse(cause);
   }
   if (slots.tokens.empty()) refuse_tokenizer("the file", "it has no tokens");
-  return std::move(slots.tokens);
-}
-
-}  // namespace detail
-
-// The file lists no control tokens, so the vocabulary grows to hold those that the options name.
-inline vocabulary vocabulary::from_tiktoken(std::string_view ranks, vocabulary_options options) {
-  detail::token_slots slots{detail::read_tiktoken(ranks)};
+  // The file lists no control tokens, so the vocabulary grows to hold those that the options name.
   const auto make_room = [&](token_id id) {
-    if (id < 0 || static_cast<std::size_t>(id) < slots.tokens.size()) return;
+    if (id < 0 || std::cmp_less(id, slots.tokens.size())) return;
     const std::string cause = slots.put(static_cast<std::uint64_t>(id), {});
-    if (!cause.empty()) detail::refuse_tokenizer("the options", cause);
+    if (!cause.empty()) refuse_tokenizer("the options", cause);
   };
   for (const token_id id : options.stops) make_room(id);
   for (const special_token& token : options.special_tokens) make_room(token.id);
-  return from_tokens(slots.tokens, std::move(options));
+  return {std::move(slots.tokens), std::move(options)};
 }
 
-}  // namespace strictly
+}  // namespace strictly::detail

@@ -11,11 +11,18 @@
 #include <vector>
 
 #include <strictly/detail/core/byte_order_mark.hpp>
+#include <strictly/engine/lexeme/vocabulary_data.hpp>
 
 namespace strictly::detail {
 
 inline constexpr std::size_t max_tokenizer_file_bytes = std::size_t{256} << 20;
 inline constexpr std::uint64_t max_tokenizer_file_id = (1U << 21) - 1;
+
+// The arguments for `vocabulary::from_tokens`.
+struct tokenizer_contents {
+  std::vector<std::string> tokens;  // their bytes; empty for a control token
+  vocabulary_options options;       // the caller's, with what the file adds to them
+};
 
 [[noreturn]] inline void refuse_tokenizer(std::string_view place, std::string_view cause) {
   throw std::invalid_argument{"strictly: bad tokenizer file: " + std::string{place} + ": " +

@@ -2,6 +2,7 @@
 
 // Hugging Face's tokenizer.json: byte-level BPE, and SentencePiece as BPE or Unigram.
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -9,53 +10,51 @@
 #include <utility>
 #include <vector>
 
-#include <boost/json/value.hpp>
-
 #include <strictly/detail/core/utf8.hpp>
+#include <strictly/detail/json/document.hpp>
 #include <strictly/engine/tokenizer/token_spelling.hpp>
 #include <strictly/engine/tokenizer/tokenizer_file.hpp>
-#include <strictly/engine/tokenizer/tokenizer_scan.hpp>
-#include <strictly/vocabulary.hpp>
 
-namespace strictly {
-namespace detail {
+namespace strictly::detail {
 
-// A value of the file with its JSON Pointer. One that is absent or null reads as empty, false or 0.
+// A value of the file. One that is absent or null reads as empty, false or 0, and one of another type than
+// the reader asks for is refused.
 struct tokenizer_setting {
-  const boost::json::value* value = nullptr;
-  std::string pointer;
+  const document& json;
+  value_id id = 0;
+  value_id parent = none;  // with `key`, it gives an absent member a place in a message
+  std::string_view key{};
 
-  explicit operator bool() const { return value != nullptr && !value->is_null(); }
+  explicit operator bool() const { return id != none && json.kind(id) != json_kind::null; }
 
   [[noreturn]] void refuse(std::string_view cause) const {
-    refuse_tokenizer(pointer.empty() ? "the file" : pointer, cause);
+    refuse_tokenizer(id == 0      ? "the file"
+                     : id != none ? json.pointer(id)
+                                  : json.pointer(parent) + '/' + std::string{key},
+                     cause);
   }
 
-  [[nodiscard]] bool is(boost::json::kind kind, std::string_view expectation) const {
-    if (*this && value->kind() != kind) refuse(expectation);
+  [[nodiscard]] bool is(json_kind wanted) const {
+    if (*this && json.kind(id) != wanted) refuse(describe_mismatch(wanted, json.kind(id)));
     return static_cast<bool>(*this);
   }
 
-  tokenizer_setting operator[](const char* key) const {
-    const bool present = is(boost::json::kind::object, "expected an object");
-    return {present ? value->get_object().if_contains(key) : nullptr, pointer + '/' + key};
+  tokenizer_setting operator[](std::string_view name) const {
+    return {json, is(json_kind::object) ? json.find(id, name) : none, id, name};
   }
-  [[nodiscard]] std::size_t size() const {
-    return is(boost::json::kind::array, "expected an array") ? value->get_array().size() : 0;
+  [[nodiscard]] document::children_range elements() const {
+    return json.children(is(json_kind::array) ? id : none);
   }
-  [[nodiscard]] tokenizer_setting element(std::size_t index) const {
-    return {&value->get_array()[index], pointer + '/' + std::to_string(index)};
-  }
-  [[nodiscard]] std::string_view text() const {
-    if (!is(boost::json::kind::string, "expected a string")) return {};
-    return {value->get_string().data(), value->get_string().size()};
-  }
-  [[nodiscard]] bool flag() const {
-    return is(boost::json::kind::bool_, "expected true or false") && value->get_bool();
-  }
+  [[nodiscard]] std::string_view text() const { return is(json_kind::string) ? json.text(id) : ""; }
+  [[nodiscard]] bool flag() const { return is(json_kind::boolean) && json.is_true(id); }
   [[nodiscard]] std::uint64_t number() const {
-    return is(boost::json::kind::uint64, "expected a whole number that is not negative") ? value->get_uint64()
-                                                                                         : 0;
+    if (!is(json_kind::number)) return 0;
+    std::uint64_t value = 0;
+    const std::string_view digits = json.text(id);
+    const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (failure != std::errc{} || end != digits.data() + digits.size())
+      refuse("expected a whole number that is not negative");
+    return value;
   }
 };
 
@@ -76,8 +75,7 @@ class tokenizer_decoder_reader {
   void read(const tokenizer_setting& step) {
     const std::string_view kind = step["type"].text();
     if (kind == "Sequence") {
-      const tokenizer_setting steps = step["decoders"];
-      for (std::size_t i = 0; i != steps.size(); ++i) read(steps.element(i));
+      for (const value_id inner : step["decoders"].elements()) read({step.json, inner});
     } else if (kind == "ByteLevel") {
       spelling.is_byte_level = is_fused_ = true;
     } else if (kind == "ByteFallback") {
@@ -125,17 +123,34 @@ inline void require_supported_model(const tokenizer_setting& model) {
   }
 }
 
-struct tokenizer_contents {
-  std::vector<std::string> tokens;  // their bytes; empty for a control token
-  std::vector<special_token> special_tokens;
-  bool strips_leading_space = false;
-};
+// A BPE model maps each spelling to its id. A Unigram model lists [spelling, score] pairs in the order of the
+// ids.
+inline token_slots read_spellings(const tokenizer_setting& vocab) {
+  const document& json = vocab.json;
+  const bool is_list = json.is(vocab.id, json_kind::array);
+  if ((!is_list && !vocab.is(json_kind::object)) || json.size(vocab.id) == 0)
+    vocab.refuse("it has no tokens");
+  token_slots spellings;
+  spellings.tokens.reserve(json.size(vocab.id));
+  for (const value_id at : json.children(vocab.id)) {
+    const tokenizer_setting entry{json, at};
+    if (!entry) entry.refuse("expected a token, found null");
+    if (is_list && !(entry.is(json_kind::array) && json.size(at) == 2 && json.is(at + 1, json_kind::string) &&
+                     json.is(at + 2, json_kind::number))) {
+      entry.refuse("expected [spelling, score]");
+    }
+    const std::string cause = is_list ? spellings.put(spellings.tokens.size(), json.text(at + 1))
+                                      : spellings.put(entry.number(), json.key(at));
+    if (!cause.empty()) entry.refuse(cause);
+  }
+  return spellings;
+}
 
 // Puts the added tokens among the model's, and returns for each id whether it is a control token by them.
 inline std::vector<bool> merge_added_tokens(const tokenizer_setting& added, token_slots& spellings) {
   std::vector<bool> is_control;
-  for (std::size_t i = 0; i != added.size(); ++i) {
-    const tokenizer_setting token = added.element(i);
+  for (const value_id at : added.elements()) {
+    const tokenizer_setting token{added.json, at};
     if (!token["id"] || !token["content"]) token.refuse("an added token needs \"id\" and \"content\"");
     const std::uint64_t id = token["id"].number();
     const auto index = static_cast<std::size_t>(id);
@@ -150,51 +165,55 @@ inline std::vector<bool> merge_added_tokens(const tokenizer_setting& added, toke
   return is_control;
 }
 
-inline tokenizer_contents read_tokenizer(scanned_tokenizer file) {
-  const tokenizer_setting root{&file.settings, ""};
+inline document read_tokenizer_document(std::string_view text) {
+  // The merges are most of the file, and masks do not need them.
+  const auto is_merges = [](const document& json, value_id at) { return json.key(at) == "merges"; };
+  document json;
+  // A token is at most three values: a pair and its two elements.
+  const auto result = json.read(text, {.max_values = 4 * max_tokenizer_file_id, .is_opaque = is_merges});
+  if (!result) {
+    const json_fault& fault = result.error();
+    refuse_tokenizer(fault.place_in(text), (fault.is_past_limit ? "" : "not valid JSON: ") + fault.cause);
+  }
+  return json;
+}
+
+// Reads the tokens' bytes, and adds the file's special tokens to `options`. Throws `std::invalid_argument`.
+inline tokenizer_contents read_tokenizer_json(std::string_view file, vocabulary_options options) {
+  const document json = read_tokenizer_document(tokenizer_content(file));
+  const tokenizer_setting root{json};
   const tokenizer_setting model = root["model"];
   require_supported_model(model);
-  if (file.spellings.tokens.empty()) model["vocab"].refuse("it has no tokens");
+  token_slots slots = read_spellings(model["vocab"]);
   token_spelling spelling = tokenizer_decoder_reader{root["decoder"]}.spelling;
   if (model["byte_fallback"].flag() && !spelling.is_byte_level) spelling.has_byte_fallback = true;
+  if (spelling.strips_leading_space) options.strips_leading_space = true;
 
-  std::vector<bool> is_control = merge_added_tokens(root["added_tokens"], file.spellings);
+  std::vector<bool> is_control = merge_added_tokens(root["added_tokens"], slots);
   if (const tokenizer_setting unknown = model["unk_id"]) {
     if (unknown.number() >= is_control.size()) unknown.refuse("there is no such token");
     is_control[static_cast<std::size_t>(unknown.number())] = true;
   }
   const std::string_view unknown = model["unk_token"].text();
 
-  tokenizer_contents contents{std::move(file.spellings.tokens), {}, spelling.strips_leading_space};
+  std::vector<std::string>& tokens = slots.tokens;
   std::string scratch;
-  for (std::size_t id = 0; id != contents.tokens.size(); ++id) {
-    std::string& token = contents.tokens[id];
+  for (std::size_t id = 0; id != tokens.size(); ++id) {
+    std::string& token = tokens[id];
     if (token.empty()) continue;
-    if (is_control[id] || token == unknown || is_unused_slot(token)) {
-      contents.special_tokens.push_back({std::exchange(token, {}), static_cast<token_id>(id)});
-    } else {
+    if (!is_control[id] && token != unknown && !is_unused_slot(token)) {
       spelling.decode(token, scratch);
+      continue;
     }
+    // A model may have no logits for the last control tokens of its tokenizer, as text-only Gemma 3 has none
+    // for the image token. Those are dropped.
+    if (options.logits_size == 0 || id < options.logits_size)
+      options.special_tokens.push_back({token, static_cast<token_id>(id)});
+    token.clear();
   }
-  return contents;
-}
-
-}  // namespace detail
-
-template <class Deferred>
-vocabulary vocabulary::from_tokenizer_json(std::string_view json, vocabulary_options options) {
-  detail::tokenizer_contents contents = detail::read_tokenizer(detail::scan_tokenizer<Deferred>(json));
-  // A model may have no logits for the last control tokens of its tokenizer, as text-only Gemma 3 has none
-  // for the image token.
-  std::vector<std::string>& tokens = contents.tokens;
   while (options.logits_size != 0 && tokens.size() > options.logits_size && tokens.back().empty())
     tokens.pop_back();
-  for (special_token& token : contents.special_tokens) {
-    if (static_cast<std::size_t>(token.id) < tokens.size())
-      options.special_tokens.push_back(std::move(token));
-  }
-  if (contents.strips_leading_space) options.strips_leading_space = true;
-  return from_tokens(tokens, std::move(options));
+  return {std::move(tokens), std::move(options)};
 }
 
-}  // namespace strictly
+}  // namespace strictly::detail

@@ -1,48 +1,31 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 #include <utility>
 
-#include <strictly/detail/shape/shape.hpp>
+#include <strictly/detail/shape/storage.hpp>
 #include <strictly/engine/json_schema/literals.hpp>
 #include <strictly/engine/json_schema/set_algebra.hpp>
 
 namespace strictly::detail {
 
-// A shape made from a JSON Schema, with all that it points into.
-struct schema_shape {
-  table<shape_node> nodes;
-  table<shape_edge> edges;
-  table<number_rule> numbers;
-  table<string_rule> strings;
-  std::string_view source;
-  table<char> bytes;
-  table<table<char>> spellings;
-  table<std::shared_ptr<const string_language>> languages;
-
-  [[nodiscard]] shape view() const {
-    return {nodes.view(), edges.view(), numbers.view(), strings.view(), 0, source};
-  }
-};
-
 // Makes a node of each set that the root leads to, resolving them as it goes.
 class shape_maker {
  public:
-  shape_maker(value_sets& sets, schema_shape& out) : sets_(sets), out_(out) {
-    const std::uint32_t expected = sets.json.values.size() / 4 + 4;
-    out.nodes.reserve(expected);
-    out.edges.reserve(expected);
+  explicit shape_maker(value_sets& sets) : sets_(sets) {
+    const std::uint32_t expected = sets.json.count() / 4 + 4;
+    out_.source = sets.json.source();
+    out_.nodes.reserve(expected);
+    out_.edges.reserve(expected);
     queue_.reserve(expected);
     nodes_of_.reserve(2 * expected + 16);
   }
 
-  void make(set_id root) {
+  shape_storage make(set_id root) {
     node_of(root);
     for (std::uint32_t next = 0; next != queue_.size(); ++next) out_.nodes.add(make_node(queue_[next]));
-    out_.spellings = std::move(sets_.spellings);
-    out_.languages = std::move(sets_.languages);
+    return std::move(out_);
   }
 
  private:
@@ -152,7 +135,7 @@ class shape_maker {
   }
 
   value_sets& sets_;
-  schema_shape& out_;
+  shape_storage out_;
   table<set_id> queue_;  // the set of each node
   table<node_id> nodes_of_;
 };
