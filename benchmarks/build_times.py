@@ -59,7 +59,7 @@ def build_time(source: str, rounds: int) -> float:
 
     def once() -> float:
         before = spent()
-        options = ["-std=c++20", "-O2", f"-I{HERE.parent / 'include'}", f"-I{HERE}", "-c", "-o", os.devnull]
+        options = ["-std=c++23", "-O2", f"-I{HERE.parent / 'include'}", f"-I{HERE}", "-c", "-o", os.devnull]
         subprocess.run([*COMPILER, *options, "-x", "c++", "-"], input=source, text=True, check=True)
         return spent() - before
 

@@ -19,7 +19,7 @@ fi
 install_libraries
 model_file=$(set -e; get_model "$model")
 python_packages checks
-configure benchmarks -DSTRICTLY_BUILD_TESTS=ON
+configure benchmarks
 cmake --build "$builds/benchmarks" --target benchmark_evaluation >&2
 exec "$python" -B "$script" "$data" --model "$model_file" \
   --program "$builds/benchmarks/benchmarks/benchmark_evaluation" "$@"

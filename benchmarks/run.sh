@@ -18,9 +18,9 @@ install --no-deps xgrammar # its other dependencies are PyTorch and CUDA, which 
 
 if [[ " $data $* " != *" --programs"* && " $data $* " != *" --help "* ]]; then
   install_libraries
-  configure benchmarks -DSTRICTLY_BUILD_TESTS=ON
+  configure benchmarks
   cmake --build "$builds/benchmarks" --target benchmarks >&2
   set -- "$@" --programs "$builds/benchmarks/benchmarks"
 fi
-export CPLUS_INCLUDE_PATH=${CPLUS_INCLUDE_PATH:+$CPLUS_INCLUDE_PATH:}$deps/boost/include
+export CPLUS_INCLUDE_PATH=${CPLUS_INCLUDE_PATH:+$CPLUS_INCLUDE_PATH:}$deps/libraries/include
 exec "$python" -B "$root/benchmarks/run.py" "$data" "$@"

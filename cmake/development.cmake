@@ -6,7 +6,7 @@ set(STRICTLY_MODEL "" CACHE FILEPATH "A GGUF chat model")
 set(STRICTLY_PYTHON "" CACHE FILEPATH "A Python that has the packages of scripts/requirements/checks.txt")
 
 if(NOT CMAKE_CXX_STANDARD)
-  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_STANDARD 23)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -18,14 +18,22 @@ if(STRICTLY_WERROR)
 endif()
 add_compile_options(${strictly_warnings})
 
-# Sets `result` to the targets that the sources need: strictly::llama if one of them includes
-# <strictly/llama.hpp>, and so on. Sets it to NOTFOUND if one of those is switched off.
+# The tests get one object for each .ipp file, so that an edit rebuilds little. Benchmarks get what users get.
+if(STRICTLY_BUILD_TESTS)
+  file(GLOB_RECURSE engine_files RELATIVE ${PROJECT_SOURCE_DIR}/include/strictly CONFIGURE_DEPENDS include/*.ipp)
+endif()
+strictly_add_compiled(${engine_files})
+# Without a build type, tests are not optimised, so that they build quickly. The engine is, so that they run quickly.
+target_compile_options(strictly_compiled PRIVATE $<$<CONFIG:>:-O2>)
+
+# Sets `result` to the targets that the sources need: strictly::strictly, and also strictly::llama if one of them
+# includes <strictly/llama.hpp>, and so on. Sets it to NOTFOUND if one of those is switched off.
 function(strictly_libraries_for result)
   set(libraries strictly::strictly)
   foreach(source IN LISTS ARGN)
     file(STRINGS ${source} lines REGEX "^#include [<\"]")
     foreach(line IN LISTS lines)
-      if(line MATCHES "<(strictly/)?(llama|curl)[./]")
+      if(line MATCHES "<(strictly/|strictly/chat/)?(llama|curl)[./]")
         list(APPEND libraries strictly::${CMAKE_MATCH_2})
       elseif(line MATCHES "\"(.+)\"")
         cmake_path(REPLACE_FILENAME source ${CMAKE_MATCH_1} OUTPUT_VARIABLE neighbour)
@@ -44,3 +52,14 @@ function(strictly_libraries_for result)
   endforeach()
   set(${result} ${libraries} PARENT_SCOPE)
 endfunction()
+
+enable_testing()
+if(STRICTLY_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(STRICTLY_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()
+if(STRICTLY_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -2,6 +2,7 @@
 
 Including a header ahead of another that includes it anyway shows the second nothing new. So one source file
 checks a whole chain of such headers, and the fewest chains that cover all take a fifth of the compiler runs.
+The .ipp files are left out, because the build of the tests compiles each alone.
 """
 
 import os
@@ -9,12 +10,14 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from headers import INCLUDE, all_headers, in_dependency_order
+from headers import ROOT, SOURCE, Headers
 
 
 def fewest_chains() -> list[list[str]]:
     """A maximum matching of each header with one that it includes, by augmenting paths."""
-    needs = {header: in_dependency_order(header)[:-1] for header in all_headers()}
+    headers = Headers()
+    names = [name for name in headers.text if name.endswith(".hpp") and name != SOURCE]
+    needs = {name: headers.in_dependency_order([name])[:-1] for name in names}
     follower: dict[str, str] = {}
 
     def find_predecessor(header: str, tried: set[str]) -> bool:
@@ -35,7 +38,8 @@ def fewest_chains() -> list[list[str]]:
 
 def compiles(chain: list[str]) -> bool:
     source = "".join(f"#include <strictly/{header}>\n" for header in chain)
-    command = [*sys.argv[1:], f"-I{INCLUDE.parent}", "-fsyntax-only", "-x", "c++", "-"]
+    command = [*sys.argv[1:], f"-I{ROOT / 'include'}", "-DSTRICTLY_SEPARATE_COMPILATION"]
+    command += ["-fsyntax-only", "-x", "c++", "-"]
     return subprocess.run(command, input=source, text=True, check=False).returncode == 0
 
 

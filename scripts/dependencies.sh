@@ -43,36 +43,24 @@ python_packages() {
   cp "$list" "$deps/python/$name/.installed"
 }
 
-system_has_boost() {
-  printf '#include <boost/version.hpp>\nstatic_assert(BOOST_VERSION >= 108100);\nint main() {}\n' |
-    "${CXX:-c++}" -std=c++20 -x c++ - -lboost_json -o /dev/null 2>/dev/null
-}
+has_cmake_4_4() { has cmake && printf '%s\n' "cmake version 4.4" "$(cmake --version | sed -n 1p)" | sort -C -V; }
 
-# Catch2, llama.cpp and libcurl, and Boost, CMake and Ninja where the system lacks them.
+# Boost, Catch2, llama.cpp and libcurl, and CMake and Ninja where the system lacks them.
 install_libraries() {
-  has "${CXX:-c++}" || fail "A C++20 compiler is needed: GCC 12, Clang 16 or later. On Debian: apt install g++"
-  conda_packages libraries 'catch2=3' 'llama.cpp=9222=cpu*' libcurl
+  has "${CXX:-c++}" || fail "GCC 16, Clang 22 or a later release is needed. Set CXX to its path."
+  conda_packages libraries 'catch2=3.16' 'llama.cpp=9222=cpu*' libcurl=8.23 libboost-devel=1.91
   export CMAKE_PREFIX_PATH=$deps/libraries${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
-  # conda-forge's libraries need its C++ runtime, which is newer than most systems'.
-  export LDFLAGS="-L\"$deps/libraries/lib\" -Wl,-rpath,\"$deps/libraries/lib\" ${LDFLAGS:-}"
-  PATH=$PATH:$deps/libraries/bin
-  if ! system_has_boost; then
-    conda_packages boost libboost-devel
-    CMAKE_PREFIX_PATH+=:$deps/boost
-  fi
-  if ! has cmake || ! has ninja; then
-    conda_packages tools cmake ninja
-    PATH=$PATH:$deps/tools/bin
+  if ! has_cmake_4_4 || ! has ninja; then
+    conda_packages tools 'cmake>=4.4' ninja
+    PATH=$deps/tools/bin:$PATH
   fi
 }
 
-# configure NAME [CMAKE OPTION...]: configures build/NAME against those libraries.
-configure() {
-  local name=$1
-  shift
-  cmake -S "$root" -B "$builds/$name" -G Ninja --log-level=WARNING \
-    -DSTRICTLY_WITH_LLAMA=ON -DSTRICTLY_WITH_CURL=ON "$@" >&2
-}
+# configure PRESET [CMAKE OPTION...]: configures a preset of CMakePresets.json in build/PRESET.
+configure() { cmake -S "$root" -B "$builds/$1" --log-level=WARNING --preset "$@" >&2; }
+
+# Prints the option that makes Clang use the standard library of g++, wherever that is installed.
+clang_standard_library() { echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"; }
 
 # get_model [NAME OR PATH]: prints the path of a GGUF file.
 get_model() {
@@ -88,6 +76,3 @@ get_model() {
 readme_block() {
   awk -v fence='```'"$1" 'inside && /^```/ { exit } inside { print } $0 == fence { inside = 1 }' "$root/README.md"
 }
-
-# Clang with clang-tidy and libc++, and the newest Boost, in .deps/libc++.
-install_libcxx() { conda_packages libc++ clangxx=22 clang-tools=22 libcxx-devel=22 libboost-devel=1.91; }

@@ -22,6 +22,6 @@ done
 install_libraries
 model_file=$(set -e; get_model ${model[@]+"${model[@]}"})
 say "Building examples/extract.cpp"
-configure examples -DSTRICTLY_BUILD_EXAMPLES=ON
+configure examples
 cmake --build "$builds/examples" --target example_extract >&2
 exec "$builds/examples/examples/extract" "$model_file" "$@"

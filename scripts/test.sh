@@ -4,6 +4,6 @@
 source "$(dirname "$0")/dependencies.sh"
 
 install_libraries
-configure tests -DSTRICTLY_BUILD_TESTS=ON -DSTRICTLY_BUILD_EXAMPLES=ON "$@"
+configure tests "$@"
 cmake --build "$builds/tests" -- -k 0
 ctest --test-dir "$builds/tests" --output-on-failure --no-tests=error --timeout 600

@@ -1,8 +1,8 @@
-find_package(Catch2 3 CONFIG REQUIRED)
+find_package(Catch2 3.16 CONFIG REQUIRED)
 
 add_library(strictly_test_support INTERFACE)
 target_include_directories(strictly_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(strictly_test_support INTERFACE strictly::strictly Catch2::Catch2WithMain)
+target_link_libraries(strictly_test_support INTERFACE strictly::compiled Catch2::Catch2WithMain)
 
 include(unit_tests.cmake)
 include(compile_tests.cmake)

@@ -10,17 +10,10 @@ list(JOIN include_dirs "$<SEMICOLON>" include_dirs)
 # Naming /usr/include again would break the standard library's #include_next.
 set(system_dirs "$<FILTER:${include_dirs},EXCLUDE,^(/usr/include|${PROJECT_SOURCE_DIR}/include)$>")
 separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+# Under separate compilation the headers are quicker to read, and they bring in less that a file might rely on.
 set(compile ${CMAKE_CXX_COMPILER} ${user_flags} -std=c++${CMAKE_CXX_STANDARD} ${strictly_warnings}
-    -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR}
+    -DSTRICTLY_SEPARATE_COMPILATION -I${PROJECT_SOURCE_DIR}/include
     "$<$<BOOL:${system_dirs}>:-isystem$<JOIN:${system_dirs},$<SEMICOLON>-isystem>>")
-
-# Both kinds start from the precompiled umbrella header, which saves seconds on each.
-set(umbrella ${CMAKE_CURRENT_BINARY_DIR}/umbrella.hpp)
-file(CONFIGURE OUTPUT ${umbrella} CONTENT "#include <strictly/strictly.hpp>\n")
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
-add_custom_command(OUTPUT ${umbrella}.gch DEPENDS ${headers} COMMAND_EXPAND_LISTS VERBATIM
-                   COMMAND ${compile} -x c++-header ${umbrella} -o ${umbrella}.gch)
-add_custom_target(precompiled_umbrella ALL DEPENDS ${umbrella}.gch)
 
 # Each file in must_fail/ starts with "// expect: TEXT", and the compiler must print that text.
 file(GLOB sources CONFIGURE_DEPENDS must_fail/*.cpp)
@@ -28,7 +21,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_test(NAME must_fail.${name} COMMAND_EXPAND_LISTS
            COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -P ${CMAKE_CURRENT_SOURCE_DIR}/must_fail/expect.cmake
-                   -- ${compile} -include ${umbrella})
+                   -- ${compile})
   set_tests_properties(must_fail.${name} PROPERTIES LABELS must_fail)
 endforeach()
 
@@ -49,7 +42,7 @@ foreach(page IN LISTS pages)
     strictly_libraries_for(libraries ${source})
     if(libraries)
       add_test(NAME docs.${name}_${number} COMMAND_EXPAND_LISTS
-               COMMAND ${compile} -include ${umbrella} -Wno-unused -fsyntax-only ${source})
+               COMMAND ${compile} -Wno-unused -fsyntax-only ${source})
       set_tests_properties(docs.${name}_${number} PROPERTIES LABELS docs)
     endif()
   endwhile()

@@ -2,6 +2,8 @@
 
 // All of strictly that needs only Boost. <strictly/llama.hpp> and <strictly/curl.hpp> are opt-in.
 
+#include <strictly/detail/core/toolchain.hpp>
+
 #include <strictly/client.hpp>
 #include <strictly/engine/json_grammar/bare_text.hpp>
 #include <strictly/engine/json_grammar/compile.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
-// Precompiled for the unit tests.
+// Precompiled for the unit tests. It holds nothing of strictly, so that it outlasts edits to the library. It
+// only saves time: each test still includes what it uses.
 
 #include <fstream>
 #include <map>
@@ -14,5 +15,3 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-
-#include <strictly/strictly.hpp>

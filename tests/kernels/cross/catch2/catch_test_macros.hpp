@@ -6,8 +6,6 @@
 #include <cstdio>
 #include <vector>
 
-#include <boost/preprocessor/cat.hpp>
-
 namespace strictly::test::cross {
 
 inline std::vector<void (*)()> cases;
@@ -21,11 +19,13 @@ inline void check(bool holds, const char* file, int line) {
 
 }  // namespace strictly::test::cross
 
-#define STRICTLY_CROSS_CASE(name)                                                                     \
-  static void name();                                                                                 \
-  static const bool BOOST_PP_CAT(name, _listed) = strictly::test::cross::cases.emplace_back(&(name)); \
-  static void name()
-#define TEST_CASE(...) STRICTLY_CROSS_CASE(BOOST_PP_CAT(cross_case_, __COUNTER__))
+#define STRICTLY_CROSS_JOIN(left, right) left##right
+#define STRICTLY_CROSS_CASE(line)                                                  \
+  static void STRICTLY_CROSS_JOIN(case_, line)();                                  \
+  static const bool STRICTLY_CROSS_JOIN(is_listed_, line) =                        \
+      strictly::test::cross::cases.emplace_back(STRICTLY_CROSS_JOIN(case_, line)); \
+  static void STRICTLY_CROSS_JOIN(case_, line)()
+#define TEST_CASE(...) STRICTLY_CROSS_CASE(__LINE__)
 #define CHECK(...) strictly::test::cross::check(static_cast<bool>(__VA_ARGS__), __FILE__, __LINE__)
 #define REQUIRE CHECK
 #define CAPTURE(...)
