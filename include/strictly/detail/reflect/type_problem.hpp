@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <strictly/detail/core/build_problem.hpp>
 #include <strictly/detail/core/static_text.hpp>
 
 namespace strictly::detail {
@@ -32,12 +33,6 @@ enum class type_fault : std::uint8_t {
   aliased_enumerators,
   bad_pattern,
   bad_format,
-};
-
-// A member, or a whole type if `member` is empty.
-struct type_place {
-  std::string_view type{};
-  std::string_view member{};
 };
 
 struct type_problem {
