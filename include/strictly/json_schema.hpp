@@ -39,5 +39,6 @@ struct strict_schema {
 }  // namespace strictly
 
 #ifndef STRICTLY_SEPARATE_COMPILATION
-#include <strictly/engine/json_schema/json_schema.ipp>
+#include <strictly/engine/json_schema/provider_check.ipp>
+#include <strictly/engine/json_schema/to_strict.ipp>
 #endif

@@ -9,4 +9,5 @@
 #endif
 
 #include <strictly/detail/core/build_mode.hpp>
-#include <strictly/engine/json_schema/json_schema.ipp>
+#include <strictly/engine/json_schema/provider_check.ipp>
+#include <strictly/engine/json_schema/to_strict.ipp>

@@ -11,4 +11,9 @@ constexpr std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
+// Whether the text begins with a byte-order mark of UTF-16.
+constexpr bool is_utf16(std::string_view text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+}
+
 }  // namespace strictly::detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -21,15 +20,9 @@ class hash_index {
   template <class Same>
   constexpr std::uint32_t find_or_add(std::uint64_t key, Same is_same) {
     if (2 * size_ >= slots_.size()) grow();
-    const std::uint32_t mask = slots_.size() - 1;
-    for (std::uint32_t at = home(key);; ++at) {
-      slot& found = slots_[at & mask];
-      if (found.number == none) {
-        found = {key, size_};
-        return size_++;
-      }
-      if (found.key == key && is_same(found.number)) return found.number;
-    }
+    slot& found = slots_[probe(key, is_same)];
+    if (found.number == none) found = {key, size_++};
+    return found.number;
   }
 
   // For things that their key identifies.
@@ -46,11 +39,7 @@ class hash_index {
   // As `find_or_add`, but `none` for a new thing.
   template <class Same>
   [[nodiscard]] constexpr std::uint32_t find(std::uint64_t key, Same is_same) const {
-    if (slots_.empty()) return none;
-    for (std::uint32_t at = home(key);; ++at) {
-      const slot& found = slots_[at & (slots_.size() - 1)];
-      if (found.number == none || (found.key == key && is_same(found.number))) return found.number;
-    }
+    return slots_.empty() ? none : slots_[probe(key, is_same)].number;
   }
 
   [[nodiscard]] constexpr std::uint32_t size() const { return size_; }
@@ -61,22 +50,25 @@ class hash_index {
     std::uint32_t number = none;
   };
 
-  static constexpr std::uint32_t home(std::uint64_t key) {
-    return static_cast<std::uint32_t>((key ^ key >> 29) * 0x9E37'79B9'7F4A'7C15 >> 32);
+  // The slot of the thing, or else the free slot where it belongs.
+  template <class Same>
+  [[nodiscard]] constexpr std::uint32_t probe(std::uint64_t key, Same is_same) const {
+    for (auto at = static_cast<std::uint32_t>((key ^ key >> 29) * 0x9E37'79B9'7F4A'7C15 >> 32);; ++at) {
+      at &= slots_.size() - 1;
+      const slot& found = slots_[at];
+      if (found.number == none || (found.key == key && is_same(found.number))) return at;
+    }
   }
 
   constexpr void grow() {
-    const table<slot> old = std::exchange(slots_, table<slot>(slots_.empty() ? 64 : 4 * slots_.size()));
+    const table<slot> old = std::exchange(slots_, table<slot>(slots_.empty() ? 16 : 4 * slots_.size()));
     for (const slot& entry : old) {
       if (entry.number != none) place(entry);
     }
   }
 
   constexpr void place(slot entry) {
-    const std::uint32_t mask = slots_.size() - 1;
-    std::uint32_t at = home(entry.key);
-    while (slots_[at & mask].number != none) ++at;
-    slots_[at & mask] = entry;
+    slots_[probe(entry.key, [](std::uint32_t) { return false; })] = entry;
   }
 
   table<slot> slots_;

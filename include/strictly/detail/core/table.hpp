@@ -61,6 +61,8 @@ class table {
     data_ = grown;
   }
 
+  // Removes the last element and returns it.
+  constexpr T take_back() { return static_cast<T&&>(data_[--size_]); }
   constexpr void truncate(std::uint32_t size) { size_ = size; }
 
   [[nodiscard]] constexpr std::uint32_t size() const { return size_; }

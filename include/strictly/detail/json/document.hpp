@@ -249,7 +249,7 @@ class document {
       cause = "a comma before the bracket";
     if (rest.starts_with('/')) cause = "a comment";
     if (rest.starts_with('`')) cause = "a Markdown fence";
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) cause = "UTF-16; save it as UTF-8";
+    if (is_utf16(text)) cause = "UTF-16; save it as UTF-8";
     return std::unexpected{json_fault{at, cause}};
   }
 

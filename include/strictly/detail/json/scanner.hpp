@@ -8,6 +8,7 @@
 #include <strictly/detail/core/byte_order_mark.hpp>
 #include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/core/utf8.hpp>
+#include <strictly/detail/json/byte_kind.hpp>
 #include <strictly/detail/json/byte_runs.hpp>
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/parse_options.hpp>
@@ -202,9 +203,7 @@ class scanner {
     return word.starts_with(rest()) ? starved() : fail(parse_errc::syntax, "expected a JSON value");
   }
 
-  static bool is_number_byte(char c) {
-    return is_digit(c) || c == '.' || c == '-' || c == '+' || (c | 0x20) == 'e';
-  }
+  static bool is_number_byte(char c) { return is_kind(c, byte_kind::within_number); }
 
   // Takes digits with an optional fraction itself, and leaves anything else to `scan_any_number`.
   STRICTLY_INLINE json_token begin_number(char c) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,7 +7,6 @@
 
 #include <strictly/detail/regex/format.hpp>
 #include <strictly/engine/json_schema/keyword_values.hpp>
-#include <strictly/engine/json_schema/keywords.hpp>
 #include <strictly/engine/json_schema/literals.hpp>
 #include <strictly/engine/json_schema/set_algebra.hpp>
 
@@ -52,17 +50,16 @@ class assertion_reader {
 
   // Any object with the members that this array of strings names.
   set_id objects_requiring(value_id names) {
-    object_draft members;
+    table<set_part> members;
     hash_index seen;
     for (const value_id at : json_.children(names)) {
       json_.expect(at, json_kind::string);
       const std::string_view name = json_.text(at);
-      if (seen.find(hash_text(name), [&](value_id other) { return json_.text(other) == name; }) != none)
-        continue;
-      seen.add(hash_text(name), at);
-      members.parts.add({.name = name, .target = all::values, .required = true});
+      const auto is_same = [&](std::uint32_t i) { return members[i].name == name; };
+      if (seen.find_or_add(hash_text(name), is_same) != members.size()) continue;
+      members.add({.name = name, .target = all::values, .required = true});
     }
-    return objects_with(sets_, members.parts.view());
+    return objects_with(sets_, members.view());
   }
 
  private:
@@ -146,11 +143,11 @@ class assertion_reader {
     const bool has_old_prefix = json_.is(schema[items], json_kind::array) && !schema.has(prefix_items);
     const value_id prefix = schema[has_old_prefix ? items : prefix_items];
     const value_id rest = schema[has_old_prefix ? additional_items : items];
-    array_draft array;
+    set_draft array{node_kind::array};
     if (prefix != none) {
       json_.expect(prefix, json_kind::array);
       for (const value_id at : json_.children(prefix))
-        array.prefix.add({.target = subschema(at), .evaluated = true});
+        array.parts.add({.target = subschema(at), .evaluated = true});
     }
     if (rest != none) array.set.target = subschema(rest);
     array.set.rest_evaluated = rest != none;
@@ -164,7 +161,7 @@ class assertion_reader {
   set_id read_objects(const schema_keywords& schema) {
     using enum schema_keyword;
     if (!schema.has_any(properties, max_properties)) return all::objects;
-    object_draft object;
+    set_draft object{node_kind::object};
     if (const value_id at = schema[properties]; at != none) {
       json_.expect(at, json_kind::object);
       object.parts.reserve(json_.size(at) + 1);
@@ -210,7 +207,7 @@ class assertion_reader {
   }
 
   // Splits the keys by the patterns that they match; those that match none are as `rest` says.
-  void add_pattern_classes(value_id patterns, const set_part& rest, object_draft& object) {
+  void add_pattern_classes(value_id patterns, const set_part& rest, set_draft& object) {
     json_.expect(patterns, json_kind::object);
     const value_sets::scope inner{sets_, patterns};
     table<set_part> classes;
@@ -248,7 +245,7 @@ class assertion_reader {
   // Any object whose keys are valid against this schema.
   set_id objects_with_names(value_id schema) {
     const value_sets::scope inner{sets_, schema};
-    object_draft object;
+    set_draft object{node_kind::object};
     for (const set_id names : sets_.alternatives(sets_.resolve(subschema(schema)))) {
       if (type_of(sets_, names) != all::strings) continue;
       table<set_id> fresh;

@@ -3,11 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include <strictly/detail/number/number_rule.hpp>
 #include <strictly/engine/json_schema/keywords.hpp>
-#include <strictly/engine/json_schema/schema_document.hpp>
 
 // Numbers in a schema, read exactly from their text.
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string_view>
+#include <utility>
 
 #include <strictly/engine/json_schema/schema_document.hpp>
 
@@ -44,31 +42,22 @@ inline constexpr std::string_view schema_keyword_names[] = {
 };
 // clang-format on
 
-constexpr std::uint8_t keyword_hash(std::string_view name) {
-  return static_cast<std::uint8_t>(name.size() * 29 + static_cast<std::size_t>(name[0] * 7 + name[1]));
-}
-
-// Each slot holds an index into `schema_keyword_names`, plus one.
-inline constexpr std::array<std::uint8_t, 256> keyword_slots = [] {
-  std::array<std::uint8_t, 256> slots{};
-  std::uint8_t count = 0;
-  for (const std::string_view name : schema_keyword_names) {
-    std::uint8_t at = keyword_hash(name);
-    while (slots[at] != 0) ++at;
-    slots[at] = ++count;
-  }
-  return slots;
-}();
-
-constexpr schema_keyword find_keyword(std::string_view name) {
+inline schema_keyword find_keyword(std::string_view name) {
+  // The length and the first two letters tell nearly all keywords apart, and cost less than a full hash.
+  const auto hash = [](std::string_view text) {
+    return text.size() << 16 ^ load<std::uint16_t>(text.data());
+  };
+  static const hash_index known = [&] {
+    hash_index index;
+    for (const std::string_view keyword : schema_keyword_names) index.add(hash(keyword), index.size());
+    return index;
+  }();
   if (name.size() < 2) return schema_keyword::unknown;
-  for (std::uint8_t at = keyword_hash(name); keyword_slots[at] != 0; ++at) {
-    const int index = keyword_slots[at] - 1;
-    if (schema_keyword_names[index] != name) continue;
-    return index < static_cast<int>(schema_keyword::annotation) ? static_cast<schema_keyword>(index)
+  const std::uint32_t found =
+      known.find(hash(name), [&](std::uint32_t i) { return schema_keyword_names[i] == name; });
+  if (found == none) return schema_keyword::unknown;
+  return found < std::to_underlying(schema_keyword::annotation) ? static_cast<schema_keyword>(found)
                                                                 : schema_keyword::annotation;
-  }
-  return schema_keyword::unknown;
 }
 
 // Where one schema object has each keyword's value.
@@ -78,39 +67,39 @@ class schema_keywords {
     for (const value_id member : json.children(schema)) {
       const schema_keyword found = find_keyword(json.key(member));
       present_ |= bit(found);
-      values_[static_cast<std::size_t>(found)] = member;
+      values_[std::to_underlying(found)] = member;
     }
   }
 
   [[nodiscard]] value_id place() const { return place_; }
   // `none` when the keyword is absent.
   value_id operator[](schema_keyword wanted) const {
-    return has(wanted) ? values_[static_cast<std::size_t>(wanted)] : none;
+    return has(wanted) ? values_[std::to_underlying(wanted)] : none;
   }
   [[nodiscard]] bool has(schema_keyword wanted) const { return (present_ & bit(wanted)) != 0; }
+  // Whether it has any keyword from `first` to `last`, in the order of `schema_keyword`.
   [[nodiscard]] bool has_any(schema_keyword first, schema_keyword last) const {
     return (present_ & (2 * bit(last) - bit(first))) != 0;
   }
 
  private:
   static constexpr std::uint64_t bit(schema_keyword wanted) {
-    return std::uint64_t{1} << static_cast<int>(wanted);
+    return std::uint64_t{1} << std::to_underlying(wanted);
   }
 
   value_id place_;
   std::uint64_t present_ = 0;
-  value_id values_[static_cast<std::size_t>(schema_keyword::unknown) + 1]{};
+  value_id values_[std::to_underlying(schema_keyword::unknown) + 1]{};
 };
 
-constexpr bool holds_schemas(std::string_view name) {
+// Whether this keyword's value is a schema, or a list or a map of schemas.
+inline bool holds_schemas(std::string_view name) {
   using enum schema_keyword;
   const schema_keyword found = find_keyword(name);
-  if (found == annotation) return has_free_keys(name);
-  for (const schema_keyword holder : {items, prefix_items, additional_items, contains, properties,
-                                      additional_properties, pattern_properties, property_names}) {
-    if (found == holder) return true;
-  }
-  return found >= all_of && found <= unevaluated_properties;
+  return has_free_keys(name) ? found != unknown
+                             : (found >= items && found <= additional_items) || found == contains ||
+                                   (found >= additional_properties && found <= property_names) ||
+                                   (found >= all_of && found <= unevaluated_properties);
 }
 
 // For each value of a document, whether it stands where a schema does. An `$id` elsewhere, as in an `enum`

@@ -4,9 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include <strictly/engine/json_schema/array_sets.hpp>
 #include <strictly/engine/json_schema/keyword_values.hpp>
-#include <strictly/engine/json_schema/object_sets.hpp>
 #include <strictly/engine/json_schema/value_sets.hpp>
 
 // The sets that `enum` and `const` name.
@@ -20,19 +18,10 @@ class literal_list {
 
   void add(node_kind kind, const set_part& value) {
     sets_.budget.spend(1 + value.name.size() / 64);
-    const auto is_same = [&](std::uint32_t i) { return kinds_[i] == kind && values_[i].name == value.name; };
-    // Short lists, as most are, need no index.
-    constexpr std::uint32_t scanned = 12;
-    for (std::uint32_t i = 0; i != values_.size() && i != scanned; ++i) {
-      if (is_same(i)) return;
-    }
-    if (values_.size() >= scanned) {
-      const std::uint64_t hash = hash_text(value.name);
-      if (index_.find(hash, is_same) != none) return;
-      index_.add(hash, values_.size());
-    }
-    kinds_.add(kind);
-    values_.add(value);
+    const auto is_same = [&](std::uint32_t i) {
+      return values_[i].first == kind && values_[i].second.name == value.name;
+    };
+    if (index_.find_or_add(hash_text(value.name), is_same) == values_.size()) values_.add({kind, value});
   }
 
   [[nodiscard]] std::uint32_t size() const { return values_.size(); }
@@ -41,10 +30,8 @@ class literal_list {
     for (const node_kind kind :
          {node_kind::string_enum, node_kind::constants, node_kind::boolean, node_kind::null}) {
       table<set_part> of_kind;
-      for (std::uint32_t i = 0; i != values_.size(); ++i) {
-        if (kinds_[i] != kind) continue;
-        of_kind.reserve(values_.size());
-        of_kind.add(values_[i]);
+      for (const auto& [its_kind, value] : values_) {
+        if (its_kind == kind) of_kind.add(value);
       }
       if (!of_kind.empty()) out.add(sets_.add({.kind = kind}, of_kind.view()));
     }
@@ -52,11 +39,12 @@ class literal_list {
 
  private:
   value_sets& sets_;
-  table<node_kind> kinds_;
-  table<set_part> values_;
+  table<std::pair<node_kind, set_part>> values_;
   hash_index index_;
 };
 
+// A number is named by its plainest spelling. If the schema spells it otherwise, that spelling is allowed
+// too.
 inline set_part number_literal(value_sets& sets, value_id at) {
   const std::string_view written = sets.json.text(at);
   table<char> plain;

@@ -6,55 +6,14 @@
 #include <string_view>
 #include <utility>
 
-#include <strictly/engine/json_schema/array_sets.hpp>
 #include <strictly/engine/json_schema/scalar_sets.hpp>
-#include <strictly/engine/json_schema/value_sets.hpp>
-
-// An object set's parts are its declared members, then classes of undeclared keys: disjoint `string` sets.
-// A member whose value is `nothing` must be absent, as must any key outside the classes.
+#include <strictly/engine/json_schema/set_draft.hpp>
 
 namespace strictly::detail {
 
-// `id`, or `nothing` if its members cannot be as many or as few as it asks.
-inline set_id unless_impossible(const value_sets& sets, set_id id) {
-  std::uint64_t fewest = 0;
-  std::uint64_t most = 0;
-  for (const set_part& part : sets.parts_of(id)) {
-    if (part.required && part.target == nothing) return nothing;
-    if (part.required) ++fewest;
-    if (part.target != nothing) most += part.key == none ? 1 : unbounded;
-  }
-  const value_set& set = sets.sets[id];
-  return std::max<std::uint64_t>(fewest, set.min_count) > std::min<std::uint64_t>(most, set.max_count)
-             ? nothing
-             : id;
-}
-
-// An object set in pieces, to be changed and added again.
-struct object_draft {
-  value_set set{.kind = node_kind::object};
-  table<set_part> parts;
-
-  object_draft() = default;
-  object_draft(value_sets& sets, set_id id) : set(sets[id]), parts(sets.copy_parts(id)) {}
-
-  // Replaces the member of this name, or declares it last.
-  void declare(const set_part& member) {
-    std::uint32_t at = 0;
-    while (at != parts.size() && parts[at].key == none && parts[at].name != member.name) ++at;
-    if (at == parts.size() || parts[at].key != none) {
-      parts.add(member);
-      std::rotate(parts.begin() + at, parts.end() - 1, parts.end());
-    }
-    parts[at] = member;
-  }
-
-  set_id add_to(value_sets& sets) const { return unless_impossible(sets, sets.add(set, parts.view())); }
-};
-
 // Any object with these members.
 inline set_id objects_with(value_sets& sets, std::span<const set_part> members) {
-  object_draft draft;
+  set_draft draft{node_kind::object};
   draft.parts.append(members.data(), static_cast<std::uint32_t>(members.size()));
   draft.parts.add({.target = all::values, .key = all::strings});
   return draft.add_to(sets);
@@ -119,16 +78,8 @@ inline table<set_part> key_classes(const value_sets& sets, set_id id) {
   return classes;
 }
 
-inline set_part intersect_parts(value_sets& sets, const set_part& a, const set_part& b) {
-  return {.name = a.name,
-          .target = sets.both(a.target, b.target),
-          .required = a.required || b.required,
-          .placed = a.placed || b.placed,
-          .evaluated = a.evaluated || b.evaluated};
-}
-
 inline set_id intersect_objects(value_sets& sets, set_id a, set_id b) {
-  object_draft common;
+  set_draft common{node_kind::object};
   common.set = sets[a];
   intersect_counts(common.set, sets[b]);
   for (const member_pair& member : pair_members(sets, a, b)) {
@@ -180,14 +131,12 @@ inline extent forbidden_undeclared(value_sets& sets, set_id a, set_id b) {
 inline void add_with_undeclared(value_sets& sets, set_id a, const table<member_pair>& members,
                                 table<set_id>& pieces) {
   constexpr std::uint32_t most_optional = 6;
-  object_draft piece;
+  set_draft piece{node_kind::object};
   piece.set = sets[a];
   table<std::uint32_t> optional;
   for (const member_pair& member : members) {
-    set_part part = member.a;
-    part.target = sets.both(part.target, member.b.target);
-    part.required = part.required || member.b.required;
-    part.placed = part.placed || member.b.placed;
+    set_part part = intersect_parts(sets, member.a, member.b);
+    part.evaluated = member.a.evaluated;
     if (!part.required && !sets.is_surely_empty(part.target)) optional.add(piece.parts.size());
     piece.parts.add(part);
   }
@@ -197,7 +146,7 @@ inline void add_with_undeclared(value_sets& sets, set_id a, const table<member_p
   for (const set_part& keys : key_classes(sets, a)) piece.parts.add(keys);
   const set_id whole = piece.add_to(sets);
   for (std::uint32_t present = 0; whole != nothing && present != 1U << optional.size(); ++present) {
-    object_draft one{sets, whole};
+    set_draft one{sets, whole};
     for (std::uint32_t i = 0; i != optional.size(); ++i) {
       set_part& member = one.parts[optional[i]];
       member.required = (present >> i & 1U) != 0;
@@ -217,7 +166,7 @@ inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
     if (!member.a.required && !member.b.required) continue;
     if (sets.is_surely_empty(sets.both(member.a.target, member.b.target))) return a;
   }
-  table<set_id> pieces = outside_counts<object_draft>(sets, a, b);
+  table<set_id> pieces = outside_counts(sets, a, b);
   for (const member_pair& member : members) {
     // The member is missing though `b` requires it, or has a value that `b` forbids.
     set_part fault = member.a;
@@ -225,7 +174,7 @@ inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
     fault.required = member.a.required || !member.b.required;
     if (sets.is_surely_empty(fault.target)) fault.target = nothing;
     if (fault.required && fault.target == nothing) continue;
-    object_draft piece{sets, a};
+    set_draft piece{sets, a};
     piece.declare(fault);
     pieces.add(piece.add_to(sets));
   }
@@ -236,14 +185,6 @@ inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
   }
   if (forbidden == extent::all_of_them) add_with_undeclared(sets, a, members, pieces);
   return sets.unite(pieces.view());
-}
-
-inline set_id narrow_unevaluated_properties(value_sets& sets, set_id id, set_id allowed) {
-  object_draft object{sets, id};
-  for (set_part& part : object.parts) {
-    if (!std::exchange(part.evaluated, true)) part.target = sets.both(part.target, allowed);
-  }
-  return object.add_to(sets);
 }
 
 }  // namespace strictly::detail

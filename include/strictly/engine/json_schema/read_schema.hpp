@@ -23,9 +23,8 @@ inline bool is_ignored(const schema_document& json, value_id member) {
 }
 
 inline std::vector<ignored_keyword> list_ignored(schema_reader& reader) {
-  table<value_id>& schemas = reader.partly_read;
   table<bool> is_listed(reader.json.count());
-  for (const value_id schema : schemas) is_listed[schema] = true;
+  for (const value_id schema : reader.partly_read) is_listed[schema] = true;
   std::vector<ignored_keyword> ignored;
   for (value_id at = 1; at != is_listed.size(); ++at) {
     if (!is_listed[reader.json.parent(at)] || !is_ignored(reader.json, at)) continue;

@@ -3,12 +3,12 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include <strictly/engine/json_schema/keywords.hpp>
-#include <strictly/engine/json_schema/schema_document.hpp>
 #include <strictly/engine/json_schema/uri.hpp>
 #include <strictly/engine/json_schema/work_budget.hpp>
 
@@ -28,7 +28,7 @@ class references {
     value_id resource = resource_of(json_.parent(at));
     if (!address.empty()) {
       index();
-      const std::string uri = resolve_uri(uri_of(resource), address);
+      const std::string uri = resolve_uri(uris_[resource], address);
       budget_.spend(uri.size() / 8);
       resource = find_name(uri, none);
       if (resource == none) {
@@ -46,13 +46,6 @@ class references {
   }
 
  private:
-  // A resource's URI (`scope` is `none`), or an anchor within the resource `scope`.
-  struct name {
-    std::string text;
-    value_id scope = none;
-    value_id schema = none;
-  };
-
   [[nodiscard]] std::string_view string_member(value_id schema, std::string_view key) const {
     const value_id member = json_.find(schema, key);
     return json_.is(member, json_kind::string) ? json_.text(member) : std::string_view{};
@@ -70,50 +63,46 @@ class references {
     return id.empty() && may_be_draft_4 ? string_member(schema, "id") : id;
   }
 
-  // The nearest enclosing schema that has a URI. Most documents have none but the root, and need no index.
+  // A resource is a schema that has a URI; this is the nearest one around `schema`. Most documents have none
+  // but the root, and need no index.
   value_id resource_of(value_id schema) {
     for (; schema != 0; schema = json_.parent(schema)) {
       budget_.spend(1);
       const std::string_view id = identifier(schema);
       if (id.empty() || id[0] == '#') continue;
       index();
-      if (uris_[schema] != none) break;
+      if (uris_.contains(schema)) break;
     }
     return schema;
   }
 
-  [[nodiscard]] std::string_view uri_of(value_id resource) const { return names_[uris_[resource]].text; }
-
-  [[nodiscard]] value_id find_name(std::string_view text, value_id scope) const {
-    const std::uint32_t found = by_name_.find(hash_text(text, scope), [&](std::uint32_t entry) {
-      return names_[entry].scope == scope && names_[entry].text == text;
-    });
-    return found == none ? none : names_[found].schema;
+  // Finds a resource by its URI if `resource` is `none`, and else an anchor within that resource.
+  [[nodiscard]] value_id find_name(std::string text, value_id resource) const {
+    const auto found = names_.find({resource, std::move(text)});
+    return found == names_.end() ? none : found->second;
   }
 
-  // The first use of a name stands.
-  std::uint32_t add_name(std::string text, value_id scope, value_id schema) {
+  // The first use of a name stands. Returns whether this is the first.
+  bool add_name(std::string text, value_id resource, value_id schema) {
     budget_.spend(4 + text.size() / 8);
-    if (find_name(text, scope) == none) by_name_.add(hash_text(text, scope), names_.size());
-    return names_.add({std::move(text), scope, schema});
+    return names_.try_emplace({resource, std::move(text)}, schema).second;
   }
 
+  // Records the URIs and anchors of the whole document, once.
   void index() {
     if (!uris_.empty()) return;
     const table<bool> is_schema = find_subschemas(json_);
-    uris_ = table<std::uint32_t>(json_.count());
     table<value_id> resources(json_.count());
     for (value_id at = 0; at != json_.count(); ++at) {
-      uris_[at] = none;
       resources[at] = at == 0 ? 0 : resources[json_.parent(at)];
       if (!is_schema[at]) continue;
       const std::string_view id = identifier(at);
       const std::string_view address = id.substr(0, id.find('#'));
       if (at == 0 || !address.empty()) {
-        std::string uri = resolve_uri(at == 0 ? "" : uri_of(resources[at]), address);
+        const std::string uri = resolve_uri(uris_[resources[at]], address);
         // Generated schemas repeat the root's URI on every part, with a pointer as the fragment.
-        if (find_name(uri, none) == none) {
-          uris_[at] = add_name(std::move(uri), none, at);
+        if (add_name(uri, none, at)) {
+          uris_[at] = uri;
           resources[at] = at;
         }
       }
@@ -159,7 +148,7 @@ class references {
     };
     if (!has_anchor(found)) return found;
     index();
-    const value_id at_root = anchor.empty() ? 0 : find_name(anchor, 0);
+    const value_id at_root = anchor.empty() ? 0 : find_name(std::string{anchor}, 0);
     if (at_root != none && has_anchor(at_root)) return at_root;
     budget_.spend(dynamic_anchors_.size());
     for (const value_id other : dynamic_anchors_) {
@@ -172,9 +161,8 @@ class references {
 
   const schema_document& json_;
   work_budget& budget_;
-  table<name> names_;
-  hash_index by_name_;
-  table<std::uint32_t> uris_;  // for each resource, its entry in `names_`
+  std::map<std::pair<value_id, std::string>, value_id> names_;
+  std::map<value_id, std::string> uris_;  // of each resource
   table<value_id> dynamic_anchors_;
 };
 

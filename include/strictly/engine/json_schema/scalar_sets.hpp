@@ -1,11 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
-
 #include <strictly/engine/json_schema/number_sets.hpp>
 #include <strictly/engine/json_schema/string_sets.hpp>
-#include <strictly/engine/json_schema/value_sets.hpp>
 
 // Intersection and difference of sets of scalars. Both operands are of one JSON type, and neither is a
 // choice.

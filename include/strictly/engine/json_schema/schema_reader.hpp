@@ -7,7 +7,6 @@
 
 #include <strictly/engine/json_schema/assertion_reader.hpp>
 #include <strictly/engine/json_schema/references.hpp>
-#include <strictly/engine/json_schema/set_algebra.hpp>
 
 namespace strictly::detail {
 
@@ -65,12 +64,12 @@ class schema_reader final : public value_sets {
     using enum schema_keyword;
     const value_set set = sets[other];
     const bool is_schema = set.kind == node_kind::reference && set.parts.size == 0;
-    if (!is_schema || values == nothing || how == mode::tracking)
-      return subtract(*this, values, resolve(other));
+    const auto subtract_whole = [&] { return subtract(*this, values, resolve(other)); };
+    if (!is_schema || values == nothing || how == mode::tracking) return subtract_whole();
     const schema_keywords schema = read_keywords(set.origin);
     if (schema.has_any(dynamic_ref, recursive_ref) || schema.has(one_of) || schema.has(contains) ||
         schema.has_any(condition, unevaluated_properties) || !schema.has_any(ref, negation)) {
-      return subtract(*this, values, resolve(other));
+      return subtract_whole();
     }
     const scope inner{*this, budget.keyword};
     table<set_id> failing;
@@ -90,10 +89,7 @@ class schema_reader final : public value_sets {
 
   // A referenced schema is read once, unless it is applied in place. Then each use pays for its text.
   value_id to_read_again(value_id schema) {
-    std::uint64_t bytes = 0;
-    for (value_id at = schema; at != json.end_of(schema); ++at)
-      bytes += 4 + json.key(at).size() + json.text(at).size();
-    budget.spend(bytes / 16);
+    budget.spend(json.raw(schema).size() / 16);
     return schema;
   }
 
@@ -117,15 +113,12 @@ class schema_reader final : public value_sets {
     minds_evaluation = true;
     // What the enclosing schemas evaluate does not count here.
     set_id own = apply_keywords(all::values, schema, mode::tracking);
-    if (schema.has(unevaluated_items)) {
-      const set_id allowed = assertions_.subschema(schema[unevaluated_items]);
-      own = change_alternatives(*this, own, all::arrays,
-                                [&](set_id id) { return narrow_unevaluated_items(*this, id, allowed); });
-    }
-    if (schema.has(unevaluated_properties)) {
-      const set_id allowed = assertions_.subschema(schema[unevaluated_properties]);
-      own = change_alternatives(*this, own, all::objects,
-                                [&](set_id id) { return narrow_unevaluated_properties(*this, id, allowed); });
+    for (const auto& [keyword, its_type] :
+         {std::pair{unevaluated_items, all::arrays}, {unevaluated_properties, all::objects}}) {
+      if (!schema.has(keyword)) continue;
+      const set_id allowed = assertions_.subschema(schema[keyword]);
+      own = change_alternatives(*this, own, its_type,
+                                [&](set_id id) { return narrow_unevaluated(*this, id, allowed); });
     }
     return intersect(*this, values, own);
   }
@@ -181,8 +174,8 @@ class schema_reader final : public value_sets {
   set_id apply_any_of(set_id values, value_id array, bool leads, mode how) {
     const table<set_id> branches = read_branches(array, how);
     if (how == mode::plain) {
-      const bool has_all = std::find(branches.begin(), branches.end(), all::values) != branches.end();
-      return has_all ? values : join(values, unite(branches.view()), leads);
+      return std::ranges::contains(branches, all::values) ? values
+                                                          : join(values, unite(branches.view()), leads);
     }
     // Each branch that passes evaluates members, so every combination is an alternative.
     set_id passing = nothing;

@@ -4,8 +4,6 @@
 
 #include <strictly/engine/json_schema/array_sets.hpp>
 #include <strictly/engine/json_schema/object_sets.hpp>
-#include <strictly/engine/json_schema/scalar_sets.hpp>
-#include <strictly/engine/json_schema/value_sets.hpp>
 
 // Intersection and difference of any two resolved sets. Each is exact, or refuses.
 

@@ -39,8 +39,12 @@ class shape_maker {
   shape_node make_node(set_id id) {
     const value_set set = sets_[id];
     const value_sets::scope blamed{sets_, set.origin};
-    sets_.budget.spend(2 + 2 * std::uint64_t{set.parts.size});
-    shape_node node{.kind = set.kind, .edges = {out_.edges.size(), 0}};
+    sets_.budget.spend(2 + std::uint64_t{set.parts.size});
+    shape_node node{.kind = set.kind,
+                    .unique = set.unique,
+                    .edges = {out_.edges.size(), 0},
+                    .min_count = set.min_count,
+                    .max_count = set.max_count};
     switch (set.kind) {
       case node_kind::number: node.rule = out_.numbers.add(sets_.numbers[set.rule]); break;
       case node_kind::string:
@@ -57,7 +61,7 @@ class shape_maker {
           if (value.target != none) out_.edges.add({.name = sets_.json.text(value.target)});
         }
         break;
-      case node_kind::choice: add_targets(set.parts); break;
+      case node_kind::choice: add_targets(id); break;
       case node_kind::array: make_array(id, node); break;
       case node_kind::object: make_object(id, node); break;
       default: break;
@@ -66,10 +70,9 @@ class shape_maker {
     return node;
   }
 
-  void add_targets(index_range parts) {
-    for (std::uint32_t i = parts.first; i != parts.end(); ++i) {
-      out_.edges.add({.target = node_of(sets_.parts[i].target)});
-    }
+  void add_targets(set_id id) {
+    for (const set_part& part : sets_.copy_parts(id))
+      out_.edges.add({.target = node_of(part.target), .required = part.required});
   }
 
   // Refuses what the mask cannot enforce, unless it never arises.
@@ -88,13 +91,8 @@ class shape_maker {
                                    "a mask can keep elements apart only if they come from a fixed list");
       }
     }
-    add_targets(set.parts);
-    for (std::uint32_t i = 0; i != set.parts.size; ++i)
-      out_.edges[node.edges.first + i].required = i < set.min_count;
+    add_targets(id);
     if (rest != nothing) node.target = node_of(rest);
-    node.unique = set.unique;
-    node.min_count = set.min_count;
-    node.max_count = set.max_count;
   }
 
   // The same values, each once and in one spelling; `none` if they are not all listed scalars.
@@ -112,8 +110,7 @@ class shape_maker {
   void make_object(set_id id, shape_node& node) {
     const value_set set = sets_[id];
     std::uint32_t required = 0;
-    for (std::uint32_t i = set.parts.first; i != set.parts.end(); ++i) {
-      const set_part part = sets_.parts[i];
+    for (const set_part& part : sets_.copy_parts(id)) {
       if (part.required) ++required;
       if (!part.required && sets_.resolve(part.target) == nothing) continue;
       set_id keys = none;
@@ -130,8 +127,6 @@ class shape_maker {
                       .key = keys == none ? none : node_of(keys),
                       .required = part.required});
     }
-    node.min_count = set.min_count;
-    node.max_count = set.max_count;
   }
 
   value_sets& sets_;

@@ -1,10 +1,13 @@
 #pragma once
 
+// The little of RFC 3986 that `$id` and `$ref` need. Boost.URL has it too, but would cost users a link step.
+
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <string>
 #include <string_view>
+
+#include <strictly/detail/core/utf8.hpp>
 
 namespace strictly::detail {
 
@@ -62,11 +65,9 @@ inline std::string resolve_uri(std::string_view base, std::string_view reference
 inline std::string percent_decode(std::string_view text) {
   std::string out;
   for (std::size_t at = 0; at != text.size(); ++at) {
-    unsigned char byte = 0;
-    const bool is_escape =
-        text[at] == '%' && text.size() - at > 2 &&
-        std::from_chars(&text[at + 1], &text[at + 2] + 1, byte, 16).ptr == &text[at + 2] + 1;
-    out += is_escape ? static_cast<char>(byte) : text[at];
+    const bool is_escape = text[at] == '%' && text.size() - at > 2 &&
+                           std::min(hex_value(text[at + 1]), hex_value(text[at + 2])) >= 0;
+    out += is_escape ? static_cast<char>(16 * hex_value(text[at + 1]) + hex_value(text[at + 2])) : text[at];
     if (is_escape) at += 2;
   }
   return out;

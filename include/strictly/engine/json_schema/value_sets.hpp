@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,7 +11,6 @@
 
 #include <strictly/detail/regex/string_language.hpp>
 #include <strictly/detail/shape/shape.hpp>
-#include <strictly/engine/json_schema/schema_document.hpp>
 #include <strictly/engine/json_schema/work_budget.hpp>
 
 namespace strictly::detail {
@@ -79,12 +78,12 @@ class value_sets {
     parts.reserve(json.count() / 2 + 16);
     add({.kind = node_kind::choice});
     add({.kind = node_kind::any});
-    add({.kind = node_kind::object}, {{.target = all::values, .key = all::strings}});
+    add({.kind = node_kind::object}, std::array{set_part{.target = all::values, .key = all::strings}});
     add({.kind = node_kind::array, .target = all::values});
     add({.kind = node_kind::string});
     add({.kind = node_kind::number, .rule = numbers.add({})});
-    add({.kind = node_kind::boolean}, {{.name = "true"}, {.name = "false"}});
-    add({.kind = node_kind::null}, {{.name = "null"}});
+    add({.kind = node_kind::boolean}, std::array{set_part{"true"}, set_part{"false"}});
+    add({.kind = node_kind::null}, std::array{set_part{"null"}});
   }
   value_sets(const value_sets&) = delete;
   value_sets& operator=(const value_sets&) = delete;
@@ -115,9 +114,6 @@ class value_sets {
     parts.append(its_parts.data(), set.parts.size);
     return sets.add(set);
   }
-  set_id add(value_set set, std::initializer_list<set_part> its_parts) {
-    return add(set, std::span{its_parts.begin(), its_parts.size()});
-  }
 
   // The union of resolved sets.
   set_id unite(std::span<const set_id> members) {
@@ -132,10 +128,7 @@ class value_sets {
     parts.truncate(first);
     return only;
   }
-  set_id either(set_id a, set_id b) {
-    const set_id members[] = {a, b};
-    return a == b ? a : unite(members);
-  }
+  set_id either(set_id a, set_id b) { return a == b ? a : unite(std::array{a, b}); }
 
   // Intersection and difference, left pending.
   set_id both(set_id a, set_id b) {
@@ -169,21 +162,21 @@ class value_sets {
   table<set_id> alternatives(set_id id) {
     table<set_id> found;
     table<set_id> waiting;
-    ++visit_;
-    for (;; id = waiting.back(), waiting.truncate(waiting.size() - 1)) {
+    waiting.add(id);
+    for (++visit_; !waiting.empty();) {
+      const set_id next = waiting.take_back();
       budget.spend(2);
-      if (std::exchange(sets[id].visit, visit_) != visit_) {
-        if (id == all::values) {
-          for (set_id basic = all::nulls; basic != all::values; --basic) waiting.add(basic);
-        } else if (sets[id].kind == node_kind::choice) {
-          for (std::uint32_t i = sets[id].parts.end(); i != sets[id].parts.first;)
-            waiting.add(parts[--i].target);
-        } else {
-          found.add(id);
-        }
+      if (std::exchange(sets[next].visit, visit_) == visit_) continue;
+      if (next == all::values) {
+        for (set_id basic = all::nulls; basic != all::values; --basic) waiting.add(basic);
+      } else if (sets[next].kind == node_kind::choice) {
+        for (std::uint32_t i = sets[next].parts.end(); i != sets[next].parts.first;)
+          waiting.add(parts[--i].target);
+      } else {
+        found.add(next);
       }
-      if (waiting.empty()) return found;
     }
+    return found;
   }
 
   // True only with a proof. What cannot be resolved yet, or lies too deep, may have values.
@@ -257,8 +250,7 @@ class value_sets {
   bool lacks_a_part(set_id id) {
     const value_set set = sets[id];
     if (set.kind == node_kind::choice) {
-      const table<set_id> members = alternatives(id);
-      return std::all_of(members.begin(), members.end(), [&](set_id one) { return is_surely_empty(one); });
+      return std::ranges::all_of(alternatives(id), [&](set_id one) { return is_surely_empty(one); });
     }
     for (std::uint32_t i = set.parts.first; i != set.parts.end(); ++i) {
       if (parts[i].required && is_surely_empty(parts[i].target)) return true;
@@ -275,15 +267,14 @@ class value_sets {
           outer % 2 == 1 || sets[outer / 2].parts.size == 0 || sets[outer / 2].kind != node_kind::reference;
       for (const operand inner : is_flat ? std::span{&outer, 1} : operands_of(outer / 2)) {
         budget.spend(2 + list.size() / 8);
-        if (std::find(list.begin(), list.end(), inner ^ 1) != list.end()) return nothing;
-        if (std::find(list.begin(), list.end(), inner) == list.end()) list.add(inner);
+        if (std::ranges::contains(list, inner ^ 1)) return nothing;
+        if (!std::ranges::contains(list, inner)) list.add(inner);
       }
     }
     std::uint64_t hash = 0;
     for (const operand one : list) hash = mix_hash(hash, one);
-    const set_id known = combinations_.find(hash, [&](set_id id) {
-      return std::equal(list.begin(), list.end(), operands_of(id).begin(), operands_of(id).end());
-    });
+    const set_id known =
+        combinations_.find(hash, [&](set_id id) { return std::ranges::equal(list, operands_of(id)); });
     if (known != none) return known;
     budget.spend(4);
     combinations_.add(hash, sets.size());

@@ -4,7 +4,6 @@
 #include <string>
 
 #include <strictly/engine/json_schema/schema_document.hpp>
-#include <strictly/schema_limits.hpp>
 
 namespace strictly::detail {
 

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <strictly/detail/core/base64.hpp>
 #include <strictly/engine/tokenizer/tokenizer_file.hpp>
@@ -42,10 +40,9 @@ inline tokenizer_contents read_tiktoken(std::string_view file, vocabulary_option
     const std::string_view rank = take_field(line);
     if (rank.empty() || !take_field(line).empty()) refuse("expected a token in base64, a space and its id");
     if (!decode_base64(token, bytes)) refuse("the token is not base64");
-    std::uint64_t id = 0;
-    const auto [end, failure] = std::from_chars(rank.data(), rank.data() + rank.size(), id);
-    if (failure != std::errc{} || end != rank.data() + rank.size()) refuse("the id is not a whole number");
-    if (const std::string cause = slots.put(id, bytes); !cause.empty()) refuse(cause);
+    const auto id = whole_number(rank);
+    const std::string cause = id ? slots.put(*id, bytes) : "the id is not a whole number";
+    if (!cause.empty()) refuse(cause);
   }
   if (slots.tokens.empty()) refuse_tokenizer("the file", "it has no tokens");
   // The file lists no control tokens, so the vocabulary grows to hold those that the options name.

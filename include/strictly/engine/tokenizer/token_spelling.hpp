@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include <strictly/detail/core/utf8.hpp>
 
@@ -72,11 +71,10 @@ inline bool is_marker(std::string_view spelling, bool is_in_model) {
   if (!is_angled && !(spelling.starts_with('[') && spelling.ends_with(']'))) return false;
   const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
   std::string_view name = spelling.substr(1, spelling.size() - 2);
-  if (std::none_of(name.begin(), name.end(), is_letter)) return false;
+  if (std::ranges::none_of(name, is_letter)) return false;
   if (!is_angled || !is_in_model || name == "mask" || name == "pad") return true;
   if (name.starts_with('/')) name.remove_prefix(1);
-  return !std::all_of(name.begin(), name.end(),
-                      [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+  return !std::ranges::all_of(name, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
 }
 
 }  // namespace strictly::detail

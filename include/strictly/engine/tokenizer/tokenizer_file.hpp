@@ -2,12 +2,13 @@
 
 // What the readers of tokenizer files share.
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <strictly/detail/core/byte_order_mark.hpp>
@@ -32,10 +33,15 @@ struct tokenizer_contents {
 // The file's text without a byte-order mark.
 inline std::string_view tokenizer_content(std::string_view file) {
   if (file.size() > max_tokenizer_file_bytes) refuse_tokenizer("the file", "it is larger than 256 MiB");
-  if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) {
-    refuse_tokenizer("the file", "it is UTF-16; save it as UTF-8");
-  }
+  if (is_utf16(file)) refuse_tokenizer("the file", "it is UTF-16; save it as UTF-8");
   return without_byte_order_mark(file);
+}
+
+// The value of `digits` if they are a whole number that is not negative and fits.
+inline std::optional<std::uint64_t> whole_number(std::string_view digits) {
+  std::uint64_t value = 0;
+  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return failure == std::errc{} && end == digits.data() + digits.size() ? std::optional{value} : std::nullopt;
 }
 
 // Tokens by id, filled in any order. An id that is never given stays empty, which makes it a control token.

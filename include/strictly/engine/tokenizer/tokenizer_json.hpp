@@ -2,7 +2,6 @@
 
 // Hugging Face's tokenizer.json: byte-level BPE, and SentencePiece as BPE or Unigram.
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -10,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/json/document.hpp>
 #include <strictly/engine/tokenizer/token_spelling.hpp>
 #include <strictly/engine/tokenizer/tokenizer_file.hpp>
@@ -48,13 +46,9 @@ struct tokenizer_setting {
   [[nodiscard]] std::string_view text() const { return is(json_kind::string) ? json.text(id) : ""; }
   [[nodiscard]] bool flag() const { return is(json_kind::boolean) && json.is_true(id); }
   [[nodiscard]] std::uint64_t number() const {
-    if (!is(json_kind::number)) return 0;
-    std::uint64_t value = 0;
-    const std::string_view digits = json.text(id);
-    const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (failure != std::errc{} || end != digits.data() + digits.size())
-      refuse("expected a whole number that is not negative");
-    return value;
+    const auto value = whole_number(is(json_kind::number) ? json.text(id) : "0");
+    if (!value) refuse("expected a whole number that is not negative");
+    return *value;
   }
 };
 

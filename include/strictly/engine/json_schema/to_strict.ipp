@@ -7,9 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/detail/emit/schema_writer.hpp>
 #include <strictly/detail/shape/storage.hpp>
-#include <strictly/engine/json_schema/schema_document.hpp>
 #include <strictly/engine/json_schema/schema_reader.hpp>
+#include <strictly/json_schema.hpp>
 
 namespace strictly::detail {
 
@@ -20,35 +21,30 @@ class strict_shape_maker {
     sets_.loosened = &loosened_;
   }
 
-  // The result points into this maker.
-  shape make() {
+  strict_schema convert(dialect target) {
     node_id root = use(sets_.root());
     if (root == none) json_.refuse(schema_errc::unsatisfiable, 0, "no value is valid against it");
     if (out_.nodes[root].kind == node_kind::reference) {
       out_.nodes[out_.nodes[root].target].description = out_.nodes[root].description;
       root = out_.nodes[root].target;
     }
-    is_wrapped_ = out_.nodes[root].kind != node_kind::object;
+    const bool is_wrapped = out_.nodes[root].kind != node_kind::object;
     const shape_edge wrapper{.name = "value", .target = root};
-    out_.root = is_wrapped_ ? out_.add_node(node_kind::object, {&wrapper, 1}) : root;
-    out_.numbers = std::move(sets_.numbers);
-    out_.strings = std::move(sets_.strings);
-    return out_.view();
+    if (is_wrapped) root = out_.add_node(node_kind::object, {&wrapper, 1});
+    std::string text;
+    append_schema(text,
+                  {out_.nodes.view(), out_.edges.view(), sets_.numbers.view(), sets_.strings.view(), root},
+                  target);
+    return {std::move(text), is_wrapped, pointers_to(loosened_), pointers_to(narrowed_)};
   }
 
-  // After `make`, these are the members of `strict_schema`.
-  [[nodiscard]] bool is_wrapped() const { return is_wrapped_; }
-  std::vector<std::string> loosened() { return pointers_to(loosened_); }
-  std::vector<std::string> narrowed() { return pointers_to(narrowed_); }
-
  private:
+  // Each once, in the order of the text.
   std::vector<std::string> pointers_to(table<value_id>& places) {
-    std::sort(places.begin(), places.end());
+    std::ranges::sort(places);
     std::vector<std::string> pointers;
-    for (std::uint32_t i = 0; i != places.size(); ++i) {
-      if (i != 0 && places[i] == places[i - 1]) continue;
-      pointers.push_back(json_.pointer(places[i]));
-      sets_.budget.spend(pointers.back().size() / 16);
+    for (const value_id place : std::span{places.begin(), std::unique(places.begin(), places.end())}) {
+      sets_.budget.spend(pointers.emplace_back(json_.pointer(place)).size() / 16);
     }
     return pointers;
   }
@@ -131,20 +127,17 @@ class strict_shape_maker {
     return out_.nodes.add({.kind = set.kind, .rule = set.rule});
   }
 
-  node_id add_node(node_kind kind, const table<shape_edge>& edges) {
-    if (kind == node_kind::choice && edges.size() < 2) return edges.empty() ? none : edges[0].target;
-    return out_.add_node(kind, edges.view());
+  node_id add_choice(const table<shape_edge>& edges) {
+    if (edges.size() < 2) return edges.empty() ? none : edges[0].target;
+    return out_.add_node(node_kind::choice, edges.view());
   }
 
   node_id make_choice(set_id id) {
     const table<set_id> alternatives = sets_.alternatives(id);
-    const auto has = [&](set_id one) {
-      return std::find(alternatives.begin(), alternatives.end(), one) != alternatives.end();
-    };
+    const auto has = [&](set_id one) { return std::ranges::contains(alternatives, one); };
     // A schema without `type` admits every type that it says nothing of, but its author meant the others.
     const bool is_untyped = (has(all::objects) || has(all::arrays)) && has(all::booleans) &&
-                            has(all::nulls) &&
-                            *std::max_element(alternatives.begin(), alternatives.end()) > all::nulls;
+                            has(all::nulls) && std::ranges::max(alternatives) > all::nulls;
     table<shape_edge> edges;
     for (const set_id one : alternatives) {
       if (is_untyped && one <= all::nulls) continue;
@@ -153,28 +146,28 @@ class strict_shape_maker {
       const node_id node = is_open ? none : node_of(one);
       if (node != none) edges.add({.target = node});
     }
-    return add_node(node_kind::choice, edges);
+    return add_choice(edges);
   }
 
   void make_array(set_id id, node_id node) {
-    const array_draft array{sets_, id};
-    if (!array.prefix.empty()) loosened_.add(schema_of(id));
-    const bool is_tuple = !array.prefix.empty() && array.set.target == all::values;
+    const set_draft array{sets_, id};
+    if (!array.parts.empty()) loosened_.add(schema_of(id));
+    const bool is_tuple = !array.parts.empty() && array.set.target == all::values;
     table<shape_edge> elements;
-    for (std::uint32_t i = 0; i != array.prefix.size() + (is_tuple ? 0 : 1); ++i) {
+    for (std::uint32_t i = 0; i != array.parts.size() + (is_tuple ? 0 : 1); ++i) {
       if (const node_id element = use(array.at(i).target); element != none) elements.add({.target = element});
     }
-    const node_id element = elements.empty() ? node_of(all::nulls) : add_node(node_kind::choice, elements);
+    const node_id element = elements.empty() ? node_of(all::nulls) : add_choice(elements);
     out_.nodes[node].target = element;
     out_.nodes[node].unique = array.set.unique;
     out_.nodes[node].min_count = array.set.min_count;
     out_.nodes[node].max_count = elements.empty() ? 0
-                                 : is_tuple       ? std::max(array.prefix.size(), array.set.min_count)
+                                 : is_tuple       ? std::max(array.parts.size(), array.set.min_count)
                                                   : array.set.max_count;
   }
 
   void make_object(set_id id, node_id node) {
-    const object_draft object{sets_, id};
+    const set_draft object{sets_, id};
     if (object.set.min_count != 0 || object.set.max_count != unbounded) loosened_.add(schema_of(id));
     table<shape_edge> members;
     for (const set_part& part : object.parts) {
@@ -192,8 +185,8 @@ class strict_shape_maker {
                    .description = is_described_use ? out_.nodes[value].description : std::string_view{},
                    .target = is_described_use ? out_.nodes[value].target : value});
     }
-    const node_id made = add_node(node_kind::object, members);
-    out_.nodes[node].edges = out_.nodes[made].edges;
+    out_.nodes[node].edges = {out_.edges.size(), members.size()};
+    out_.edges.append(members.data(), members.size());
   }
 
   node_id or_null(node_id value) {
@@ -202,7 +195,7 @@ class strict_shape_maker {
     table<shape_edge> edges;
     edges.add({.target = out_.nodes[value].kind == node_kind::reference ? out_.nodes[value].target : value});
     edges.add({.target = node_of(all::nulls)});
-    const node_id nullable = add_node(node_kind::choice, edges);
+    const node_id nullable = add_choice(edges);
     out_.nodes[nullable].description = description;
     return nullable;
   }
@@ -214,7 +207,10 @@ class strict_shape_maker {
   shape_storage out_;
   table<node_id> nodes_of_;
   std::uint32_t shared_ = 0;
-  bool is_wrapped_ = false;
 };
 
 }  // namespace strictly::detail
+
+STRICTLY_DECL strictly::strict_schema strictly::to_strict(std::string_view json_schema, dialect target) {
+  return detail::strict_shape_maker{detail::schema_document{json_schema}}.convert(target);
+}

@@ -13,6 +13,7 @@
 #include <strictly/detail/regex/pattern_parser.hpp>
 #include <strictly/engine/json_schema/references.hpp>
 #include <strictly/engine/json_schema/schema_document.hpp>
+#include <strictly/json_schema.hpp>
 
 namespace strictly::detail {
 
@@ -277,3 +278,12 @@ class provider_check {
 };
 
 }  // namespace strictly::detail
+
+STRICTLY_DECL std::vector<strictly::schema_error> strictly::provider_problems(std::string_view json_schema,
+                                                                              dialect target) {
+  try {
+    return detail::provider_check{detail::schema_document{json_schema}, target}.run();
+  } catch (const schema_error& refused) {
+    return {refused};
+  }
+}
