@@ -19,13 +19,13 @@ inline constexpr limit_problem limit_problem_of =
 // Fails the build if the provider would refuse the schema of `T`.
 template <class T, dialect Dialect, class Identity = identity_of<T>, fixed_string Name = "">
 constexpr bool require_accepted() {
-  constexpr limit_problem problem = limit_problem_of<T, Dialect, Identity, Name>;
-  if constexpr (problem.fault != limit_fault::ok) {
+  static constexpr const limit_problem& problem = limit_problem_of<T, Dialect, Identity, Name>;
+  if constexpr (!problem.cause.empty()) {
     using type = in_type<fixed_string<problem.place.type.size() + 1>{problem.place.type}>;
     using member = at_member<fixed_string<problem.place.member.size() + 1>{problem.place.member}>;
-    static_cast<void>(&report_limit<problem.fault, type, member>);
+    static_cast<void>(&report_limit<problem, type, member>);
   }
-  return problem.fault == limit_fault::ok;
+  return problem.cause.empty();
 }
 
 template <class T, dialect Dialect, schema_use Use, class Identity>

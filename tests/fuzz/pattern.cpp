@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include <strictly/detail/emit/gbnf_writer.hpp>
 #include <strictly/detail/regex/string_check.hpp>
 #include <strictly/detail/regex/string_language.hpp>
+#include <support/gbnf.hpp>
 
 namespace {
 
@@ -32,8 +32,8 @@ void compare_with_unrolled(const string_rule& rule, const string_language& langu
 
 void write_gbnf(const string_rule& rule) {
   const shape_node node{.kind = node_kind::string, .rule = 0};
-  std::string text;
-  append_gbnf(text, shape{.nodes = {&node, 1}, .edges = {}, .numbers = {}, .strings = {&rule, 1}});
+  const std::string text =
+      strictly::test::gbnf_of(shape{.nodes = {&node, 1}, .edges = {}, .numbers = {}, .strings = {&rule, 1}});
   expect(text.find('\0') == std::string::npos);
 }
 

@@ -8,6 +8,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/gbnf.hpp>
+#include <support/gbnf.hpp>
 #include <support/types.hpp>
 
 namespace gbnf_text {
@@ -43,9 +44,7 @@ STRICTLY_ANNOTATE(Costly, field<&Costly::name>{.pattern = R"(^[\p{L}\p{N}][\p{L}
 
 template <class T>
 std::string written_at_run_time() {
-  std::string text;
-  strictly::detail::append_gbnf(text, strictly::detail::shape_of<T>);
-  return text;
+  return strictly::test::gbnf_of(strictly::detail::shape_of<T>);
 }
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }

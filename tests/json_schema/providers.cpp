@@ -58,6 +58,39 @@ TEST_CASE("provider_problems counts against the limits") {
   for (int level = 0; level != 10; ++level) nested = holding(nested);
   CHECK(refused_at(nested).empty());
   CHECK(refused_at(holding(nested)) == pointers{""});
+  CHECK(refused_at(holding(R"({"$ref":"#/$defs/x"})").insert(1, R"("$defs":{"x":)" + nested + "},")).empty());
+  std::string lists = R"({"type":"null"})";
+  for (int level = 0; level != 10; ++level) lists = holding(R"({"type":"array","items":)" + lists + '}');
+  CHECK(refused_at(lists).empty());
+}
+
+TEST_CASE("OpenAI follows a reference only to the root or a definition") {
+  const std::string reused =
+      strict_object(R"("a":{"type":"null"},"b":{"$ref":"#/properties/a"})", R"("a","b")");
+  CHECK(refused_at(reused) == pointers{"/properties/b/$ref"});
+  CHECK(refused_at(reused, dialect::anthropic).empty());
+}
+
+TEST_CASE("a keyword is refused by provider_problems exactly where the writer moves it") {
+  const char* const members[] = {R"({"type":"string","pattern":"^\\p{L}$"})",
+                                 R"({"type":"string","pattern":"a\\b"})",
+                                 R"({"type":"string","pattern":"^a$"})",
+                                 R"({"type":"string","format":"uri"})",
+                                 R"({"type":"string","format":"date"})",
+                                 R"({"type":"string","minLength":1})",
+                                 R"({"type":"number","exclusiveMaximum":1})",
+                                 R"({"type":"number","multipleOf":2})",
+                                 R"({"type":"array","minItems":1,"items":{"type":"null"}})",
+                                 R"({"type":"array","minItems":2,"items":{"type":"null"}})",
+                                 R"({"type":"array","maxItems":1,"items":{"type":"null"}})"};
+  for (const dialect target : {dialect::openai, dialect::openai_fine_tuned, dialect::anthropic}) {
+    for (const char* member : members) {
+      CAPTURE(target, member);
+      const std::string written = to_strict(holding(member), target).text;
+      CHECK(refused_at(written, target).empty());
+      CHECK(refused_at(holding(member), target).empty() == !written.contains("description"));
+    }
+  }
 }
 
 TEST_CASE("to_strict closes objects, merges allOf and makes optional members nullable") {

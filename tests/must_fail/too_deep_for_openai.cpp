@@ -1,7 +1,8 @@
 // expect: strictly: OpenAI takes at most 10 levels of nesting
 #include <strictly/schema.hpp>
 
+// A tuple travels as an object.
 template <class T>
-using two_levels = std::array<std::array<T, 1>, 1>;
+using four_levels = std::tuple<std::tuple<std::tuple<std::tuple<T>>>>;
 
-const auto text = strictly::response_format<two_levels<two_levels<two_levels<two_levels<two_levels<bool>>>>>>;
+const auto text = strictly::response_format<four_levels<four_levels<four_levels<bool>>>>;

@@ -5,16 +5,14 @@
 
 namespace strictly::test::limits {
 
-using detail::limit_fault;
-
 template <class T>
-constexpr limit_fault fault_of(dialect target = dialect::openai) {
-  return detail::find_limit_problem(detail::shape_of<T>, target).fault;
+constexpr std::string_view cause_of(dialect target = dialect::openai) {
+  return detail::find_limit_problem(detail::shape_of<T>, target).cause;
 }
 
 // An object of one enum and `count - 1` booleans, built at run time because such types are slow to compile.
-limit_fault fault_of_object(std::uint32_t count, std::size_t key_size, std::uint32_t values,
-                            std::size_t value_size) {
+std::string_view cause_of_object(std::uint32_t count, std::size_t key_size, std::uint32_t values,
+                                 std::size_t value_size) {
   using detail::node_kind;
   const std::string key(key_size, 'k');
   const std::string value(value_size, 'v');
@@ -24,25 +22,27 @@ limit_fault fault_of_object(std::uint32_t count, std::size_t key_size, std::uint
   const detail::shape_node nodes[] = {{.kind = node_kind::object, .edges = {0, count}, .name = "Big"},
                                       {.kind = node_kind::boolean},
                                       {.kind = node_kind::string_enum, .edges = {count, values}}};
-  return detail::find_limit_problem({nodes, edges, {}, {}}, dialect::openai).fault;
+  return detail::find_limit_problem({nodes, edges, {}, {}}, dialect::openai).cause;
 }
 
 TEST_CASE("OpenAI's totals hold up to the limit and fail one past it") {
-  CHECK(fault_of_object(5000, 1, 1, 1) == limit_fault::ok);
-  CHECK(fault_of_object(5001, 1, 1, 1) == limit_fault::properties);
-  CHECK(fault_of_object(1, 1, 1000, 15) == limit_fault::ok);
-  CHECK(fault_of_object(1, 1, 1001, 1) == limit_fault::enum_values);
-  CHECK(fault_of_object(1, 1, 250, 61) == limit_fault::ok);
-  CHECK(fault_of_object(1, 1, 251, 60) == limit_fault::large_enum);
-  CHECK(fault_of_object(1000, 119, 1, 1000) == limit_fault::ok);
-  CHECK(fault_of_object(1000, 119, 1, 1001) == limit_fault::characters);
+  CHECK(cause_of_object(5000, 1, 1, 1).empty());
+  CHECK(cause_of_object(5001, 1, 1, 1).contains("5,000 properties"));
+  CHECK(cause_of_object(1, 1, 1000, 15).empty());
+  CHECK(cause_of_object(1, 1, 1001, 1).contains("1,000 enum values"));
+  CHECK(cause_of_object(1, 1, 250, 61).empty());
+  CHECK(cause_of_object(1, 1, 251, 60).contains("15,000 characters"));
+  CHECK(cause_of_object(1000, 119, 1, 1000).empty());
+  CHECK(cause_of_object(1000, 119, 1, 1001).contains("120,000 characters"));
 }
 
-using four_levels = holder<std::vector<holder<std::vector<bool>>>>;
-using ten_levels = holder<std::vector<holder<std::vector<holder<std::vector<four_levels>>>>>>;
+// Arrays add no level, and a type that is used twice starts afresh under `$defs`.
+template <class T>
+using three_levels = holder<std::vector<holder<holder<T>>>>;
+using ten_levels = holder<three_levels<three_levels<three_levels<bool>>>>;
 
 struct Reused {
-  four_levels shallow;
+  ten_levels shallow;
   ten_levels deep;
 };
 BOOST_DESCRIBE_STRUCT(Reused, (), (shallow, deep))
@@ -55,19 +55,20 @@ template <std::size_t Count>
 using optionals = boost::mp11::mp_repeat_c<std::tuple<std::optional<bool>>, Count>;
 
 TEST_CASE("depth, names and each provider's own limits are checked") {
-  STATIC_CHECK(fault_of<ten_levels>() == limit_fault::ok);
-  STATIC_CHECK(fault_of<Reused>() == limit_fault::levels);
-  STATIC_CHECK(fault_of<Reused>(dialect::anthropic) == limit_fault::ok);
-  STATIC_CHECK(fault_of<Spaced>() == limit_fault::name);
-  STATIC_CHECK(fault_of<holder<boost::json::value>>() == limit_fault::any_value);
-  STATIC_CHECK(fault_of<holder<boost::json::value>>(dialect::llama_cpp) == limit_fault::ok);
-  STATIC_CHECK(fault_of<Folder>() == limit_fault::ok);
-  STATIC_CHECK(fault_of<Folder>(dialect::anthropic) == limit_fault::recursion);
-  STATIC_CHECK(fault_of<Tree>(dialect::gemini) == limit_fault::recursion);
-  STATIC_CHECK(fault_of<optionals<16>>(dialect::anthropic) == limit_fault::ok);
-  STATIC_CHECK(fault_of<optionals<17>>(dialect::anthropic) == limit_fault::unions);
+  STATIC_CHECK(cause_of<ten_levels>().empty());
+  STATIC_CHECK(cause_of<Reused>().empty());
+  STATIC_CHECK(cause_of<holder<ten_levels>>().contains("10 levels"));
+  STATIC_CHECK(cause_of<holder<ten_levels>>(dialect::anthropic).empty());
+  STATIC_CHECK(cause_of<Spaced>().contains("a name of"));
+  STATIC_CHECK(cause_of<holder<boost::json::value>>().contains("json::value"));
+  STATIC_CHECK(cause_of<holder<boost::json::value>>(dialect::llama_cpp).empty());
+  STATIC_CHECK(cause_of<Folder>().empty());
+  STATIC_CHECK(cause_of<Folder>(dialect::anthropic).contains("recursive"));
+  STATIC_CHECK(cause_of<Tree>(dialect::gemini).contains("recursive"));
+  STATIC_CHECK(cause_of<optionals<16>>(dialect::anthropic).empty());
+  STATIC_CHECK(cause_of<optionals<17>>(dialect::anthropic).contains("16 optional"));
   // A bare schema serves local decoding, which has no such limits.
-  CHECK(part_of(schema<Reused>, "/required") == R"(["shallow","deep"])");
+  CHECK(part_of(schema<holder<ten_levels>>, "/type") == R"("object")");
 }
 
 #define STRICTLY_TEST_TEN(p) p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7, p##8, p##9

@@ -38,7 +38,7 @@ void check(std::string_view format, texts valid, texts invalid, texts unmasked =
 TEST_CASE("each format's table is its pattern's language") {
   for (const std::string_view name : enforced_formats) {
     INFO(name << ": run scripts/format_tables.cpp after a change to format.hpp");
-    const automaton_ptr built = determinise(pattern_of_format(name)).dfa;
+    const automaton_ptr built = build_format_automaton(name, format_values::masked);
     CHECK(intersect(*built, *complement(*format_automaton(name)))->empty());
     CHECK(intersect(*complement(*built), *format_automaton(name))->empty());
   }

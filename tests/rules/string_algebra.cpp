@@ -25,14 +25,9 @@ std::vector<std::string> short_texts() {
 
 TEST_CASE("the algebra of automata is that of sets") {
   const std::vector<std::string_view> words{"ab", "", "雪a", "ab", "a"};
-  const std::vector<automaton_ptr> samples{of_pattern("^a*$"),
-                                           of_pattern("b.$"),
-                                           of_pattern("[]"),
-                                           of_pattern(R"(^\p{Lo})"),
-                                           any_text(),
-                                           automaton_of_words(words),
-                                           automaton_of_lengths(1, 2),
-                                           automaton_of_lengths(2, unbounded)};
+  const std::vector<automaton_ptr> samples{
+      of_pattern("^a*$"), of_pattern("b.$"),         of_pattern("[]"),         of_pattern(R"(^\p{Lo})"),
+      any_text(),         automaton_of_words(words), of_pattern("^[^]{1,2}$"), of_pattern("[^]{2}")};
   const std::vector<std::string> texts = short_texts();
   for (const automaton_ptr& a : samples) {
     const automaton_ptr outside = complement(*a);
@@ -61,15 +56,6 @@ TEST_CASE("a list of words admits those alone") {
   CHECK(*automaton_without_words({}) == *complement(*automaton_of_words({})));
 }
 
-TEST_CASE("unrolled lengths count characters") {
-  for (const std::string& text : short_texts()) {
-    const std::size_t length = count_code_points(text);
-    CHECK(automaton_of_lengths(1, 2)->matches(text) == (length == 1 || length == 2));
-    CHECK(automaton_of_lengths(2, unbounded)->matches(text) == (length >= 2));
-  }
-  CHECK(automaton_of_lengths(3, 2)->empty());
-}
-
 TEST_CASE("no automaton reads a surrogate") {
   for (const automaton_ptr& dfa : {of_pattern("[^]"), complement(*of_pattern("^a$")), any_text()}) {
     CHECK(dfa->next(0, first_surrogate) == none);
@@ -79,7 +65,6 @@ TEST_CASE("no automaton reads a surrogate") {
 }
 
 TEST_CASE("a result past the limits is null") {
-  CHECK(automaton_of_lengths(0, max_automaton_states) == nullptr);
   CHECK(intersect(*of_pattern("^(a{331})*$"), *of_pattern("^(a{337})*$")) == nullptr);
 }
 

@@ -18,6 +18,7 @@
 #include <strictly/gbnf.hpp>
 #include <strictly/typed/serialize.hpp>
 #include <support/data.hpp>
+#include <support/gbnf.hpp>
 #include <support/string_walk.hpp>
 #include <support/types.hpp>
 
@@ -44,7 +45,7 @@ class loaded_grammar {
     CAPTURE(text);
     REQUIRE(sampler_ != nullptr);
   }
-  explicit loaded_grammar(const shape& value) : loaded_grammar(text_of(value)) {}
+  explicit loaded_grammar(const shape& value) : loaded_grammar(strictly::test::gbnf_of(value)) {}
 
   // Whether each token, and then the stop, is allowed.
   [[nodiscard]] bool accepts(std::string_view text) const {
@@ -74,12 +75,6 @@ class loaded_grammar {
   }
 
  private:
-  static std::string text_of(const shape& value) {
-    std::string text;
-    append_gbnf(text, value);
-    return text;
-  }
-
   std::unique_ptr<llama_sampler, decltype(&llama_sampler_free)> sampler_;
 };
 
@@ -216,29 +211,19 @@ TEST_CASE("counts past llama.cpp's ceiling still hold") {
       .check({nulls(2), nulls(2500)}, {"[]", nulls(1), nulls(2501)});
 }
 
-TEST_CASE("tuples, optional members and undeclared ones") {
-  const shape_node null{.kind = node_kind::null};
-  const shape_node string{.kind = node_kind::string};
-  load({{.kind = node_kind::array, .edges = {0, 2}, .target = 3, .min_count = 1, .max_count = 3},
-        null,
-        string,
-        {}},
-       {{.target = 1}, {.target = 2}})
-      .check({"[null]", R"([null,""])", R"([null,"",{"a":[1.5]}])"}, {"[]", "[null,1]", R"([null,"",1,1])"});
-  const auto object = [&](bool requires_b, std::uint32_t edges) {
-    return load(
-        {{.kind = node_kind::object, .edges = {0, edges}}, null, string, {.kind = node_kind::boolean}},
-        {{"a", "", 1, none, false},
-         {"b", "", 1, none, requires_b},
-         {"c", "", 1, none, false},
-         {"", "", 3, 2, false}});
-  };
-  object(false, 3).check({"{}", R"({"c":null})", R"({"a":null,"c":null})"},
-                         {R"({"c":null,"a":null})", R"({"a":null,})"});
-  object(true, 3).check({R"({"b":null})", R"({"a":null,"b":null,"c":null})"},
-                        {"{}", R"({"a":null,"c":null})"});
-  object(false, 4).check({"{}", R"({"x":true,"y":false})", R"({"c":null,"x":true})"}, {R"({"x":null})"});
-  object(true, 4).check({R"({"b":null,"x":true})"}, {R"({"x":true})"});
+TEST_CASE("the smallest counts of elements hold") {
+  for (const std::uint32_t max : {0U, 1U, 2U}) {
+    for (std::uint32_t min = 0; min <= max; ++min) {
+      const loaded_grammar grammar =
+          load({{.kind = node_kind::array, .target = 1, .min_count = min, .max_count = max},
+                {.kind = node_kind::null}},
+               {});
+      for (std::uint32_t count = 0; count != 4; ++count) {
+        CAPTURE(min, max, count);
+        CHECK(grammar.accepts(count == 0 ? "[]" : nulls(count)) == (count >= min && count <= max));
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -11,6 +12,11 @@ namespace strictly::detail {
 // A quick hash for tables that live within one process; `fingerprint` is the same in every build.
 inline std::uint64_t hash_text(std::string_view text, std::uint64_t seed = 0) {
   return std::hash<std::string_view>{}(text) + seed;
+}
+
+// Adds one value to a hash of several.
+constexpr std::uint64_t mix_hash(std::uint64_t hash, std::uint64_t value) {
+  return (std::rotl(hash, 23) ^ value) * 0x9E37'79B9'7F4A'7C15;
 }
 
 // Numbers distinct things from 0 in the order in which they are first seen. The caller keeps the things.

@@ -23,6 +23,7 @@ class definitions {
 
   [[nodiscard]] constexpr const table<node_id>& nodes() const { return defined_; }
   [[nodiscard]] constexpr bool has(node_id id) const { return uses_[id].name.size != 0; }
+  [[nodiscard]] constexpr bool holds_itself(node_id id) const { return uses_[id].holds_itself; }
 
   // Unique, and needs no escaping in JSON or in a pointer.
   [[nodiscard]] constexpr std::string_view name(node_id id) const {
@@ -33,12 +34,14 @@ class definitions {
   struct use {
     std::uint32_t count = 0;
     bool is_open = false;  // its parts are being visited
+    bool holds_itself = false;
     index_range name{};
   };
 
-  // A node that is written in place twice uses its parts twice, and more often changes nothing.
+  // A node that is written in place twice also uses each of its parts twice. A third use tells nothing new.
   constexpr void visit(node_id id) {
     const std::uint32_t count = ++uses_[id].count;
+    if (uses_[id].is_open) uses_[id].holds_itself = true;
     if (count > 2) return;
     const shape_node& node = nodes_[id];
     const bool is_enum = node.kind == node_kind::string_enum || node.kind == node_kind::constants;

@@ -24,7 +24,8 @@ struct gbnf_piece {
   std::uint32_t index = 0;  // of the node, in `plain_number_names`, or in `format_parts`
 };
 
-// Numbers that only their storage limits share a rule. These follow `number_storage`, but for the last.
+// A number with no constraint but its C++ type is "plain", and all of one type share a rule. These names
+// are in the order of `number_storage`, and the last is for an integer of any size.
 inline constexpr std::string_view plain_number_names[] = {"number", "int8",  "int16",  "int32",
                                                           "int64",  "uint8", "uint16", "uint32",
                                                           "uint64", "float", "double", "integer"};
@@ -71,22 +72,21 @@ constexpr table<gbnf_piece> gbnf_pieces(const shape& value) {
     const std::uint32_t index = pieces[i].index;
     if (what == kind::any_value) need(kind::plain_number, 0);
     if (what == kind::format_part)
-      scan_format_part(index, [](char) {}, [&](std::uint32_t part) { need(what, part); });
+      scan_format_part(
+          format_parts[index].pattern, [](char) {}, [&](std::uint32_t part) { need(what, part); });
     if (what != kind::node) continue;
     const shape_node& node = value.nodes[index];
     if (node.kind == node_kind::string && !value.strings[node.rule].format.empty()) {
       need(kind::format_part, format_part_index(value.strings[node.rule].format));
     }
     if (node.kind == node_kind::string_enum || node.kind == node_kind::constants) continue;
-    for (const shape_edge& edge : value.edges_of(node)) {
-      need_node(edge.key);
-      need_node(edge.target);
-    }
+    for (const shape_edge& edge : value.edges_of(node)) need_node(edge.target);
     need_node(node.target);
   }
   return pieces;
 }
 
+// Writes the shape of a type, in which every member is required and all elements of an array are alike.
 // Whitespace follows each token inside an array or an object, so no two runs of it meet.
 template <class Text>
 class gbnf_writer {
@@ -181,108 +181,31 @@ object ::= "{" ws (string ws ":" ws value ws ("," ws string ws ":" ws value ws)*
     }
   }
 
+  // Rule -r holds the elements after the first, and rule -m one of them with its comma.
   constexpr void array(const rule_name& name, const shape_node& node) {
-    const std::span<const shape_edge> edges = shape_.edges_of(node);
-    const std::uint32_t listed =
-        std::min(edges.empty() && node.target != none ? 1 : node.edges.size, node.max_count);
-    const bool has_more = node.target != none && node.max_count > listed;
+    const std::uint32_t min = std::max(node.min_count, 1U) - 1;
+    const std::uint32_t max = node.max_count == unbounded ? unbounded : std::max(node.max_count, 1U) - 1;
     out_ << name << R"( ::= "[" ws )";
-    for (std::uint32_t i = 0; i != listed; ++i) {
-      if (i >= node.min_count) out_ << '(';
-      if (i != 0) out_ << R"("," ws )";
-      out_ << name_of(edges.empty() ? node.target : edges[i].target) << " ws ";
-    }
-    if (has_more) out_ << name.sub('r');
-    for (std::uint32_t i = node.min_count; i < listed; ++i) out_ << ")?";
-    out_ << R"( "]")" << '\n';
-    if (!has_more) return;
-    const std::uint32_t min = node.min_count - std::min(node.min_count, listed);
-    const std::uint32_t max = node.max_count == unbounded ? unbounded : node.max_count - listed;
-    out_ << name.sub('r') << " ::= ";
+    if (node.max_count != 0) out_ << '(' << name_of(node.target) << " ws " << name.sub('r') << ')';
+    if (node.max_count != 0 && node.min_count == 0) out_ << '?';
+    out_ << R"( "]")" << '\n' << name.sub('r') << " ::= ";
     out_.repeat(name.sub('m'), min, max, name.sub('b'));
     out_ << '\n' << name.sub('m') << R"( ::= "," ws )" << name_of(node.target) << " ws\n";
     if (out_.needs_block(min, max)) out_.define_block(name.sub('b'), name.sub('m'));
   }
 
-  constexpr void member(const shape_edge& edge) {
-    if (edge.key == none) {
-      out_.json_string(edge.name);
-    } else {
-      out_ << name_of(edge.key);
-    }
-    out_ << R"( ws ":" ws )" << name_of(edge.target) << " ws";
-  }
-
-  // A member that follows another.
-  constexpr void later_member(const shape_edge& edge) {
-    edge.required ? out_ << R"( "," ws )" : out_ << R"( ("," ws )";
-    member(edge);
-    if (!edge.required) out_ << ")?";
-  }
-
-  constexpr void object(const rule_name& name, std::span<const shape_edge> edges) {
-    std::uint32_t declared = 0;
-    while (declared != edges.size() && edges[declared].key == none) ++declared;
-    std::uint32_t anchor = 0;  // commas are placed around the first required member
-    while (anchor != declared && !edges[anchor].required) ++anchor;
-    const bool is_open = declared != edges.size();
+  constexpr void object(const rule_name& name, std::span<const shape_edge> members) {
     out_ << name << R"( ::= "{" ws )";
-    if (anchor != declared) {
-      for (std::uint32_t i = 0; i != anchor; ++i) {
-        out_ << '(';
-        member(edges[i]);
-        out_ << R"( "," ws)? )";
-      }
-      member(edges[anchor]);
-      for (std::uint32_t i = anchor + 1; i != declared; ++i) later_member(edges[i]);
-      if (is_open) out_ << ' ' << name.sub('r', declared);
-    } else if (!edges.empty()) {
-      out_ << name.sub('m') << '?';
+    for (const shape_edge& member : members) {
+      if (&member != members.data()) out_ << R"( "," ws )";
+      out_.json_string(member.name);
+      out_ << R"( ws ":" ws )" << name_of(member.target) << " ws";
     }
     out_ << R"( "}")" << '\n';
-    if (anchor == declared && !edges.empty()) optional_members(name, edges, declared);
-    if (is_open) undeclared_members(name, edges, declared);
-  }
-
-  // Any member may come first. Rule -rN holds those that may follow, from member N on.
-  constexpr void optional_members(const rule_name& name, std::span<const shape_edge> edges,
-                                  std::uint32_t declared) {
-    bool first = true;
-    out_ << name.sub('m') << " ::= ";
-    for (std::uint32_t i = 0; i != edges.size(); ++i) {
-      out_.alternative(first);
-      member(edges[i]);
-      if (i + 1 != edges.size() || i >= declared) out_ << ' ' << name.sub('r', std::min(i + 1, declared));
-    }
-    out_ << '\n';
-    for (std::uint32_t i = 1; i < declared; ++i) {
-      out_ << name.sub('r', i) << " ::=";
-      later_member(edges[i]);
-      if (i + 1 != edges.size()) out_ << ' ' << name.sub('r', i + 1);
-      out_ << '\n';
-    }
-  }
-
-  constexpr void undeclared_members(const rule_name& name, std::span<const shape_edge> edges,
-                                    std::uint32_t declared) {
-    bool first = true;
-    out_ << name.sub('r', declared) << R"( ::= ("," ws ()";
-    for (const shape_edge& edge : edges.subspan(declared)) {
-      out_.alternative(first);
-      member(edge);
-    }
-    out_ << "))*\n";
   }
 
   gbnf_text<Text> out_;
   const shape& shape_;
 };
-
-// Writes a shape's grammar. `out` takes `append(const char*, size)`.
-template <class Text>
-constexpr void append_gbnf(Text& out, const shape& value) {
-  gbnf_writer<Text> writer{out, value};
-  for (const gbnf_piece piece : gbnf_pieces(value)) writer.write(piece);
-}
 
 }  // namespace strictly::detail

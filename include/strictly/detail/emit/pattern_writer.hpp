@@ -222,7 +222,7 @@ template <class Text>
 constexpr void define_format_part(gbnf_text<Text>& out, std::uint32_t part) {
   table<char> text;
   scan_format_part(
-      part, [&](char c) { text.add(c); },
+      format_parts[part].pattern, [&](char c) { text.add(c); },
       [&](std::uint32_t named) {
         const char placeholder[] = {
             '\\', 'u', 'D', '8', "0123456789ABCDEF"[named / 16], "0123456789ABCDEF"[named % 16]};

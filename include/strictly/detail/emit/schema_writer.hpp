@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include <strictly/detail/core/static_text.hpp>
 #include <strictly/detail/emit/definitions.hpp>
@@ -21,11 +22,6 @@ inline constexpr std::uint32_t max_prompt_choices = 250;
 
 // Writes the shape of a type as compact JSON Schema.
 class schema_writer {
-  template <std::size_t N>
-  constexpr void put(const char (&literal)[N]) {
-    out_.append(literal, N - 1);
-  }
-
  public:
   // For a prompt it leaves out what tells a model nothing: that all keys are required and no others allowed.
   constexpr schema_writer(text_sink& out, const shape& value, dialect target, bool for_prompt)
@@ -36,6 +32,7 @@ class schema_writer {
         definitions_(value),
         written_(static_cast<std::uint32_t>(value.nodes.size())),
         target_(target),
+        rules_(rules_of(target)),
         for_prompt_(for_prompt) {}
 
   constexpr void write() {
@@ -54,10 +51,19 @@ class schema_writer {
   }
 
  private:
+  // In the order of `node_kind`.
+  static constexpr std::string_view type_names[] = {"",       "null", "boolean", "number", "string",
+                                                    "string", "",     "array",   "object"};
+
   struct text_range {
     std::size_t offset = 0;
     std::size_t size = 0;
   };
+
+  template <std::size_t N>
+  constexpr void put(const char (&literal)[N]) {
+    out_.append(literal, N - 1);
+  }
 
   // `description` is that of the place where the node is used.
   constexpr void write_use(node_id id, std::string_view description) {
@@ -83,27 +89,40 @@ class schema_writer {
     if (description.empty()) written = {offset, out_.size() - offset};
   }
 
+  // The type comes first, then the description, then the keywords that narrow the type.
   constexpr void write_keywords(const shape_node& node, std::string_view description) {
-    switch (node.kind) {
-      case node_kind::null: put(R"("type":"null")"); break;
-      case node_kind::boolean: put(R"("type":"boolean")"); break;
-      case node_kind::number: return write_number(node, description);
-      case node_kind::string: return write_string(node, description);
-      case node_kind::constants:
-      case node_kind::string_enum: return write_enum(node, description);
-      case node_kind::array: return write_array(node, description);
-      case node_kind::object: return write_object(node, description);
-      case node_kind::choice:
-      case node_kind::reference:
-        put("\"anyOf\":[");
-        node.kind == node_kind::choice ? write_alternatives(node) : write_use(node.target, {});
-        put("]");
-        break;
-      default: put(R"("type":["object","array","string","number","boolean","null"])");
-    }
+    write_type(node);
     add_note(description);
     add_note(node.description);
+    switch (node.kind) {
+      case node_kind::number: write_constraints(written_form(shape_.numbers[node.rule])); break;
+      case node_kind::string:
+        if (node.rule != none) write_constraints(shape_.strings[node.rule]);
+        break;
+      case node_kind::constants:
+      case node_kind::string_enum: write_enum(node); break;
+      case node_kind::object: write_members(node); break;
+      case node_kind::array:
+        write_constraints(node);
+        put(",\"items\":");
+        write_use(node.target, {});
+        break;
+      default: break;
+    }
     end_notes();
+  }
+
+  constexpr void write_type(const shape_node& node) {
+    if (node.kind == node_kind::any)
+      return put(R"("type":["object","array","string","number","boolean","null"])");
+    if (node.kind < node_kind::choice) {
+      put("\"type\":\"");
+      append_view(out_, type_name_of(node));
+      return put("\"");
+    }
+    put("\"anyOf\":[");
+    node.kind == node_kind::choice ? write_alternatives(node) : write_use(node.target, {});
+    put("]");
   }
 
   constexpr void write_alternatives(const shape_node& choice) {
@@ -119,10 +138,7 @@ class schema_writer {
     }
   }
 
-  constexpr void write_object(const shape_node& node, std::string_view description) {
-    put(R"("type":"object")");
-    add_note(description);
-    add_note(node.description);
+  constexpr void write_members(const shape_node& node) {
     end_notes();
     put(",\"properties\":{");
     const shape_edge* const first = edges_ + node.edges.first;
@@ -147,9 +163,10 @@ class schema_writer {
     node.edges.size == 0 ? put("[]") : put("\"]");
   }
 
-  // Constants are all numbers or all booleans.
-  [[nodiscard]] constexpr std::string_view type_of_enum(const shape_node& node) const {
-    if (node.kind == node_kind::string_enum) return "string";
+  [[nodiscard]] constexpr std::string_view type_name_of(const shape_node& node) const {
+    if (node.kind == node_kind::number && shape_.numbers[node.rule].is_integer()) return "integer";
+    if (node.kind != node_kind::constants) return type_names[std::to_underlying(node.kind)];
+    // A node's constants are all numbers or all booleans.
     for (const shape_edge& edge : shape_.edges_of(node)) {
       const std::optional<decimal> number = parse_decimal(edge.name);
       if (!number || !number->is_integer()) return number ? "number" : "boolean";
@@ -157,11 +174,7 @@ class schema_writer {
     return "integer";
   }
 
-  constexpr void write_enum(const shape_node& node, std::string_view description) {
-    put("\"type\":");
-    append_quoted(out_, type_of_enum(node));
-    add_note(description);
-    add_note(node.description);
+  constexpr void write_enum(const shape_node& node) {
     for (std::uint32_t i = node.edges.first, end = node.edges.end(); i != end; ++i) {
       if (edges_[i].description.empty()) continue;
       begin_note();
@@ -182,14 +195,11 @@ class schema_writer {
     put("]");
   }
 
-  // The description, with the constraints that the dialect does not take; then those that it does. Clang 16
-  // evaluates a member template only if it stands above its callers.
+  // Ends the description with the constraints that the dialect does not take, then writes those that it does.
   template <class Rule>
-  constexpr void write_constraints(const shape_node& node, std::string_view description, const Rule& rule) {
-    add_note(description);
-    add_note(node.description);
+  constexpr void write_constraints(const Rule& rule) {
     const keyword_set stated = stated_keywords(rule);
-    const keyword_set taken = stated == 0 ? 0 : stated & taken_keywords(target_, rule);
+    const keyword_set taken = stated == 0 ? 0 : stated & rules_.keywords & ~unfit_keywords(target_, rule);
     for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
       left == (stated & ~taken) ? begin_note() : put(", ");
       append_view(out_, keyword_names[std::countr_zero(left)]);
@@ -205,28 +215,11 @@ class schema_writer {
     }
   }
 
-  constexpr void write_string(const shape_node& node, std::string_view description) {
-    put(R"("type":"string")");
-    if (node.rule != none) return write_constraints(node, description, shape_.strings[node.rule]);
-    add_note(description);
-    add_note(node.description);
-    end_notes();
-  }
-
-  constexpr void write_number(const shape_node& node, std::string_view description) {
-    const number_rule& rule = shape_.numbers[node.rule];
-    rule.is_integer() ? put(R"("type":"integer")") : put(R"("type":"number")");
-    const std::uint64_t widest = widest_stated_range(target_, for_prompt_);
-    write_constraints(node, description,
-                      written_number{rule.is_integer(), written_bound(rule, bound_side::minimum, widest),
-                                     written_bound(rule, bound_side::maximum, widest), rule.multiple_of});
-  }
-
-  constexpr void write_array(const shape_node& node, std::string_view description) {
-    put(R"("type":"array")");
-    write_constraints(node, description, node);
-    put(",\"items\":");
-    write_use(node.target, {});
+  [[nodiscard]] constexpr written_number written_form(const number_rule& rule) const {
+    // In a prompt, the range of an `int` is only noise.
+    const std::uint64_t widest = for_prompt_ ? UINT16_MAX : rules_.widest_stated_range;
+    return {rule.is_integer(), written_bound(rule, bound_side::minimum, widest),
+            written_bound(rule, bound_side::maximum, widest), rule.multiple_of};
   }
 
   constexpr void write_value(const string_rule& rule, keyword_set which, bool as_json) {
@@ -235,8 +228,7 @@ class schema_writer {
     if (!as_json) return append_escaped(out_, which == keyword::format ? rule.format : rule.pattern);
     if (which == keyword::format) return append_quoted(out_, rule.format);
     if (target_ != dialect::llama_cpp) return append_quoted(out_, rule.pattern);
-    table<char> plain;
-    append_llama_cpp_pattern(plain, rule.pattern);
+    const table<char> plain = spell_for_llama_cpp(rule.pattern);
     append_quoted(out_, {plain.data(), plain.size()});
   }
 
@@ -251,7 +243,7 @@ class schema_writer {
     append_unsigned(out_, which == keyword::min_items ? array.min_count : array.max_count);
   }
 
-  // Notes are the lines of one `description`.
+  // A note is one line of a `description`. The first opens the keyword, and `end_notes` closes it.
   constexpr void begin_note() {
     has_notes_ ? put("\\n") : put(R"(,"description":")");
     has_notes_ = true;
@@ -275,6 +267,7 @@ class schema_writer {
   definitions definitions_;
   table<text_range> written_;  // by node, where it stands without a description of its place
   dialect target_;
+  provider_rules rules_;
   bool for_prompt_;
   bool has_notes_ = false;
 };

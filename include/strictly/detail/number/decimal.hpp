@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -21,6 +23,7 @@ struct decimal {
   [[nodiscard]] constexpr bool is_zero() const { return size == 0; }
   [[nodiscard]] constexpr bool is_integer() const { return size <= exponent; }
   [[nodiscard]] constexpr int digit(int index) const { return index < size ? digits[index] - '0' : 0; }
+  [[nodiscard]] constexpr std::string_view digit_text() const { return {digits, digits + size}; }
 
   // Restores the one form of each value, on which == relies.
   constexpr void trim() {
@@ -66,8 +69,7 @@ template <std::integral Integer>
   auto rest = static_cast<std::uint64_t>(+value);
   if constexpr (std::signed_integral<Integer>) result.negative = value < 0;
   if (result.negative) rest = 0 - rest;
-  for (std::uint64_t left = rest; left != 0; left /= 10) ++result.size;
-  for (int i = result.size; i != 0; rest /= 10) result.digits[--i] = static_cast<char>('0' + rest % 10);
+  result.size = static_cast<int>(std::to_chars(result.digits, result.digits + 20, rest).ptr - result.digits);
   result.exponent = result.size + exponent;
   result.trim();
   return result;
@@ -117,7 +119,7 @@ struct scanned_number {
   const std::int64_t exponent = written + (point - first) + (first > point ? 1 : 0);
   decimal& head = number.value.head;
   head.negative = negative;
-  head.exponent = static_cast<int>(exponent > far ? far : exponent < -far ? -far : exponent);
+  head.exponent = static_cast<int>(std::clamp(exponent, -far, far));
   for (; first != last && head.size != decimal::max_digits; ++first) {
     if (first != point) head.digits[head.size++] = *first;
   }

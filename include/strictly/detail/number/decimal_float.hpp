@@ -1,6 +1,6 @@
 #pragma once
 
-// Exact conversions between decimals and binary floating point. C++20 has no constexpr <charconv>.
+// Exact conversions between decimals and binary floating point. Those of <charconv> are not constexpr.
 
 #include <bit>
 #include <concepts>

@@ -11,6 +11,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include <strictly/detail/core/fingerprint.hpp>
+#include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/number/number_cursor.hpp>
@@ -30,16 +32,10 @@ class number_language {
                                : any_double),
         negative_side_(range_.sides[0] == range_.sides[1] ? 0 : 1),
         counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)) {
-    const auto mix = [this](auto value) {
-      hash_ = (hash_ ^ static_cast<std::uint64_t>(value)) * 0x9E37'79B9'7F4A'7C15;
-      hash_ ^= hash_ >> 32;
-    };
+    hash_ = mix_hash(range_.step.factor, static_cast<std::uint64_t>(range_.step.exponent));
     for (int side = 0; side != 2; ++side) {
       for (const decimal* end : {&range_.sides[side].least, &range_.sides[side].greatest}) {
-        std::uint64_t digits = 0;
-        for (int i = 0; i != end->size; ++i) digits = digits * 9 + static_cast<std::uint64_t>(end->digit(i));
-        mix(digits);
-        mix(end->exponent);
+        hash_ = fingerprint(mix_hash(hash_, static_cast<std::uint64_t>(end->exponent)), end->digit_text());
       }
       // No digits can exceed a full run of nines.
       const decimal& greatest = range_.sides[side].greatest;
@@ -48,8 +44,6 @@ class number_language {
       const bool is_full = nines == (range_.integer ? greatest.exponent : range_.digit_cap);
       first_high_[side] = is_full ? digit_order::inside : digit_order::along;
     }
-    mix(range_.step.factor);
-    mix(range_.step.exponent * 4 + (range_.integer ? 2 : 0) + (range_.has_zero ? 1 : 0));
   }
 
   // Takes `byte` if the number can still be finished after it. Otherwise `cursor` is unchanged.

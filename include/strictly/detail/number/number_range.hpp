@@ -3,6 +3,7 @@
 // Reduces a rule to the least and the greatest number that can be written for it on each side of zero.
 // Exclusive bounds, the step, the digit cap and the storage's range and rounding all end here.
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 
@@ -161,8 +162,7 @@ struct number_range {
 
   int longest = usual_digit_cap;
   for (const decimal* stated : {&rule.minimum.value, &rule.maximum.value, &rule.multiple_of}) {
-    const int length = range.integer ? stated->exponent : stated->size;
-    if (length > longest) longest = length;
+    longest = std::max(longest, range.integer ? stated->exponent : stated->size);
   }
   const int digits = widest || longest > decimal::max_digits ? decimal::max_digits : longest;
   range.digit_cap = widest && range.integer && longest >= digits ? longest + 1 : digits;

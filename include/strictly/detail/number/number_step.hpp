@@ -1,13 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 
 #include <strictly/detail/number/decimal.hpp>
 
 namespace strictly::detail {
 
-// So that ten times a remainder, and a digit, fit in 64 bits.
+// With more digits, ten times a remainder plus a digit would not fit in 64 bits.
 inline constexpr int max_step_digits = 18;
 
 // Whether `value` can be a rule's `multiple_of`.
@@ -52,19 +54,13 @@ struct number_step {
   if (a.is_zero() || b.is_zero()) return a.is_zero() ? b : a;
   const number_step first{a};
   const number_step second{b};
-  const int unit = first.exponent > second.exponent ? first.exponent : second.exponent;
+  const int unit = std::max(first.exponent, second.exponent);
   const std::uint64_t x = first.factor_at(unit);
   const std::uint64_t y = second.factor_at(unit);
-  std::uint64_t divisor = x;
-  for (std::uint64_t rest = y; rest != 0;) {
-    const std::uint64_t next = divisor % rest;
-    divisor = rest;
-    rest = next;
-  }
+  const std::uint64_t divisor = std::gcd(x, y);
   if (x / divisor > UINT64_MAX / y) return std::nullopt;
   const decimal result = to_decimal(x / divisor * y, unit);
-  if (!is_valid_step(result)) return std::nullopt;
-  return result;
+  return is_valid_step(result) ? std::optional{result} : std::nullopt;
 }
 
 }  // namespace strictly::detail

@@ -21,21 +21,20 @@ class set_partition {
     std::uint32_t set = none;    // the last set that it is in
     std::uint32_t parent = 0;    // the group that is in the same sets but for that one
     std::uint32_t child = 0;     // the latest group whose parent it is
-    std::uint32_t label = none;  // the caller's
+    std::uint32_t label = none;  // for the caller to use
   };
 
   void reset(std::uint32_t items) {
     group_of_.assign(items, 0);
-    groups_.truncate(0);
-    groups_.add({});
+    groups_.assign(1, {});
   }
 
   // All of one set's items are added before any of the next set's.
   void add(std::uint32_t item, std::uint32_t set) {
     const std::uint32_t old = group_of_[item];
     if (groups_[groups_[old].child].set != set) {
-      groups_[old].child = groups_.size();
-      groups_.add({set, old});
+      groups_[old].child = static_cast<std::uint32_t>(groups_.size());
+      groups_.push_back({set, old});
     }
     group_of_[item] = groups_[old].child;
   }
@@ -45,7 +44,7 @@ class set_partition {
 
  private:
   std::vector<std::uint32_t> group_of_;
-  table<group> groups_;
+  std::vector<group> groups_;
 };
 
 // Divides the code points into the classes that some sets cannot tell apart.
@@ -82,9 +81,7 @@ class alphabet {
  private:
   // Cuts the code points into pieces at both ends of every range.
   void cut(std::span<const std::span<const code_range>> sets, std::vector<class_range>& pieces) {
-    std::vector<char32_t> wide;
-    wide.reserve(32);
-    wide.assign({first_surrogate, last_surrogate + 1});
+    std::vector<char32_t> wide{first_surrogate, last_surrogate + 1};  // the cuts beyond ASCII
     const auto cut_at = [&](char32_t c) {
       if (c < ascii_piece_.size()) {
         ascii_piece_[c] = 1;

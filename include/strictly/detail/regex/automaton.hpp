@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -11,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/regex/string_problem.hpp>
@@ -26,13 +26,12 @@ struct class_range {
 };
 
 constexpr std::size_t range_holding(std::span<const class_range> ranges, char32_t c) {
-  const auto after =
-      std::partition_point(ranges.begin(), ranges.end(), [c](class_range r) { return r.first <= c; });
+  const auto after = std::ranges::upper_bound(ranges, c, {}, &class_range::first);
   return static_cast<std::size_t>(after - ranges.begin()) - 1;
 }
 
-// What a construction hands to `automaton`. Every state is reachable from state 0. Class 0 holds the
-// surrogates and nothing else, and leads nowhere.
+// The tables of an automaton while it is being built. Every state is reachable from state 0. Class 0 holds
+// the surrogates and nothing else, and leads nowhere.
 struct automaton_draft {
   std::vector<class_range> ranges;
   std::uint32_t class_count = 0;
@@ -54,10 +53,6 @@ struct automaton_draft {
 
   friend bool operator==(const automaton_draft&, const automaton_draft&) = default;
 };
-
-constexpr std::uint64_t mix_hash(std::uint64_t hash, std::uint64_t value) {
-  return (std::rotl(hash, 23) ^ value) * 0x9E37'79B9'7F4A'7C15;
-}
 
 // The fewest bytes in which JSON spells some character from `first` to `last`.
 constexpr std::uint32_t fewest_json_bytes(char32_t first, char32_t last) {
@@ -84,8 +79,8 @@ class automaton {
       index_steps();
     }
     price_endings();
-    never_dies_ =
-        std::count(table_.next.begin(), table_.next.end(), none) == static_cast<std::ptrdiff_t>(size());
+    // Each state has one dead transition in any case, that of the surrogates.
+    never_dies_ = std::cmp_equal(std::ranges::count(table_.next, none), size());
     for (std::size_t i = 0; table_.ranges[i].first < ascii_.size(); ++i) {
       const std::size_t end = std::min<std::size_t>(table_.ranges[i + 1].first, ascii_.size());
       std::fill(ascii_.data() + table_.ranges[i].first, ascii_.data() + end, table_.ranges[i].class_id);
@@ -237,8 +232,9 @@ class automaton {
     table_.next.resize(std::size_t{size()} * class_count());
   }
 
-  // Row r prices the endings with at most r characters more than the shortest. One row nearly always
-  // settles it: more are needed only where a longer ending takes fewer bytes, as in ^(ab|雪)$.
+  // The price of an ending is its size in bytes of JSON. Row r holds each state's lowest price among the
+  // endings with at most r characters more than its shortest. One row nearly always settles it: more are
+  // needed only where a longer ending takes fewer bytes, as in ^(ab|雪)$.
   void price_endings() {
     constexpr std::size_t max_work = 2'000'000;  // past it, a price is still that of a real ending
     for (std::uint32_t row = 0; !empty(); ++row) {
@@ -254,7 +250,7 @@ class automaton {
       }
       if (row != 0) price_detours(row);
       const auto improves = [&](const step& s) { return prices[s.to] + s.bytes < prices[s.from]; };
-      if (row * steps_.size() > max_work || std::none_of(steps_.begin(), steps_.end(), improves)) return;
+      if (row * steps_.size() > max_work || std::ranges::none_of(steps_, improves)) return;
     }
   }
 

@@ -95,7 +95,7 @@ inline automaton_ptr complement(automaton_draft draft) {
 
 inline automaton_ptr complement(const automaton& a) { return complement(a.draft()); }
 
-// A trie. A word that is not valid UTF-8 is no text, and is left out.
+// The trie of the words. A word that is not valid UTF-8 is no text, and is left out.
 inline automaton_draft draft_of_words(std::span<const std::string_view> words) {
   std::vector<code_range> letters;
   std::vector<std::uint32_t> spelled;  // indices of letters, with `none` after each word
@@ -142,18 +142,6 @@ inline automaton_ptr automaton_of_words(std::span<const std::string_view> words)
 inline automaton_ptr automaton_without_words(std::span<const std::string_view> words) {
   automaton_draft draft = draft_of_words(words);
   return draft.size() == 0 ? nullptr : complement(std::move(draft));
-}
-
-// Unrolls lengths into states, for a union or a complement that one pair of bounds cannot say.
-inline automaton_ptr automaton_of_lengths(std::uint32_t min, std::uint32_t max) {
-  const std::uint32_t last = max == unbounded ? min : max;
-  if (last >= max_automaton_states) return nullptr;
-  automaton_draft draft{any_text()->draft().ranges, 2, {}, {}};
-  for (std::uint32_t length = 0; length <= last; ++length) {
-    draft.add_state(length >= min);
-    if (length != max) draft.cell(length, 1) = std::min(length + 1, last);
-  }
-  return std::make_shared<const automaton>(std::move(draft));
 }
 
 }  // namespace strictly::detail

@@ -24,7 +24,7 @@ namespace strictly::detail {
 class determiniser {
  public:
   determiniser(const pattern& tree, const nfa& source)
-      : nfa_(source), letters_(distinct_sets(tree).view(), draft_, work_), notes_(source.states.size()) {}
+      : nfa_(source), letters_(distinct_sets(tree), draft_, work_), notes_(source.states.size()) {}
 
   [[nodiscard]] std::size_t work() const { return work_; }
 
@@ -51,11 +51,14 @@ class determiniser {
     bool asserts;
   };
 
+  // What the construction remembers about one NFA state.
   struct note {
-    std::uint32_t visit = 0;
-    std::uint32_t family_visit = 0;  // these two in a family's first state
+    std::uint32_t visit = 0;  // the latest closure that reached it
+    // In the first state of a family: the latest closure that reached the family, and the best rank in it.
+    std::uint32_t family_visit = 0;
     std::uint32_t best_rank = 0;
-    std::array<std::uint32_t, 2> alone{none, none};  // its subset after a word character, and after another
+    // The subset that this state leads to by itself, after a word character and after any other.
+    std::array<std::uint32_t, 2> alone{none, none};
   };
 
   [[nodiscard]] bool too_large() const { return work_ > max_automaton_work || draft_.too_large(); }
@@ -68,18 +71,17 @@ class determiniser {
     draft_.next.reserve(guess * draft_.class_count);
   }
 
-  table<std::span<const code_range>> distinct_sets(const pattern& tree) {
-    table<std::span<const code_range>> sets;
+  std::vector<std::span<const code_range>> distinct_sets(const pattern& tree) {
+    std::vector<std::span<const code_range>> sets;
     sets.reserve(tree.nodes.size() + 1);
     hash_index index;
     const auto number = [&](std::span<const code_range> set) {
       std::uint64_t hash = 0;
       for (const code_range& range : set)
         hash = mix_hash(hash, std::uint64_t{range.first} << 32 | range.last);
-      const std::uint32_t id = index.find_or_add(hash, [&](std::uint32_t other) {
-        return std::equal(set.begin(), set.end(), sets[other].begin(), sets[other].end());
-      });
-      if (id == sets.size()) sets.add(set);
+      const std::uint32_t id =
+          index.find_or_add(hash, [&](std::uint32_t other) { return std::ranges::equal(set, sets[other]); });
+      if (id == sets.size()) sets.push_back(set);
       return id;
     };
     if (nfa_.has_word_boundary) number(word_ranges);
@@ -237,7 +239,7 @@ class determiniser {
   automaton_draft draft_;
   std::vector<std::uint32_t> set_of_node_;
   alphabet letters_;
-  table<note> notes_;
+  std::vector<note> notes_;
   std::vector<neighbour> kind_of_class_;
   bool restarts_ = false;  // a match can begin after the first character
   std::uint32_t visit_ = 0;

@@ -9,14 +9,16 @@
 
 namespace strictly::detail {
 
-// A pattern in which <name> stands for another of these.
+// A named piece of the formats' grammar. In its patterns, <name> stands for another part.
 struct format_part {
   std::string_view name;
-  std::string_view pattern;
+  std::string_view pattern;  // what a mask may write
+  // Further values that can be valid, and that a mask leaves out: common validators wrongly reject them, or
+  // no automaton of a sensible size can tell which are valid. `matches_format` makes that last check.
+  std::string_view rare{};
 };
 
-// What a mask may write for each format. Each follows the ABNF of the RFC that JSON Schema 2020-12 cites,
-// less the values that only `matches_format` takes.
+// Each format follows the ABNF of the RFC that JSON Schema 2020-12 cites.
 inline constexpr format_part format_parts[] = {
     {"hex", "[0-9A-Fa-f]"},
     {"uuid", "<hex>{8}(-<hex>{4}){3}-<hex>{12}"},
@@ -24,18 +26,20 @@ inline constexpr format_part format_parts[] = {
     {"year", R"([1-9]\d{3}|0([1-9]\d\d|0([1-9]\d|0[1-9])))"},
     {"by-four", "0[48]|[2468][048]|[13579][26]"},
     {"day", R"((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"},
-    {"date", R"(<year>-<day>|(\d\d<by-four>|<by-four>00)-02-29)"},
+    {"date", R"(<year>-<day>|(\d\d<by-four>|<by-four>00)-02-29)", "0000-(<day>|02-29)"},
     {"clock", R"(([01]\d|2[0-3]):[0-5]\d)"},
-    {"time", R"(<clock>:[0-5]\d(\.\d+)?([Zz]|[+-]<clock>))"},
+    {"time", R"(<clock>:[0-5]\d(\.\d+)?([Zz]|[+-]<clock>))",
+     R"(23:59:60(\.\d+)?[Zz]|<clock>:60(\.\d+)?[+-]<clock>)"},
     {"date-time", "<date>[Tt]<time>"},
     {"hours", R"(T\d+(H(\d+M(\d+S)?)?|M(\d+S)?|S))"},
     {"duration", R"(P(\d+(Y(\d+M(\d+D)?)?|M(\d+D)?|D)<hours>?|<hours>|\d+W))"},
-    // RFC 1123. A label has up to 63 characters, and does not start with xn--.
+    // RFC 1123. A label has up to 63 characters. One that starts with xn-- holds Punycode.
     {"alnum", "[A-Za-z0-9]"},
     {"ldh", "[A-Za-z0-9-]"},
     {"label",
      "[A-WYZa-wyz0-9](<ldh>{0,61}<alnum>)?|[Xx](<alnum>|[A-MO-Za-mo-z0-9-]<ldh>{0,60}<alnum>|"
-     "[Nn](-?<alnum>|(<alnum><ldh>|-<alnum>)<ldh>{0,58}<alnum>|<alnum>{2}))?"},
+     "[Nn](-?<alnum>|(<alnum><ldh>|-<alnum>)<ldh>{0,58}<alnum>|<alnum>{2}))?",
+     "[Xx][Nn]--<ldh>{0,58}<alnum>"},
     {"hostname", R"(<label>(\.<label>)*)"},
     // RFC 3986 and RFC 4291
     {"octet", R"(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"},
@@ -49,7 +53,8 @@ inline constexpr format_part format_parts[] = {
      "::"},
     {"escaped", "%<hex>{2}"},
     {"scheme", "[A-Za-z][A-Za-z0-9+.-]*:"},
-    {"ip-literal", R"(\[(<ipv6>|v<hex>+\.[\w.~!$&'()*+,;=:-]+)\])"},
+    {"version", "v", "V"},
+    {"ip-literal", R"(\[(<ipv6>|<version><hex>+\.[\w.~!$&'()*+,;=:-]+)\])"},
     {"plain", R"([\w.~!$&'()*+,;=-]|<escaped>)"},
     {"pchar", R"([\w.~!$&'()*+,;=:@-]|<escaped>)"},
     {"path", "(/<pchar>*)*"},
@@ -85,9 +90,12 @@ inline constexpr format_part format_parts[] = {
               R"((<subdomain>(\.<subdomain>)*|\[(<mail-ipv4>|[Ii][Pp][Vv]6:<mail-ipv6>)\]))"},
     // RFC 6901, and the draft on relative pointers
     {"json-pointer", "(/([^/~]|~[01])*)*"},
-    {"relative-json-pointer", "(0|[1-9]+0?)(#|<json-pointer>)"},
+    {"origin", "0|[1-9]+0?", R"((0|[1-9]\d*)([+-](0|[1-9]\d*))?)"},
+    {"relative-json-pointer", "<origin>(#|<json-pointer>)"},
     // RFC 6570
-    {"variable", R"(\w(\.?(\w|<escaped>))*(:[1-9]\d{0,2}|\*)?)"},
+    {"initial", R"(\w)", "<escaped>"},
+    {"modifier", R"(:[1-9]\d{0,2}|\*)", R"(:[1-9]\d{3})"},
+    {"variable", R"(<initial>(\.?(\w|<escaped>))*<modifier>?)"},
     {"literal", R"([!#$&-;=?-\[\]_a-z~]|<ucs>|<private>|<escaped>)"},
     {"uri-template", R"((<literal>|\{[+#./;?&]?<variable>(,<variable>)*\})*)"},
 };
@@ -135,11 +143,9 @@ constexpr std::uint32_t format_part_index(std::string_view name) {
   return index;
 }
 
-// Calls `on_text` with each character of a part's pattern, and `on_part` with the index of each part it
-// names.
+// Calls `on_text` with each character of a part's pattern, and `on_part` with the index of each part named.
 template <class OnText, class OnPart>
-constexpr void scan_format_part(std::uint32_t index, OnText on_text, OnPart on_part) {
-  const std::string_view text = format_parts[index].pattern;
+constexpr void scan_format_part(std::string_view text, OnText on_text, OnPart on_part) {
   for (const char *at = text.data(), *const end = at + text.size(); at != end; ++at) {
     if (*at == '<') {
       const char* const first = ++at;
@@ -149,23 +155,6 @@ constexpr void scan_format_part(std::uint32_t index, OnText on_text, OnPart on_p
       on_text(*at);
     }
   }
-}
-
-// Writes a part as a group, with the parts that it names written out.
-constexpr void append_format_part(table<char>& out, std::uint32_t index) {
-  out.add('(');
-  scan_format_part(
-      index, [&](char c) { out.add(c); }, [&](std::uint32_t part) { append_format_part(out, part); });
-  out.add(')');
-}
-
-// The anchored pattern of an enforced format.
-constexpr pattern pattern_of_format(std::string_view name) {
-  table<char> text;
-  text.add('^');
-  append_format_part(text, format_part_index(name));
-  text.add('$');
-  return parse_pattern({text.data(), text.size()});
 }
 
 }  // namespace strictly::detail

@@ -5,6 +5,7 @@
 namespace strictly::detail {
 
 // clang-format off
+inline constexpr const char* packed_any_text = "`_^]^%%%i]%')q^^^^";
 inline constexpr const char* packed_formats[] = {
     // date-time
     "yo$n]^$f_$g^$h`$ia$j^$kb$lc$md$ne$of$pg$qh$ri$sj$tk$ul$v^%mm%n^%sn%t^&km&l^&qn&r^%%%i]%')q^]a]^_^`^a^`"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
@@ -57,10 +58,7 @@ struct length_bounds {
   std::uint32_t min = 0;
   std::uint32_t max = unbounded;
 
-  constexpr void narrow(length_bounds other) {
-    if (other.min > min) min = other.min;
-    if (other.max < max) max = other.max;
-  }
+  constexpr void narrow(length_bounds other) { *this = {std::max(min, other.min), std::min(max, other.max)}; }
 };
 
 // The root's children if it is a sequence, else the root itself.

@@ -159,7 +159,7 @@ class pattern_parser {
         ++at_;
       }
       if (at_ == name || !take('>')) fail("a group's name is malformed", start);
-    } else if (std::string_view{"ims-"}.find(peek()) != std::string_view::npos) {
+    } else if (std::string_view{"ims-"}.contains(peek())) {
       fail("inline flags such as (?i) are not supported", start, string_fault::unsupported_syntax);
     } else {
       fail("ECMA-262 has no such kind of group", start);

@@ -7,6 +7,7 @@
 #include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/regex/format.hpp>
+#include <strictly/detail/regex/format_tables.hpp>
 #include <strictly/detail/regex/nfa.hpp>
 #include <strictly/detail/regex/packed_automaton.hpp>
 #include <strictly/detail/regex/pattern_parser.hpp>
@@ -22,17 +23,10 @@ class witness_search {
 
   constexpr witness_search(const pattern& tree, std::uint32_t size, std::string_view format,
                            length_bounds lengths)
-      : tree_(tree), nfa_(tree, size), lengths_(lengths) {
-    if (format.empty()) {
-      firsts_.append(any_firsts, 4);
-      classes_.append(any_classes, 3);
-      next_.add(none);
-      next_.add(0);
-      accepting_.add(true);
-    } else {
-      load(packed_automaton{packed_formats[format_index(format)]});
-    }
-  }
+      : tree_(tree),
+        nfa_(tree, size),
+        lengths_(lengths),
+        format_(format.empty() ? packed_any_text : packed_formats[format_index(format)]) {}
 
   // False also when the search is too long for a constant evaluation; making the language then settles it.
   constexpr bool proves_empty() {
@@ -40,8 +34,8 @@ class witness_search {
     while (!stack_.empty() && budget_ > 0) {
       const position at = stack_.back();
       stack_.truncate(stack_.size() - 1);
-      if (at.state == nfa::matched && allows(at, neighbour::edge) && accepting_[at.format_state] &&
-          at.length >= lengths_.min) {
+      if (at.state == nfa::matched && allows(at, neighbour::edge) &&
+          format_.accepting[at.format_state] != 0 && at.length >= lengths_.min) {
         return false;
       }
       expand(at);
@@ -53,8 +47,6 @@ class witness_search {
   static constexpr std::uint32_t before_match = max_pattern_states + 1;
   static constexpr unsigned any_neighbour = 7;
   static constexpr code_range everything[] = {{0, last_code_point}};
-  static constexpr char32_t any_firsts[] = {0, first_surrogate, last_surrogate + 1, last_code_point + 1};
-  static constexpr std::uint32_t any_classes[] = {1, 0, 1};
 
   struct position {
     std::uint32_t state = 0;
@@ -66,17 +58,6 @@ class witness_search {
 
   static constexpr unsigned bit(neighbour kind) { return 1U << static_cast<unsigned>(kind); }
   static constexpr bool allows(const position& at, neighbour kind) { return (at.after & bit(kind)) != 0; }
-
-  constexpr void load(packed_automaton packed) {
-    class_count_ = packed.class_count;
-    firsts_ = table<char32_t>(packed.range_count);
-    classes_ = table<std::uint32_t>(packed.range_count);
-    for (std::uint32_t i = 0; i != packed.range_count; ++i) packed.read_range(firsts_[i], classes_[i]);
-    firsts_.add(last_code_point + 1);
-    next_ = table<std::uint32_t>(packed.size * class_count_);
-    for (std::uint32_t state = 0; state != packed.size; ++state)
-      accepting_.add(packed.read_row(&next_[state * class_count_]));
-  }
 
   constexpr void push(position at) {
     budget_ -= 4;
@@ -111,14 +92,14 @@ class witness_search {
   constexpr void read(const position& at, std::span<const code_range> set, std::uint32_t target) {
     if (at.length == lengths_.max || at.after == bit(neighbour::edge)) return;
     const bool counts = lengths_.max != unbounded || at.length < lengths_.min;
-    const std::uint32_t* const row = &next_[at.format_state * class_count_];
+    const std::uint32_t* const row = &format_.next[at.format_state * format_.class_count];
+    const char32_t* const firsts = format_.firsts.data();
     std::uint32_t latest[3]{none, none, none};
     std::uint32_t piece = 0;
     for (const code_range *range = set.data(), *const end = range + set.size(); range != end; --budget_) {
-      const code_range shared{range->first > firsts_[piece] ? range->first : firsts_[piece],
-                              range->last < firsts_[piece + 1] ? range->last : firsts_[piece + 1] - 1};
-      const std::uint32_t to =
-          classes_[piece] == 0 || shared.first > shared.last ? none : row[classes_[piece]];
+      const code_range shared{range->first > firsts[piece] ? range->first : firsts[piece],
+                              range->last < firsts[piece + 1] ? range->last : firsts[piece + 1] - 1};
+      const std::uint32_t to = shared.first > shared.last ? none : row[format_.classes[piece]];
       if (shared.last == range->last) {
         ++range;
       } else {
@@ -145,11 +126,7 @@ class witness_search {
   const pattern& tree_;
   nfa nfa_;
   length_bounds lengths_;
-  table<char32_t> firsts_;  // the format's automaton
-  table<std::uint32_t> classes_;
-  std::uint32_t class_count_ = 2;
-  table<std::uint32_t> next_;
-  table<bool> accepting_;
+  packed_automaton format_;
   table<position> stack_;
   hash_index seen_;
   int budget_ = 8'000;

@@ -92,8 +92,9 @@ class string_language {
     return min_length_ == 0 || tabulate_padding();
   }
 
-  // Row r of `padding_` prices the endings from r characters short of the minimum. Each row follows from the
-  // one before, so once a row repeats an earlier one plus a constant, all later rows are known.
+  // Row r of `padding_` holds, for each state, the fewest bytes that end a text which is still r characters
+  // short of the minimum. Each row follows from the one before, so once a row repeats an earlier one plus a
+  // constant, all later rows are known.
   bool tabulate_padding() {
     const std::size_t states = dfa_->size();
     padding_.reserve(states * 3);
