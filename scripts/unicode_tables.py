@@ -4,6 +4,7 @@ The data is the Unicode Character Database as PyPI's `regress`, an ECMA-262 engi
 Usage: python scripts/unicode_tables.py
 """
 
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,8 +20,8 @@ CATEGORIES = """
     P|Punctuation|punct Pc|Connector_Punctuation Pd|Dash_Punctuation Ps|Open_Punctuation
     Pe|Close_Punctuation Pi|Initial_Punctuation Pf|Final_Punctuation Po|Other_Punctuation
     S|Symbol Sm|Math_Symbol Sc|Currency_Symbol Sk|Modifier_Symbol So|Other_Symbol Z|Separator
-    Zs|Space_Separator Zl|Line_Separator Zp|Paragraph_Separator C|Other Cc|Control|cntrl
-    Cf|Format Cs|Surrogate Co|Private_Use Cn|Unassigned
+    Zs|Space_Separator Zl|Line_Separator Zp|Paragraph_Separator Cc|Control|cntrl
+    Cf|Format Cs|Surrogate Co|Private_Use Cn|Unassigned C|Other
 """
 FLAGS = """
     Any ASCII Assigned Alphabetic|Alpha Lowercase|Lower Uppercase|Upper Cased White_Space|space
@@ -44,6 +45,7 @@ SCALARS = "".join(chr(c) for c in range(0x110000) if not 0xD800 <= c <= 0xDFFF)
 UTF8 = SCALARS.encode()
 
 
+@cache
 def edges_of(expression: str) -> list[int]:
     """The code points at which the property turns on, off, on and so forth."""
     edges: list[int] = []
@@ -66,14 +68,36 @@ def encode(edges: list[int]) -> str:
     return text
 
 
-def table(name: str, entries: str, prefix: str) -> str:
+def shortest_form(expression: str, bases: list[str]) -> tuple[str, str]:
+    """The digits of a property, or of what it adds to a property that it includes, with that one's name."""
+    edges = edges_of(expression)
+    forms = [(encode(edges), "")]
+    for base in bases:
+        # The edges of a symmetric difference are the symmetric difference of the edges.
+        rest = sorted(set(edges) ^ set(edges_of(base)))
+        if size_of(rest) + size_of(edges_of(base)) == size_of(edges):
+            forms.append((encode(rest), base))
+    return min(forms, key=lambda form: len(form[0]) + len(form[1]))
+
+
+def size_of(edges: list[int]) -> int:
+    return sum(edges[1::2]) - sum(edges[::2])
+
+
+def expressions(entries: str, prefix: str) -> list[str]:
+    return [prefix + names.split("|")[0] for names in entries.split()]
+
+
+def table(name: str, entries: str, prefix: str, bases: list[str]) -> str:
+    """A property may build on one of `bases` or on an earlier one of its own table, so none forms a cycle."""
     lines = [f"inline constexpr unicode_property {name}[] = {{"]
-    for names in entries.split():
-        data = encode(edges_of(prefix + names.split("|")[0]))
-        if len(names) + len(data) <= 96:
-            lines.append(f'    {{"{names}", "{data}"}},')
+    own = expressions(entries, prefix)
+    for index, names in enumerate(entries.split()):
+        data, base = shortest_form(own[index], bases + own[:index])
+        if len(names) + len(base) + len(data) <= 92:
+            lines.append(f'    {{"{names}", "{base}", "{data}"}},')
         else:
-            lines.append(f'    {{"{names}",')
+            lines.append(f'    {{"{names}", "{base}",')
             lines += [f'     "{data[i : i + 100]}"' for i in range(0, len(data), 100)]
             lines[-1] += "},"
     return "\n".join([*lines, "};"])
@@ -93,15 +117,17 @@ def main() -> None:
     write(
         "unicode_categories.hpp",
         "string_view",
-        "struct unicode_property {\n  std::string_view names;\n  const char* edges;\n};",
-        table("unicode_categories", CATEGORIES, "gc="),
+        "struct unicode_property {\n  std::string_view names;\n"
+        "  std::string_view base;  // another property that this one includes; `edges` holds the rest\n"
+        "  const char* edges;\n};",
+        table("unicode_categories", CATEGORIES, "gc=", []),
     )
     write(
         "unicode_properties.hpp",
         "strictly/detail/regex/unicode_categories.hpp",
-        table("unicode_flags", FLAGS, ""),
-        table("unicode_scripts", SCRIPTS, "sc="),
-        table("unicode_script_extensions", SCRIPTS, "scx="),
+        table("unicode_flags", FLAGS, "", expressions(CATEGORIES, "gc=")),
+        table("unicode_scripts", SCRIPTS, "sc=", []),
+        table("unicode_script_extensions", SCRIPTS, "scx=", expressions(SCRIPTS, "sc=")),
     )
 
 

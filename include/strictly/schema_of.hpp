@@ -13,19 +13,13 @@ namespace strictly {
 namespace detail {
 
 template <class T, dialect Dialect, class Identity, fixed_string Name>
-inline constexpr limit_problem limit_problem_of =
+inline constexpr build_problem limit_problem_of =
     find_limit_problem(shape_of<T, Identity>, Dialect, Name.view());
 
 // Fails the build if the provider would refuse the schema of `T`.
 template <class T, dialect Dialect, class Identity = identity_of<T>, fixed_string Name = "">
 constexpr bool require_accepted() {
-  static constexpr const limit_problem& problem = limit_problem_of<T, Dialect, Identity, Name>;
-  if constexpr (!problem.cause.empty()) {
-    using type = in_type<fixed_string<problem.place.type.size() + 1>{problem.place.type}>;
-    using member = at_member<fixed_string<problem.place.member.size() + 1>{problem.place.member}>;
-    static_cast<void>(&report_limit<problem, type, member>);
-  }
-  return problem.cause.empty();
+  return require_no_problem<limit_problem_of<T, Dialect, Identity, Name>>();
 }
 
 template <class T, dialect Dialect, schema_use Use, class Identity>

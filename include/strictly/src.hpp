@@ -9,5 +9,6 @@
 #endif
 
 #include <strictly/detail/core/build_mode.hpp>
+#include <strictly/detail/regex/string_match.ipp>
 #include <strictly/engine/json_schema/provider_check.ipp>
 #include <strictly/engine/json_schema/to_strict.ipp>

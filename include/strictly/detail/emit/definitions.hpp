@@ -5,7 +5,7 @@
 
 #include <strictly/detail/core/static_text.hpp>
 #include <strictly/detail/core/table.hpp>
-#include <strictly/detail/reflect/type_name.hpp>
+#include <strictly/detail/providers/rules.hpp>
 #include <strictly/detail/shape/shape.hpp>
 
 namespace strictly::detail {

@@ -1,37 +1,14 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 
+#include <strictly/detail/core/build_problem.hpp>
 #include <strictly/detail/emit/definitions.hpp>
 #include <strictly/detail/providers/rules.hpp>
-#include <strictly/detail/reflect/type_name.hpp>
-#include <strictly/detail/reflect/type_problem.hpp>
 
 namespace strictly::detail {
-
-// Why a provider would refuse the schema of a type. The cause is empty if it would not.
-struct limit_problem {
-  std::string_view cause{};
-  type_place place{};  // where the limit was passed
-};
-
-// Fails the build with the problem's cause. A computed message is C++26, which both compilers allow here.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wc++26-extensions"
-template <const limit_problem& Problem, class... Culprit>
-void report_limit() {
-  static_assert(rule_holds<false, Culprit...>, std::string{"strictly: "}.append(Problem.cause));
-}
-#pragma GCC diagnostic pop
-
-// Whether providers take this as the name of a format or a tool.
-constexpr bool is_valid_name(std::string_view name) {
-  return !name.empty() && name.size() <= max_name_size && std::ranges::all_of(name, is_name_character);
-}
 
 // Walks the shape of a type in the way that its schema is written: the root, then each definition. It indexes
 // pointers and not spans, so that 5,000 properties fit in Clang's budget of evaluation steps.
@@ -43,7 +20,7 @@ class limit_check {
         definitions_(value),
         rules_(rules_of(target)) {}
 
-  constexpr limit_problem run(node_id root) {
+  constexpr build_problem run(node_id root) {
     count(root, 0, {nodes_[root].name});
     for (const node_id id : definitions_.nodes()) {
       characters_ += definitions_.name(id).size();
@@ -113,7 +90,7 @@ class limit_check {
   const shape_edge* edges_;
   definitions definitions_;
   provider_rules rules_;
-  limit_problem problem_{};
+  build_problem problem_{};
   std::size_t properties_ = 0;
   std::size_t enum_values_ = 0;
   std::size_t characters_ = 0;
@@ -122,7 +99,7 @@ class limit_check {
 
 // The first reason for which the provider would refuse the schema of a type, sent under this name or else
 // under its own.
-constexpr limit_problem find_limit_problem(const shape& value, dialect target, std::string_view name = {}) {
+constexpr build_problem find_limit_problem(const shape& value, dialect target, std::string_view name = {}) {
   if (!rules_of(target).is_hosted) return {};
   if (name.empty()) name = value.nodes[value.root].name;
   // For Gemini a name starts with a letter or an underscore.

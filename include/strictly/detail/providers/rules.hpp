@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -28,6 +30,17 @@ inline constexpr std::string_view keyword_names[] = {
 
 // llama.cpp writes a counted repeat out, and refuses a count above this.
 inline constexpr std::uint32_t llama_cpp_max_count = 2000;
+
+// The longest name that providers take for a format or a tool, and its characters.
+inline constexpr std::size_t max_name_size = 64;
+
+constexpr bool is_name_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+}
+
+constexpr bool is_valid_name(std::string_view name) {
+  return !name.empty() && name.size() <= max_name_size && std::ranges::all_of(name, is_name_character);
+}
 
 // Each default is what a validator takes: everything, with no limit.
 struct provider_rules {

@@ -28,7 +28,7 @@ using choice_list = std::vector<std::string>;
 
 // For the shape of a type that was changed at run time.
 inline void throw_unless_accepted(const shape& value, dialect target, std::string_view name = {}) {
-  const limit_problem problem = find_limit_problem(value, target, name);
+  const build_problem problem = find_limit_problem(value, target, name);
   if (!problem.cause.empty()) throw_at(problem.place, problem.cause);
 }
 

@@ -6,6 +6,7 @@
 #include <boost/current_function.hpp>
 
 #include <strictly/detail/core/static_text.hpp>
+#include <strictly/detail/providers/rules.hpp>
 
 namespace strictly::detail {
 
@@ -26,13 +27,6 @@ constexpr std::string_view spelling_of() {
   std::size_t size = signature_rest;
   while (signature[size] != '\0') ++size;
   return {signature + signature_head, size - signature_rest};
-}
-
-// The longest name that providers take, and its characters.
-inline constexpr std::size_t max_name_size = 64;
-
-constexpr bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
 }
 
 struct short_name {

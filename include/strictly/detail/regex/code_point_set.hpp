@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
@@ -96,36 +98,38 @@ constexpr std::uint32_t read_packed(const char*& digit) {
   return high * 34 + static_cast<std::uint32_t>(*digit++ - ']');
 }
 
-// Adds the ranges of the property called `name`, if the list has it. A property is stored as the gaps between
-// the code points at which it turns on and off.
-constexpr bool add_property_ranges(table<code_range>& ranges, std::span<const unicode_property> list,
-                                   std::string_view name) {
-  for (const unicode_property& property : list) {
-    if (!is_listed(property.names, name)) continue;
-    char32_t edge = 0;
-    for (const char* digit = property.edges; *digit != '\0';) {
-      const char32_t first = edge + read_packed(digit);
-      edge = first + read_packed(digit);
-      ranges.add({first, edge - 1});
+// The entry of \p{expression}, if there is a table for it.
+constexpr std::optional<unicode_property> find_unicode_property(std::string_view expression) {
+  const std::size_t equals = expression.find('=');
+  const bool has_key = equals != std::string_view::npos;
+  const std::pair<std::string_view, std::span<const unicode_property>> tables[] = {
+      {"|gc|General_Category", unicode_categories},
+      {"", unicode_flags},
+      {"sc|Script", unicode_scripts},
+      {"scx|Script_Extensions", unicode_script_extensions}};
+  for (const auto& [keys, properties] : tables) {
+    if (equals == 0 || !is_listed(keys, expression.substr(0, has_key ? equals : 0))) continue;
+    for (const unicode_property& property : properties) {
+      if (is_listed(property.names, expression.substr(equals + 1))) return property;
     }
-    return true;
   }
-  return false;
+  return std::nullopt;
 }
 
-// Adds the ranges of \p{expression}; false if we have no table for it.
+// Adds the normalised ranges of \p{expression}; false if there is no table for it. A table holds the gaps
+// between the code points at which the property turns on and off.
 constexpr bool add_unicode_class(table<code_range>& ranges, std::string_view expression) {
-  const std::size_t equals = expression.find('=');
-  if (equals == std::string_view::npos) {
-    return add_property_ranges(ranges, unicode_categories, expression) ||
-           add_property_ranges(ranges, unicode_flags, expression);
+  const std::optional<unicode_property> property = find_unicode_property(expression);
+  if (!property) return false;
+  const std::uint32_t start = ranges.size();
+  char32_t edge = 0;
+  for (const char* digit = property->edges; *digit != '\0';) {
+    const char32_t first = edge + read_packed(digit);
+    edge = first + read_packed(digit);
+    ranges.add({first, edge - 1});
   }
-  const std::string_view key = expression.substr(0, equals);
-  const std::string_view value = expression.substr(equals + 1);
-  if (is_listed("gc|General_Category", key)) return add_property_ranges(ranges, unicode_categories, value);
-  if (is_listed("sc|Script", key)) return add_property_ranges(ranges, unicode_scripts, value);
-  return is_listed("scx|Script_Extensions", key) &&
-         add_property_ranges(ranges, unicode_script_extensions, value);
+  if (!property->base.empty() && add_unicode_class(ranges, property->base)) normalise_ranges(ranges, start);
+  return true;
 }
 
 }  // namespace strictly::detail

@@ -10,11 +10,12 @@ namespace strictly::detail {
 // clang-format off
 struct unicode_property {
   std::string_view names;
+  std::string_view base;  // another property that this one includes; `edges` holds the rest
   const char* edges;
 };
 
 inline constexpr unicode_property unicode_categories[] = {
-    {"L|Letter",
+    {"L|Letter", "",
      "$|wcw$j^g^a^bt^|^0maikbd^^^&xb^__a^^c^^`^^^q^%l^'`e'{^$a_^c$d%`xaa$h$f$^_^%|^^l_d_g`_^m^^{z%rh^u~f_a"
      "^bsa^f^`^tvdhbu^dm$e$u$q`^o^dglmae___s^d^^`a`^m^j_^`k_g^eca__s^d^_^_^_|a^^p`mf^`^s^d^_^b`^o^l_t^he__"
      "_s^d^_^b`^{_^`l^n^^c``^a`_^^^_`_```is^$oe^`^t^m`^w`^___{^ae^`^t^g^b`^{`^_l_nf^`^$d_^m^b`e`ucbo`u^f^^"
@@ -32,12 +33,12 @@ inline constexpr unicode_property unicode_categories[] = {
      ".s%.{&bbj`fdg)+c%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^v^|^v^|^v^|^v^e$=e|cc*t$y'g$hgdm^,l{"
      "o$g1ey)u{_^)`|^`^_^d_bf_)qd^a^_^l^(x$v%]d^$*ka^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^^"
      "^g^nb`^b^n'5]$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
-    {"LC|Cased_Letter",
+    {"LC|Cased_Letter", "",
      "$|wcw$u^gt^|^(v^aa)a_w(sa__``^^c^^`^^^q^%l^'`e'{^$af$d%>n$a^^b^_$f_`6w%o_c%+_hb$f_`${$g$zj^$]%~+c_c_"
      "$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^d*t^a^_g^^`bc^^^^^^a^ca^_abba^$o_%9|&s_&^ca`_i$a^^b^$'2q$ioy&}%g^t"
      "`a^%fu_`^;b$fbfd%i8+udib$%jwcw$)~%i%y$_a$_&kh^l^d^_^h^l^d^_$9|$nj$n%vsgs%>q${9=y${}v_v>(w%n^%`^__^__"
      "_a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^v^|^v^|^v^|^v^e$=eg^qcc%5^%]"},
-    {"Lu|Uppercase_Letter",
+    {"Lu|Uppercase_Letter", "",
      "$|w%~t^d~^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^^^^^"
      "^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^`_^^^_^`_a^_^``_^_^^^^^_^^_^^_^`^^^_`^d^_^_^_^^^^^^^^^^^^^^^_^^^^^^^"
      "^^^^^^^^^^_^_^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^d_^__^^a^^^^^^^^+n^^^`^e^c"
@@ -52,7 +53,7 @@ inline constexpr unicode_property unicode_categories[] = {
      "^^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^g^^^^_^^^^^^^^a^^^_^^^`^^^^^^^^^^^^"
      "^^^^^^^^b^b^^^^^^^^^^^^^^^a^^^_^^^^^^^^^^^^^^^^u^:/hw$*|$c']$_'qh^l^d^_$;_$n'rs&#o}9>w}${v>)pwwwwww^"
      "^__^___a^ewww_^a_e^dx_^a^b^^`dxwwwwwwwwwww{v~v~v~v~v~^'4p$]"},
-    {"Ll|Lowercase_Letter",
+    {"Ll|Lowercase_Letter", "",
      "%zw$u^$du^e^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^^^"
      "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^`_^^^_^`_a^_^``_^_^^^^^_^^_^^_^`^^^___`c^_^_^^^^^^^^^^^^^^^^_^^^^^"
      "^^^^^^^^^^^^__^^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^d_^__^^a^^^^^^^^%^_w(t^^"
@@ -67,12 +68,12 @@ inline constexpr unicode_property unicode_categories[] = {
      "^^^^^^^^^^^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^e^^^^_^^^^^^^^^a^^^_^^`^"
      "^^^^^^^^^^^^^^^^^^^b^b^^^^^^^^^^^^^^^a^^^_^^^^^^^^^^^^^^^w^`^;b$fbfd%i8+udib$&hw$+b$c']$_'ph^l^d^_$;"
      "x$n&ts&#o}9>w}$vv>)owwd^owwwa^^^d^hwwwwwwwwwwwwwwwwwyyv^cwv^cwv^cwv^cwv^c^^$=eg^qcc%6^$]"},
-    {"Lt|Titlecase_Letter", "0h^_^_^$a^*=veeeeei^l^$j^"},
-    {"Lm|Modifier_Letter",
+    {"Lt|Titlecase_Letter", "", "0h^_^_^$a^*=veeeeei^l^$j^"},
+    {"Lm|Modifier_Letter", "",
      "7eoaikbd^^^&|^b^1_^)w^'y_*|_a^|^f^`^'u^'|^$+i^&v^3r^$:q^&b^4~^0sc(a$zj^$]$`7f^j^mj&(j_*`^(r^0x^$fbb^"
      "%z_%v`$$;k^$+wc*}^&i^y_&pf%i^t^&_a`_0x^s^'^^&c^r_&^af^93s^$h_%&gc^$e^f$0~^}^-^^'$n^79wa1}`$c_3cj${_^"
      "^k_4(wa^d^_/=z$y(|d>t^2r^4f^"},
-    {"Lo|Other_Letter",
+    {"Lo|Other_Letter", "",
      "(]^l^*o^aa)a_;gxaa$h}^g$^_^%|^^u_g`_^m^^{z%rh^u~rs$evdhbu^dm$d$v$q`^o^dgmlae___s^d^^`a`^m^j_^`k_g^ec"
      "a__s^d^_^_^_|a^^p`mf^`^s^d^_^b`^o^l_t^he___s^d^_^b`^{_^`l^n^^c``^a`_^^^_`_```is^$oe^`^t^m`^w`^___{^a"
      "e^`^t^g^b`^{`^_l_nf^`^$d_^m^b`e`ucbo`u^f^^_d$u$k^_ic$v_^^^b^u^^^g^_f^_bta}^$ze^$_xb&j$fq^mcaa`^`_d`a"
@@ -87,7 +88,7 @@ inline constexpr unicode_property unicode_categories[] = {
      ":y3vd|n%hn{o$k$nrbp/x$c.|%db^(b*8a$d}%z&j,'j+pl^z`_^kae.s%.{&bbj`fdg,*g^1v$h~^,l{o$g1ex)v{_^)`|^`^_^"
      "d_bf^)rd^a^_^l^(x$.ja^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^^^g^nb`^b^n'5]$3;m}'3{_)$y"
      "_*:xl5g%3o2}$3g((fb+<u"},
-    {"M|Mark|Combining_Mark",
+    {"M|Mark|Combining_Mark", "",
      "9q&g+`d*v$h^^^_^_^^%ah$krm^%~d_c__^a$^^{x%th$uff^ua^f^`^b$f`$vf$eu^~$q`^o^dg_z`$s^^d___`f^g_w^_`$s^^"
      "ba__``^{_`^h`$s^^e^`^`q_sc^`$s^^d___`d`g_{^$vb``^af^$cb$r^^d^`^ad_h_z`$s^^d^`^ad_h_l^ia$r_^d^`^af^g_"
      "z`%_^ac^^^eo_$x^_die%{^_fhd%b_x^^^^^a_$lq^_bh^$_f^%}qtaa`^`_d`aji^^ga7t`>yay`z_{_${}f^$h`^^&l_$]^&mi"
@@ -97,7 +98,7 @@ inline constexpr unicode_property unicode_categories[] = {
      "n&aj%~l*ol*dc^__a^^^_'bd_d`^yg$cd^ae^fh$im(ye(ze^e%ks^k&qc`^^_^d^^$}b^_^b-daf_^^$kd`bt^(4h^cl/$co%4k"
      "b$vd$%y^^$rda%j^h_74f_'=j$i_t2}b`cee_d{a'i`%%d$ra$me^k^sb^l$/]d^n_d^_^b%}^'ud.^^$xa1}a*m_*b^_^d_b^0}"
      "d&dd$$7/z*_"},
-    {"Mn|Nonspacing_Mark",
+    {"Mn|Nonspacing_Mark", "",
      "9q&g+`b*x$h^^^_^_^^%ah$krm^%~d_c__^a$^^{x%th$uff^ua^f^`^b$f`$vf$eu^}$r^^^aea^`dg_z^$u^aae^q_w^__$t^a"
      "_a__``^{_`^h_$t^ab^_a^q_sc^^$u^_^^ae^d_h_{^$x^i^$m^`^$r^^`b`^ad_h_z^$u^_^c^b_q_y_$t_aae^q_z^%a^d`^^%"
      "s^_die%{^_fhd%b_x^^^^^$rk^b^_bh^$_f^&]a^c^___v_a`maj^__c^l^7t`>y`z_{_{_${_^de^_hf^$h`^^&l_$]^&m`a_f^"
@@ -107,53 +108,53 @@ inline constexpr unicode_property unicode_categories[] = {
      "_$t_`^$`d`b%_cj^^^^^k_%ne_`^^t^%mc^^a_^_*]ac_^_x_%ne_^^_&a^^^_c^^%~^^^_a^b*rf^_*o_^^a^'ea__a^}g$cc_a"
      "e^fc_`$ij^_(y^^`^^(|d^c^^%ks_d^_^_&qc`^^_^d^^%a_`^^^-d_h_$obb^^^t^(4h^cl/$ci``%4kb$vd$%y^$za%j^74s_'"
      "=j$i_t3]`ne_d{a'i`%%d$ra$me^k^sb^l$/]d^n_d^_^b%}^'ud.^^$xa1}a*m_*b^_^d_b^0}d&dd$$7/z*_"},
-    {"Mc|Spacing_Mark",
+    {"Mc|Spacing_Mark", "",
      "%.z^$r^_`ea^_$m_$u`c___g^$f^$u`$}^$u`e^^_$p_$u^^^c___g^&]_^_``^`g^$d`$xa$x_$u^^b__^_f_y^k_$u`b`^`g^$"
      "e_%d`ceo_,u_$z^(^_a^c^__v_g`_dr__c_^g`$7u^{^&x^de^_-ca_`a_^c)q_$u^^^f^^_ec'f^$k^b^^b^_$x^{^a__^$w^_`"
      "^^`_$kee_(^^r^('s_$'*b__^%q_$mm'c_$j^$k_a__`&e___u^$h^^^&d^__b^)~_^_^_^^=<n^^^&v^$h`a_&j^u_$v^$k`f_j"
      "^%v``_^^(]`|_$u_^a___`f^g_%m`d^_^^a^_^^%~`e_`^&a`c^^a_^)~`ca_^&h`e_^^&d^^_c^&^^^_a^*t`f^*fc^_a^_^^^'"
      "c`eaa^%m^z_$y^(|^`^^^(z^k^&a^d^_^)fba_^^-g_i^$k_e_^^47e`&9m$r&__=(v_cc"},
-    {"Me|Enclosing_Mark", "$)a_(>c^$5_a^`$*<n`"},
-    {"N|Number",
+    {"Me|Enclosing_Mark", "", "$)a_(>c^$5_a^`$*<n`"},
+    {"N|Number", "",
      "$kg&o_b^_`$1jg&}g(yg/ag&mgac&cg&mg&mg_c&ej&jged&^g&_ddp&dg%yg&mg%_q*{g%_g8bq<|`*^gcgsg+yg&wh'zgcg(ig"
      "%og&}gcg$%w^`ccg(y$n_b8i$w%gs5o{$/v^9z^vfk`-`a'_g{e^l}g$bl$&#ug(og,kc'og$ag(ygsg%og.}g9,qg1n$hi$tn_-"
      "^x$_az^e^&}b(}g>uevd$bf%dbsc'u__m_$i${f$o_{`%db&_eue$dd,uc$kgcg+c|'sg$ea&gd&}{&wg$wg'egdq*jg-_g&mg.]"
      "g&]gcq%ei/ip%vg6mg%oz)tg%_g$qg-og&]r$&j&f3,lg%/{g%og&}g^d2mg*ut-f`<#^g$2mqiq&cv$'r$m%0sg/kg1wg*fg8_f"
      "&wg:f$v^`^a%e$h^l$#gj%<~g"},
-    {"Nd|Decimal_Number|digit",
+    {"Nd|Decimal_Number|digit", "",
      "$kg$5gg&}g(yg/ag&mg&mg&mg&mg&mg&mg&mg&mg&mg%yg&mg%_g+cg%_g$=wg$ag+yg&wg'{gcg(ig%og&}gcg$,$ig6}g$ag(y"
      "gsg%og.}g9,qg$0qg%+cgcg:kg&wg$wg'eg+cg-_g&mg.]g&]gcq%eg/kg&]g6mg%og*eg%_g$qg-og46ug%/{g%og&}g2ug<5wg"
      "%<o$m%0sg/kg1wg*fg<`g'>}g"},
-    {"Nl|Letter_Number", ")'s`%9p$^_a&<a^vfk`$&<ng;+]$p0o^e^&}b+5c&f7+r`"},
-    {"No|Other_Number",
+    {"Nl|Letter_Number", "", ")'s`%9p$^_a&<a^vfk`$&<ng;+]$p0o^e^&}b+5c&f7+r`"},
+    {"No|Other_Number", "",
      "(e_b^_`%0hc._c&o`&|d)jdnf/vg$&tq$(ng1a^$8p^`ccg(ym$d^8i$w%gs5o{$/v^$)ma'_g{e^l}g$bl$&3ec:;v$h$|an_-^"
      "x$_a$.cevd$bf%dbsc'u__m_$i${f$o_{`%db&_eue$dd,uc-i|'sg$ea&gd&}q.bq$.t_/sf<rp<^r7+sd:mt==bqiq&cv(7kf>"
      "h$v^`^a%e$h^l$#gj"},
-    {"P|Punctuation|punct",
+    {"P|Punctuation|punct", "",
      "~`^c^ag_`_w`^^x^^^$^^b^`^g_`^`^7s^e^0uc$d_$n^^^_^_^$g_q_^_j^^`%ca&]^$fk)z`$ql|^*t_g^'a^&o^&p^.m^i^-x"
      "^%s^g_'}l^^$`a%`^%cba_&fc(^^5]f'l^5f^$g_%g`%`_'r`^`$`h,d_)i_&wd^c'u_gdy`&sa$vb$y_${eh^;iueq^j^i{_k_5"
      "raz_$&|k%h_|g.zs$za}_9la^_&g^'d$j^}_i/h`ag_im^i^%{^%s^$&(m_*|`%|^g^&jc.ca%o_$c`^^$l_$j^%zjm_&sa&u_m_"
      "*h^8;g_)ags$^^k^^a^^_'j`^c^ag_`_w`^^x^^^^d/_`6s^$k^/c^8z^(z^|^+]f$a^&gd$}d%ra0t^,i^$]^&{b$ga(pd&d_^a"
      "&ua$k_%haa^j^^`%qc&b^+w_^_&ibg_^^&_^*it&``yj%e^&y`*k^*w`'p^%ue%l`^b%vg)h^%xb$e_5~_%cj(b^$(kb&%m_27h_"
      "&|^$|be^3e`+ta,r^74w^+$bb&%d^<i_"},
-    {"Pc|Connector_Punctuation", "%x^+2~_p^%&5o_u`*^^"},
-    {"Pd|Dash_Punctuation", "$h^$/i^$n^&:h^$%f^%'nc&8l^_^|_a^y^0a^p^&f^$>*w_$`^g^'~^&;e^,i^"},
-    {"Ps|Open_Punctuation",
+    {"Pc|Connector_Punctuation", "", "%x^+2~_p^%&5o_u`*^^"},
+    {"Pd|Dash_Punctuation", "", "$h^$/i^$n^&:h^$%f^%'nc&8l^_^|_a^y^0a^p^&f^$>*w_$`^g^'~^&;e^,i^"},
+    {"Ps|Open_Punctuation", "",
      "$c^$m^|^&>]^^^$>m^%2m^`^$a^$r^l^5s^^^{^$&}^^^^^^^^^^^^^%i^}^^^^^^^^^.{^^^^^^^^^^^^^^^^^^^^^${^^^~^$&"
      "d^^^^^^^v^o^^^^^^^/q^^^^^^^^^`^^^^^^^_^$>'n^)h^z^^^^^^^^^^^^^^^`^n^^^^^(]^$m^|^`^_^"},
-    {"Pe|Close_Punctuation",
+    {"Pe|Close_Punctuation", "",
      "$d^$n^|^&=~^^^$>m^%3v^$r^l^5s^^^{^$&}^^^^^^^^^^^^^%i^}^^^^^^^^^.{^^^^^^^^^^^^^^^^^^^^^${^^^~^$&d^^^^"
      "^^^$g^^^^^^^/q^^^^^^^^^`^^^^^^^__$>'k^)j^z^^^^^^^^^^^^^^^`^n^^^^^(]^$n^|^_^_^"},
-    {"Pi|Initial_Punctuation", "(^^+/q^___^v^&6w^^^a^_^l^`^"},
-    {"Pf|Final_Punctuation", "(n^+/b^`^y^&6w^^^a^_^l^`^"},
-    {"Po|Other_Punctuation",
+    {"Pi|Initial_Punctuation", "", "(^^+/q^___^v^&6w^^^a^_^l^`^"},
+    {"Pf|Final_Punctuation", "", "(n^+/b^`^y^&6w^^^a^_^l^`^"},
+    {"Po|Other_Punctuation", "",
      "~`^`_^^^^_g_`_x^%]^b^k_d^7s^e^0uc$d^$q^_^_^$g_q_^_j^^`%ca&]^$fk)z`$ql|^*t_g^'a^&o^&p^.m^i^-x^%s^g_'}"
      "l^^&g^%cba_&fc(^^5]f9v^&s`%`_'r`^`$`c^a,d_)i_&wd^c'u_gdy`&sa$vb$y_${eh^;o_eeef_a_``h^^^g&-{a^_&g^'d_"
      "a`_^_f^_^^__gb^g_a^^^j_`/q`$t^(p^$&(m_*|`%|^g^&jc.ca%o_$c`^^$l_$j^%zjm_&sa&u_m_*h^9%md_^s^q__a``^ad`"
      "c^^_'j`^`_^^^^_g_`_x^$_^__/_`6s^$k^/c^8z^(z^|^+]f$a^&gd$}d%ra;`^&{b$ga(pd&d_^a&ua$k_%haa^j^^`%qc&b^+"
      "w_^_&ibg_^^&_^*it&``yj%e^&y`*k^*w`'p^%ue%l`^b%vg)h^%xb$e_5~_%cj(b^$(kb&%m_27h_&|^$|be^3e`+ta,r^74w^+"
      "$bb&%d^<i_"},
-    {"S|Symbol",
+    {"S|Symbol", "",
      "$_^c^m`|^^^x^^^$^b^__^^a_^`^{^|^0maikbd^^^n&l^k_&g^'`^*y`&m`_^__)_^g^p_*f^d_']^-r_c_*d^&u^&ye&{^)`^$"
      "d^(x^(t`l^^`_cq^^^^^&|e^c^_ba(x_9ag8f^-v^-m^'r$]-jgff$']^^`h`j`j`j_%^^j^$b`j`p$]$y_^a^_g^^`bc^^^^^^a"
      "^h_abba^^$u_a._az_*nsh%j%gs5a$g$l_|g.zs$za}_.]_'_)vc-n_$iw^%ri)gwma^j_i^r_c_%t_*b_ag}$af^m|h{e^l}g$b"
@@ -161,47 +162,28 @@ inline constexpr unicode_property unicode_categories[] = {
      "w_4j^7z_,le%*e^%+rz7){ab^8;k^'&z*_g``/yctln%x&k$w*eg$b_$wb`s_d{a$xr$}`^(m%p<u^v^|^v^|^v^|^v^|^v^$w2_"
      "$ra$me^k^_$:_^/t^%3y^`^&t^0d_*}$ga%}il_l^l^$`t'v$szj$gafd_kc'o$#~`n`j`)kcia^lia$segc$ce{_ia_kf$b-aek"
      "_j`h`$t^^am_iagd'h^%ug^"},
-    {"Sm|Math_Symbol",
+    {"Sm|Math_Symbol", "",
      "$f^m`$x^^^$h^a^$`^|^9o^2n`*$n^j^$b`j`'`^$bbc^%]bb_a^_^_^d^|__^^^|*{}_%s^{v$cc0x^f^$qe&f^,{b_|gm*o&zs"
      "$za}_*q$kr_c$><_^;e^^`'y^m`$x^^^&z^ca&5r_$;#]^%%y^v^|^v^|^v^|^v^|^v^))m_%5gf"},
-    {"Sc|Currency_Symbol", "$_^&ta$+~^&r^1s_1s_d^*d^*v^4`^%3h^%-]$]$+.}^:$v^&c^'o^)l_`_+3sa$;0a^%3}^"},
-    {"Sk|Modifier_Symbol",
+    {"Sc|Currency_Symbol", "", "$_^&ta$+~^&r^1s_1s_d^*d^*v^4`^%3h^%-]$]$+.}^:$v^&c^'o^)l_`_+3sa$;0a^%3}^"},
+    {"Sk|Modifier_Symbol", "",
      "%w^^^%`^c^a^`^2haikbd^^^n&l^k_$,u^))u^^`h`j`j`j_'0__$&:jtf_&^_$#u^k_83kn=d^^^'w^%,4zb"},
-    {"So|Other_Symbol",
+    {"So|Other_Symbol", "",
      "'{^_^a^^^$#v^*y_&v_)_^g^p_*f^2b^-~^&yc^^&{^)`^$d^.n`l^^`_cq^^^^^&|e^c^_ba(x_9ag8f^8e^'r$]-jgff$0n_^a"
      "^_g^^_cc^^^^^^a^h_k^^_^^$u_fb_a^_^_^d^|__^^^|*{eaq_d_%j^{v$cc%ash%j%gs(j^f^$qe&f^*g$g$g${*o2_$kr_c$b"
      "_'_)vc-n_$iw^%ri)gwma^j_i^r_c_,{_ag}$af^m|h{e^l}g$bl,k)<{${:*w$r<lag_^^3z`8;^m-vm${_$qe$h`1e^`^a_j_,"
      "df$tn_`^j`^$j$h$7w_4j^$%ie%*e^%+rean7){ab^8;k^'&z*_g``/yctlm%y&k$w*eg$b_$wb`s_d{a$xr$}`^(m%p$*`2_$ra"
      "$me^k^_$:_^&$o^&x^8d$ga%}il_l^l^$`t'v$szj$gafd_kc'o*jb8l`n`j`)kcia^lia$segc$ce{_ia_$y-aek_j`h`$t^^am"
      "_iagd'h^%ug^"},
-    {"Z|Separator", "}^&v^(;t^%2nhz_b^$j^'(s^"},
-    {"Zs|Space_Separator", "}^&v^(;t^%2nh$_^$j^'(s^"},
-    {"Zl|Line_Separator", "+5a^"},
-    {"Zp|Paragraph_Separator", "+5b^"},
-    {"C|Other",
-     "]}%x~j^8]_cad^^^q^.t^$a_$m_`^$rexacns^(s^$k_$v_%~k$v_$l_l^y_^^hb}d%d^'v^e___s^d^^`a_f___ae^a_^b_v_`^"
-     "ca__s^d^_^_^__^^ba__``^da^^dng`^f^`^s^d^_^b_g^`^`_^la_idd^`^e___s^d^_^b_f___`d`a_^b_og_^c``^a`_^^^_`"
-     "_```iab``^a_^c^krbj^`^t^m_f^`^ad_^`^__a_gds^`^t^g^b_f^`^ad_b`^a_g^`ij^`^$n^`^cam_w^`^o`u^f^^_d`^ac^^"
-     "^ecg_`i$uaz$`_^^^b^u^^^t_b^^^d^g_a}%a^$_a$b^$_^l^j$`(y^^b^_.`^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~_}`wc%"
-     "o_c_6t`%rdsfufqij^`^_i%w_gcgck^hc%rd$fb%_g|^iaia^`$e_bh$gawch`$y_$|^z_hcgck_$i_iq%f^'{e$w`l`$yb$f_he"
-     "$fb2u_c_$a_c_e^^^^^^^|_$p^l^k_c^p_`^f^hbwb$lm__x^j`$]k~l'aa6qshr$<g_.eb$h^^b^_$sd_kufd^d^d^d^d^d^d^d"
-     "^&u$]w^%ri)gw%i^%o_&^b$f^%w^%of$k^$%8p`$rf-eq(ke)nq$w`gc$se%_eic&kh{`%g^ha~^$rfk_g_&^uygc_c_cfd^d^$w"
-     "a&u_gc.7qita$l+;q-w_&a$adibbw^b^^^_^_^6a}$ec$n^p^aab^&~a(q`c_c_c_``d^dj__i^w^p^_^l_k$]&rb`a$h`%q^j`^"
-     "$j$i&yz`$llya$_f{b$fb{^$`ak$e's_gc$_a$_a$ce$ohi^l^d^_^h^l^d^_`$oi,bfsgeuc^$e^f%^c_^^$g^_`^_t^%aef$kp"
-     "^_b~`xbx$a$saq_$m^_be^`^z_`agdfd${}$baif$q`z_xbwdaid%i%b$r$nj$nd$iegc$a`ze_)a|^$e^`__mcef~$ie$esw$ay"
-     "qtf%ga$_f$y^bjvdgc$p^oe$bf%y^qho^$j$yd^^^a^l^hc$vbgca^e___s^d^_^b^g___`_^c^bd_d`bhg^^_^^$a^g^^_^^a^g"
-     "^_e_z%u^b{%aeg'{$q_$a$]%^hgcjp$ucgcqyx_lat(l$w%}%lie_^_e^_^{^__ifg%_e_$i_hx%ae%lj%bdg%oe%q$]kgcf^$h^"
-     "kgz`}_s^k%bd^_^$g`^^_^fegcc^_^$`^_^cdgc$gag*evdn^$d`z%n^l$mj>b&]&f^bh(w%8o%|j$&omsg'(nb4b*(d$u$:]3vd"
-     "|^ga%j^gc{_cg%_gg^d^rbp/u$u(y%tbv_v$g%da$tdn${bhdf*8a$d}%z&j,&|a^d^_^+pl^z`_^kae.s%.{&bbj`fdg_a'&w*l"
-     "`/yctlnl$i_tf&k$w*eg$b_%ce&gr%_&qqiqi%pfv&~%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_+q_7slb^l$'m|cc"
-     ")fd^n_d^_^bb$y~^&g$h`k_ga_,k|n$ub^0s$e)g$fa^(s|^se_)qd^a^_^l^(x_m$d%eaga_:`%]%e$x(ua^x^_^^_^^g^a^^^^"
-     "c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^^^g^nb`^b^n$o_*}$ga%}il_l^l^$`g(a$szj$gafd_kc'o$#~`n`j`)kcia^li"
-     "a$segc$ce{_ia_kf$b-aek_j`h`$t^^am_iagd'h^&^$%f$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u=2.e*_*-#]"},
-    {"Cc|Control|cntrl", "]}%x~"},
-    {"Cf|Format", "(`^$/_cs^(s^$l^.g_%i^'%d^%'abwb$lb^g%&:v^*h`'1b^l^,1km$+5ya(3te$$=3s^{%y"},
-    {"Cs|Surrogate", ""},
-    {"Co|Private_Use", "%')q)7e$)05a%/:m_%/:m"},
-    {"Cn|Unassigned",
+    {"Z|Separator", "", "}^&v^(;t^%2nhz_b^$j^'(s^"},
+    {"Zs|Space_Separator", "", "}^&v^(;t^%2nh$_^$j^'(s^"},
+    {"Zl|Line_Separator", "", "+5a^"},
+    {"Zp|Paragraph_Separator", "", "+5b^"},
+    {"Cc|Control|cntrl", "", "]}%x~"},
+    {"Cf|Format", "", "(`^$/_cs^(s^$l^.g_%i^'%d^%'abwb$lb^g%&:v^*h`'1b^l^,1km$+5ya(3te$$=3s^{%y"},
+    {"Cs|Surrogate", "", ""},
+    {"Co|Private_Use", "", "%')q)7e$)05a%/:m_%/:m"},
+    {"Cn|Unassigned", "",
      "=a_cad^^^q^.t^$a_$m_`^$rexach*}^$w_%~k$v_$l_l^y_^^hb$]b)~^e___s^d^^`a_f___ae^a_^b_v_`^ca__s^d^_^_^__"
      "^^ba__``^da^^dng`^f^`^s^d^_^b_g^`^`_^la_idd^`^e___s^d^_^b_f___`d`a_^b_og_^c``^a`_^^^_`_```iab``^a_^c"
      "^krbj^`^t^m_f^`^ad_^`^__a_gds^`^t^g^b_f^`^ad_b`^a_g^`ij^`^$n^`^cam_w^`^o`u^f^^_d`^ac^^^ecg_`i$uaz$`_"
@@ -220,6 +202,8 @@ inline constexpr unicode_property unicode_categories[] = {
      "a_,k|n$ub^0s$e)g$fa^(s|^se_)qd^a^_^l^(x_m$d%eaga_:`%]%e$x(ua^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^"
      "^_^^_a^d^a^a^^^g^nb`^b^n$o_*}$ga%}il_l^l^$`g(a$szj$gafd_kc'o$#~`n`j`)kcia^lia$segc$ce{_ia_kf$b-aek_j"
      "`h`$t^^am_iagd'h^&^$%f$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u=2&v^{%y&w*_%/+}%/:m_%/:m_"},
+    {"C|Other", "gc=Cn",
+     "]}%x~j^$/_cs^(s^$l^.g_%i^'%d^%'abwb$lb^g$8-a+;m$4b^*h`'1b^l^,1km$+5ya(3te$$=3s^{%y%/6w%/:m_%/:m"},
 };
 // clang-format on
 

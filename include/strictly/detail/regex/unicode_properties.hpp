@@ -9,316 +9,231 @@ namespace strictly::detail {
 
 // clang-format off
 inline constexpr unicode_property unicode_flags[] = {
-    {"Any", "]$09+]"},
-    {"ASCII", "]&w"},
-    {"Assigned",
-     "]=a_cad^^^q^.t^$a_$m_`^$rexach*}^$w_%~k$v_$l_l^y_^^hb$]b)~^e___s^d^^`a_f___ae^a_^b_v_`^ca__s^d^_^_^_"
-     "_^^ba__``^da^^dng`^f^`^s^d^_^b_g^`^`_^la_idd^`^e___s^d^_^b_f___`d`a_^b_og_^c``^a`_^^^_`_```iab``^a_^"
-     "c^krbj^`^t^m_f^`^ad_^`^__a_gds^`^t^g^b_f^`^ad_b`^a_g^`ij^`^$n^`^cam_w^`^o`u^f^^_d`^ac^^^ecg_`i$uaz$`"
-     "_^^^b^u^^^t_b^^^d^g_a}%a^$_a$b^$_^l^j$`(y^^b^_.`^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~_}`wc%o_c_6t`%rdsfu"
-     "fqij^`^_i%w_gcgcwc%rd$fb%_g|^iaia^`$e_bh$gawch`$y_$|^z_hcgck_$i_iq%f^'{e$w`l`$yb$f_he$fb2u_c_$a_c_e^"
-     "^^^^^^|_$p^l^k_c^p_`^f^%~^i_x^j`$]k~l'aa6qshr$<g_.eb$h^^b^_$sd_kufd^d^d^d^d^d^d^d^&u$]w^%ri)gw%i^%o_"
-     "&^b$f^%w^%of$k^$%8p`$rf-eq(ke)nq$w`gc$se%_eic&kh{`%g^ha~^$rfk_g_&^uygc_c_cfd^d^$wa&u_gc.7qita$l%'i*&"
-     "]_&a$adibbw^b^^^_^_^6a}$ec$n^p^aab^&~_^^(q`c_c_c_``d^dgb_i^w^p^_^l_k$]&rb`a$h`%q^j`^$j$i&yz`$llya$_f"
-     "{b$fb{^$`ak$e's_gc$_a$_a$ce$ohi^l^d^_^h^l^d^_`$oi,bfsgeuc^$e^f%^c_^^$g^_`^_t^%aef$kp^_b~`xbx$a$saq_$"
-     "m^_be^`^z_`agdfd${}$baif$q`z_xbwdaid%i%b$r$nj$nd$iegc$a`ze_)a|^$e^`__mcef~$ie$esw$ayqtf%ga$_f%]g^_vd"
-     "gc$p^oe$bf%y^qho^$j$yd^^^a^l^hc$vbgca^e___s^d^_^b^g___`_^c^bd_d`bhg^^_^^$a^g^^_^^a^g^_e_z%u^b{%aeg'{"
-     "$q_$a$]%^hgcjp$ucgcqyx_lat(l$w%}%lie_^_e^_^{^__ifg%_e_$i_hx%ae%lj%bdg%oe%q$]kgcf^$h^kgz`}_s^k%bd^_^$"
-     "g`^^_^fegcc^_^$`^_^cdgc$gag*evdn^$d`z%n^l$mj>b&]&f^bh(w%8o%|j$'sg'(nb4b*(d$u$:]3vd|^ga%j^gc{_cg%_gg^"
-     "d^rbp/u$u(y%tbv_v$g%da$tdn${bhdf*8a$d}%z&j,&|a^d^_^+pl^z`_^kae.s%.{&bbj`fdg_e'&s*l`/yctlnl$i_tf&k$w*"
-     "eg$b_(ur%_&qqiqi%pfv&~%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_+q_7slb^l$'m|cc)fd^n_d^_^bb$y~^&g$h`"
-     "k_ga_,k|n$ub^0s$e)g$fa^(s|^se_)qd^a^_^l^(x_m$d%eaga_:`%]%e$x(ua^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^"
-     "^^^^_^^_a^d^a^a^^^g^nb`^b^n$o_*}$ga%}il_l^l^$`g(a$szj$gafd_kc'o$#~`n`j`)kcia^lia$segc$ce{_ia_kf$b-ae"
-     "k_j`h`$t^^am_iagd'h^&^$%f$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u=2&v^{%y&w*_%/+}%/:m_%/:m"},
-    {"Alphabetic|Alpha",
-     "$|wcw$j^g^a^bt^|^0maikbd^^^%o^zo^__a^^c^^`^^^q^%l^'`e'{^$a_^c$d$bk^^^_^_^^exaazhb$s^dk&]^eaea`g`_^m$"
-     "kj%~u~f_a^bu_ppvdhbu^dd^e$egi`dc%e^m^`aljp^e___s^d^^`a`e____^^e^a_^bi_g^a`^ca__s^d^_^_^_aba___a^da^^"
-     "nch`^f^`^s^d^_^b`f^`^_`^laraa`^e___s^d^_^b`e____f_a_^bj^m_^c``^a`_^^^_`_```iab``^``^c^$cj^`^t^m`e^`^"
-     "`e_^`^__aya^e^`^t^g^b`e^`^`e_b`^aj`ij^`^$d_e^`^`^^badbsc^`^o`u^f^^_dec^^^eo_j$ubdc^$n_^^^b^u^^^p^`_b"
-     "^^c^ka}^$ze^$_apam^$_$~$r^^_bm${ga_$a^^b^_$f^,x^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~$`mm%o_c`5e_n^wb%d`h"
-     "dqhriqij^`^_i$o_pk^a^$~%rd$fb%_g|^iaft{_bh$gaw$qya$z_q$m^t_h`$l$o^l^e$n$e_ag$g^hk$rs`g$__hb$f_`$da^c"
-     "^_`^b(sp$]h+c_c_$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^d&k^j^mj%~^a^_g^^`bc^^^^^^a^h_abba^n$d:|$o$<i)vca`"
-     "_i$a^^b^_$sd^mtfd^d^d^d^d^d^d^d^}$j^0x`vfdb_ba%oc`^%s^ab$f^%wn}$km2_)<{${:*t$~$i_*|`mg_q$jbe`&h$bf_&"
-     "^_%kqr^~u$oi%]^^$gc`^^`g~b$^jz`$n^il^mmgb^$rfkot`%^^^^^u`_m_ahc_c_cfd^d^$f^kc&rr.7qita$l+;q-w_&a$adi"
-     "bbi^j^b^^^_^_^&c~-to${_$q$ci&kb^&~$_wcwh%r`c_c_c_`$^i^w^p^_^l_k$]&r%^$p*zz`$l$j}j{b$fb{_$_ae^b$e'so$"
-     "_a$_a$ce$oih^l^d^_^h^l^d^_`$oi,bfsgeuc^$e^f%^c_^^$g^_`^_tgtf|$|p^_gsgwcw$a$sc_${a^_be^`^z$ez`z$^e^yx"
-     "$qgsgpjo&e%b$r$nj$nj$c$]y`^bt*i$e^_`_mc$m``zg^es$eo$irxtf%_$fbg$tf^jvt$nnae$^`^f${^af_g^^^$^o^$]_^ca"
-     "$yd^^^a^l^gd$tta^e___s^d^_^b`e____`^c^bdyg^^_^^$a^g^^_^^a^_`^^^$g$}^`^aq`{$}__^^(k$q_dvc$]$z^^`^$v$q"
-     "_^%`x_krd(l$t&^${|e_^_e^_^{^____a%ve_$i_c^^^_x$n_gn%ab^o%b&^e%q~|f^$h^d^^$l{_s^k%bd^_^$g`^^_^`^^__uc"
-     "^_^$`^_^a^^t$g*stfn^$d``&f^%h>a&]&fn(w%8o%zl$&oncv'(nb4b*(d$j$:h3vd|n%hn{o$kma|rbp/u$h)d${}v_v$g%da$"
-     "tdn${_^^idf*8a$d}%z&j,&|a^d^_^+pl^z`_^kae.s%.{&bbj`fdga^)+^%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]"
-     "_v^v^|^v^|^v^|^v^|^v^e$=e|cc)fd^n_d^_^bb$y~^&g$hgdm^,l{o$g1ey)u{_^)`|^se_)qd^a^_^l^(x$v%]`^`^$*ka^x^"
-     "_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^^^g^nb`^b^n5mwcwcw&;{$3;m}'3{_)$y_*:xl5g%3o2}$3g(("
-     "fb+<u"},
-    {"Lowercase|Lower",
-     "%zw$j^g^a^$_u^e^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^_^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^`_^^^_^`_a^_^``_^_^^^^^_^^_^^_^`^^^___`c^_^_^^^^^^^^^^^^^^^^_^"
-     "^^^^^^^^^^^^^^^^__^^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^d_^__^^a^^^^^^^^%^_$"
-     "^d_{b%y^$f^^^`^_ao^x$^^_``^^^^^^^^^^^^^^^^^^^^^^^b^^_^__$n$k^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^f^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^^^^^^^^^_^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^$k$d&#|$f^a9ic%+_f^^&l(s$|^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^f^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^fecgeeeecgeeeek_eeeeeeb^_c^``^_ea__eeg`^_&p^j^mj&d^`_`^x^a^a^__eaa^~ma"
-     "^;xw$=w$k^^`_^^^^^^a^^_^e`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^_d^^^a^i$a^^b^$'2r^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^p^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^`&|^^^^^^^^^^^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^g^^^^_^^^"
-     "^^^^^^a^^^_^^`^^^^^^^^^^^^^^^^^^^^b^b^^^^^^^^^^^^^^^a^^^_^^^^^^^^^^^^^^^ra^^^`;b$f^kc%i8+udib$&hw$+b"
-     "$c']$_'ph^l^d^_0f^_`^$e^f$,x$n&ts&#o}9>w}$vv>)owwd^owwwa^^^d^hwwwwwwwwwwwwwwwwwyyv^cwv^cwv^cwv^cwv^c"
-     "^^$=eg^qcc*t$y%,o$]"},
-    {"Uppercase|Upper",
-     "$|w%~t^d~^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^`_^^^_^`_a^_^``_^_^^^^^_^^_^^_^`^^^_`^d^_^_^_^^^^^^^^^^^^^^^_^^^^^^^"
-     "^^^^^^^^^^_^_^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^d_^__^^a^^^^^^^^+n^^^`^e^c"
-     "^^`^^^_^n^f$^^_``^^^^^^^^^^^^^^^^^^^^^^^b^_^^__$n$k^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^f^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_^^^^^^^^^^^^_^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^_$a&#~$a^^b^8e%o%+p^c$f_`,k^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^^^f^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^^^^^^^^^^^^^^feecgeeeech^^^^^^^ee%aaiaiaibha*u^a^``_`_^`bc^^^^^^a_ag_b^wmp^;_w$=a$k$k^^`_^^"
-     "^^^^a^^_^e`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
-     "^^^^^^^^^e^^^a^$'4h^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^p^^^^^^^^^^^^^^^^^^^^^^^^^^^&~^^^^^^"
-     "^^^^^^^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^g^^^^_^^^^^^^^a^^^_^^^`^^^^^^^^"
-     "^^^^^^^^^^^^b^b^^^^^^^^^^^^^^^a^^^_^^^^^^^^^^^^^^^^u^:/hw$*|$c']$_'qh^l^d^_$;_$n'rs&#o}9>w}${v>)pwww"
-     "www^^__^___a^ewww_^a_e^dx_^a^b^^`dxwwwwwwwwwww{v~v~v~v~v~^'4p$]%'swcwcw"},
-    {"Cased",
-     "$|wcw$j^g^a^bt^|^(v^aa)a_$^d_{b%y^$ea___a^^c^^`^^^q^%l^'`e'{^$af$d%>n$a^^b^_$f^a6w%o_c%+_hb$f_`${(s$"
-     "{+c_c_$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^d&k^j^mj%~^a^_g^^`bc^^^^^^a^ca^_abba^n}`_;^$o$<i)vca`_i$a^^b"
-     "^$'2q$io{&{&]`a^%fqc^`;b$f^kc%i8+udib$%jwcw$)~%i%y$_a$_&kh^l^d^_^h^l^d^_0f^_`^$e^f$*|$nj$n%vsgs%>q${"
-     "9=y${}v_v>(w%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^v^|^v^|^v^|^v^e$=eg^qcc*t$y%+o%]%&swcwcw"},
-    {"White_Space|space", "fbo^%}^w^(;t^%2nhz_b^$j^'(s^"},
-    {"ASCII_Hex_Digit|AHex", "$kgdcwc"},
-    {"Hex_Digit|Hex", "$kgdcwc%/0lgdcwc"},
-    {"Dash", "$h^$/i^$n^&:h^$%f^%'nc$x^$b^l^.m^&)m^_^|_a^y^0a^p^&f^$>*w_$`^g^'~^&;e^,i^"},
-    {"Math",
-     "$f^m`|^z^^^$h^a^$`^|^8k`_^w__`2n`*#b^x`h^`^j^karbhb$|ja^`_abo^a^_g^^_cc^`___^`^c`k^^%]u^c^_a_a}^^c_k"
-     "*{eaq_%s^{x^^u^hd0`_igaca___`bk^^^_cheb_$t^^^zaf`,{${*o2_$kr_c$><_^;dc^^'w^m`z^^^z^^^&z^ca&5r_$;#]^$"
-     "-`%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_+q_$m(<sa^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^"
-     "d^a^a^^^g^nb`^b^n$o_%5gf"},
-    {"Quotation_Mark|QMark", "$]^a^&z^l^+/aev_&8r^0laj`$>/^a(p^a^%s_"},
-    {"Diacritic|Dia",
+    {"Any", "", "]$09+]"},
+    {"ASCII", "", "]&w"},
+    {"Assigned", "gc=L",
+     "]$|wcw$j^g^a^bt^|^0maikbd^^^&xb^e^b_^^&e^'`e)ac$d__`^$r$f_h}$f$^_^%|^^l_d_g`_^k^^^^{x%thlg~f_a``sa^f"
+     "^`^b_lw`_^$d^d_bf$e$u$q`^o^dglm`$s^^d___`f^g__g_g^__`$s^^ba__``^qi`_g`$s^^e^`^`q__iec^`$s^^d___`d`g_"
+     "_h^cg^$vb``^af^krbb$r^^d^`^ad_h__gdf^a$r^^d^`^ad_h__g`^ia$r_^d^`^a^^de`__qd`%_^ac^^^ecg_`$w^_da^dr%n"
+     "^_fhd^g$b$z$ltbh^$_^l^j%iq^mcaa`^`_d`aji^n%t^4|}pg&]^5e_n^w_%gc~aybx_{_${$^^a^^_gcgcw&b_$]^&miaia^`i"
+     "&wh`$]tb__$pg^z_hcgcd^c_$i_iqb$jnf$p{j_g$gkea$_q`lcg$__${eeva^c^_`(y${0`^^`h`j`j`j_^%~^h`h^ln$]k~l_^"
+     "a^_g^^`bc^^^^^^a^h_abba^$o_da6qshr$<g_'_)vca`dd&g^k^%y%h^$i$]w^%ri)gwr_$ebb_`%ra`^%s^'im}$af^m|^1a)<"
+     "{${:*w$r$r_*|`mg%^m|_%_oetf_&^_&n^`^a^tg`g$uae_$moeicoc`^^_hygtjh^}a$jx_ga_b^gg$jki^e__g_at`^`$m^^`_"
+     "_b_^^y_hd`_%}^k_&nh_g0>u)7e2}^g^']~-to${_$qe$g{c$n^p^a'h^^}wcwh&qd^dgb*q`a$h`%q^j`^$j$i)sy$_az^e^$fb"
+     "$_^$kc(}g(x^8zftf$bf%dbsc`^|^&s__m_$i^`^_ba$c`agdf$_`z`$c^y_ai$}dueuevaid,uc$_aegcg|c|_)a|$g`$]f~czg"
+     "|q$ce$vd$o`$psa|__ga$hpg^$]gc`$_k^k^_$g`g`$kkar^^^`^q$rp_^&^^$pibgca$r_^d___`f^g__d`b$~f^^_^^a^b^^^_"
+     "^_e_%koan^_%jq_^fg)fd_}a_%kqigcj$yj^^cgcq$tlam)}m'yp$xc^__a^^^bfg&nd_d^^^^yg$cd^jfh$ip^b%vg%oe&p^kg$"
+     "pe^e^bgz`_}s^k&qc`^^_^d^^eg$kb^_^beg$qg*xcd_^^$kd`z%~$mj^$%a&f^b&%m_$&|ncl/$cy%/{ga_%ig$ac$uma_gg^d2"
+     "jj*ux(g^^$rda%h^^^h__`74`e'&s*l`/yctlnl$i_tf&k$w*eg$b_(ur%_&qqiqi%pfv;u^v^|^v^|^v^|^v^|^v^g7slb^l$/]"
+     "d^n_d^_^b%}^'udfgb^-g^$xkb^1mk*c_^ga^)t^_^d_b^0tm&ddbga_:`%]%e$x/w_*}$ga%}il_l^l^$`g(a$szj$gafd_kc'o"
+     "$#~`n`j`)kcia^lia$segc$ce{_ia_kf$b-aek_j`h`$t^^am_iagd'h^&^$$2's^{%y&w*_%/+}%/:m_%/:m"},
+    {"Alphabetic|Alpha", "gc=L",
+     ";r^zj3}k^^^_^_^^%ah$kj^dm^%~daa__a^$^^{m&]h%~_`f^`^a&a^$wi`dcq$q__l^_b`g_z`$ud____g^g_z`$uba___a^{_`"
+     "^h`$ue^`^_r_s`a`$ud____f_g_{^$vb``^`g^$cb$td^`^`e_h_z`$ud^`^`e_h_l^ia$ud^`^`g^g_z`%dc^^^eo_$x^_do^%|"
+     "^_c^_m^'xpfh^$_&ei^^_ataa`^`_d`aji^^ga$6o`~_{_{_{_$}p(o_$]^&miaf)ob$tg_q%c_h`$lb$kl$w`{f__$th$mp/a$]"
+     "<v$^_a:|$o%.m}2f^vfk`$&9be$]_%_g+_^e^tb%q_$mm^^$t^$abyi$ha$ki$`^$~ki^e_$h`$m^^`__b^$gbb^)~e8+h^$5b$p"
+     "0o^e^$fb%ob$5l`^_ba:ca$|^,l_%f`*r`$pk$h_h`$hff^$x`$_io_$t`$kjk_%uf_^c^_^'rgta$ud____g^g_%mf^^_^^a^_&"
+     "^j^`&ao)~d_dz_%kl^^&ah&^k*pj*fc^___`^^^'cd_ca^yg$eb^aoh$ik({e(ze^d%ls^k&qc`^^_^`^^`^$}b^_^a-eaf_^^$k"
+     "d``$*v&f3+|n&9i^^$rda%v__`74b^,1jd^n_d^_^b%}^$6r^_^d_b^4l^%&owcwcw"},
+    {"Lowercase|Lower", "gc=Ll",
+     "(]^l^1vfd_{b%y^$o^&4t^&*v$zj^$]$`7f^j^mj)dm;}w%$]_$':m_)c^&wa`_<maf^;8i^_`^$e^f%%(x$y"},
+    {"Uppercase|Upper", "gc=Lu", "+>gm;sw'.9iwcwcw"},
+    {"Cased", "gc=LC",
+     "(]^l^1vfd_{b%y^$o^&4t^&*v$zj^$]$`7f^j^mj(v};c$o%$]_$':m_)c^&wa`_<maf^;8i^_`^$e^f%%(x$y'1cwcwcw"},
+    {"White_Space|space", "gc=Z", "fb&n^"},
+    {"ASCII_Hex_Digit|AHex", "", "$kgdcwc"},
+    {"Hex_Digit|Hex", "", "$kgdcwc%/0lgdcwc"},
+    {"Dash", "gc=Pd", "+6j^$b^l^.m^"},
+    {"Math", "gc=Sm",
+     "%w^<|`_^w___*2w^x`h^}au_k_$|ja^`_abo^a^_g^^`bc^`___^`^c`abb%db_a^_^_^^^b__a_ao__^^^d^^c_+oa'}_^^u^n^"
+     "0`_ifbbb___`bk^^^_cu_$t^^^zaf_-__|g.zs$za}_%$&b^^^a^)d^^^%$(|%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^"
+     "-]_v^v^|^v^|^v^|^v^|^v^e_$m(<sa^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^^^g^nb`^b^n"},
+    {"Quotation_Mark|QMark", "", "$]^a^&z^l^+/aev_&8r^0laj`$>/^a(p^a^%s_"},
+    {"Diacritic|Dia", "",
      "%w^^^%`^c^a^__1x't^ebcn_a^f_*lb)b^$r$h^^^_^_^^&zea_&}_a_``$~x%th$uh$]_&ue$dgmy$x^m^`ay^%c^m^&e^m^&e^"
      "m^$j`$w^m^d^&n^&e^m^&e^m^&d_m^&s^&f^ic^^&b^jb%d_x^^^^^a_$}`^_$y^&g^^_$c_abvd^^g_7v`>{_{^'ihf^-d`+q^q"
      "e_^$kl_h`l_i%a^l^$af$q_$u^h_$}_${c%kva^c^_`$m$z$k$_bi$`h0`^^`h`j`j`j_&0k`,h^1{c&`a%x^$&3g^i_^^y_%k_k"
      "$]&]`&]^c_i^$`^'l^xo$ta$_^%x^i^$_^'j`$|a$n^%}bf`&w_8+e^9rm*}^^^$j^$h_$~^9m^$)xc^$e^f5v`a^'z_3xc$a^wb"
      ".s^_`%_h$la(s^$d^%a_&o_$y^%e^f`&__(e_%i_m^ud`b%r`^_j_%x^`^&r_*j_&u^&m_&j^*|_*q_a^'q^%l^o^%j^/j^*q^^_"
      "%j^$|^-p_t^(4ol/$t^%4kb$vd3q_3_n%i_4(ya^d^_+,l$i_t3]``cee_d{a&<e$y(ud.^^$xa9o_8sd&d`^`"},
-    {"Ideographic|Ideo",
+    {"Ideographic|Ideo", "",
      "/<q_vfk`$#j)<{${9$k:=a-w_&a$&0e^jbf*8a$d}%z&j,2d.s76{$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
-    {"Unified_Ideograph|UIdeo", "0>o)<{${9$k;)__^^^_g^^^^__`%1.m$3;m}'3{_)$y_*:xl5g'7w((fb+<u"},
-    {"ID_Start|IDS",
-     "$|wcw$j^g^a^bt^|^0maikbd^^^&xb^__a^^c^^`^^^q^%l^'`e'{^$a_^c$d%`xaa$h$f$^_^%|^^l_d_g`_^m^^{z%rh^u~f_a"
-     "^bsa^f^`^tvdhbu^dm$e$u$q`^o^dglmae___s^d^^`a`^m^j_^`k_g^eca__s^d^_^_^_|a^^p`mf^`^s^d^_^b`^o^l_t^he__"
-     "_s^d^_^b`^{_^`l^n^^c``^a`_^^^_`_```is^$oe^`^t^m`^w`^___{^ae^`^t^g^b`^{`^_l_nf^`^$d_^m^b`e`ucbo`u^f^^"
-     "_d$u$k^_id$u_^^^b^u^^^g^_f^_b^^ra}^$ze^$_xb&j$fq^mcaa`^`_d`aji^n$a^^b^_$f^,x^a_d^^^a_$d^a_~^a_d^^^a_"
-     "l^$t^a_$~$`mm%o_c`5e_n^wb%d`hdojpkokj^`l$o$^^a^$~%rd$d^^b%_g|$l{_bh$gaw$qtf$p%k^%v$jne$q{j_g$gw$_$d`"
-     "g$__hb$f_`$da^c^_`^b(s${+c_c_$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^d&k^j^mj%~^a^_g^^_cc^^^^^^m_abba^n$d%"
-     "9x)vca`_i$a^^b^_$sd^mtfd^d^d^d^d^d^d^d3c`vfdb_ba%oab^%s^ab$f^%wn}$km2_)<{${:*t$~$i_*|`mg_q$jm|_%i$bf"
-     "_&^_%kqn^`^a^tz$ok$m$yc`^^_hygtvzd$jy^mb^ggb^$dt`^eqt`^`$m^^`__b_^^^u`_hd`ic_c_cfd^d^$f^kc&jz.7qita$"
-     "l+;q-w_&a$adibb^^g^j^b^^^_^_^&c~-to${_$q$ci&kb^&~$_wcwh%r`c_c_c_`$^i^w^p^_^l_k$]&r%^$p*zz`$l$j}j{b$a"
-     "g{_$_ae^b$e'so$_a$_a$ce$oih^l^d^_^h^l^d^_`$oi,bfsgeuc^$e^f%^c_^^$g^_`^_tgtf|$|p^_gsgwcw$a$sc_${^la^`"
-     "^z$ez`z$^e^yx$qgsgpjo&e%b$r$nj$nj$_$ayft*i$ec_mc$szg^es$eo$irxti$p$t__^j$h}vw$_z^_^e$^`^i$kkar^^^$^o"
-     "^vp_$zd^^^a^l^gd$j$ae___s^d^_^b`^o^ib{g^^_^^$a^^v^^^$g$poaq`{$kq_^^(k$j$da$_$kq^$v$fj^%`x$`d(l$g&k${"
-     "|e_^_e^_^ul^^^%we_$bm^^^y^g$cd^r^h$ip^o%b(z~|f^$`n^$l{&gd^_^$ar^vc^_^}k^t$g*spl^^j^$]&s^%h>a&]&fn(w%"
-     "8o%zl$&oncv'(nb4b*(d{$:y3vd|n%hn{o$kma|rbp/u$h)d${}v_v$g%db^$}j${_^^kbf*8a$d}%z&j,&|a^d^_^+pl^z`_^ka"
-     "e.s%.{&bbj`fdg)+c%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^v^|^v^|^v^|^v^e$=e|cc*t$y'g$hgdm^,l"
-     "{o$g1ey)u{_^)`|^`^_^d_bf_)qd^a^_^l^(x$v%]d^$*ka^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^"
-     "^^g^nb`^b^n'5]$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
-    {"ID_Continue|IDC",
-     "$kgdwa^^w$j^g^^^_^bt^|^0maikbd^^^n&l^__a^^cb^^^q^%l^'`^b_'{^$a_^c$de$h^^^_^_^^exaazhb%ca&]^e_g^p_^m$"
-     "v_%~k$qa^_^_$ioyahbu^dd%d^&x_g^p^e___s^d^^`a_f___ae^a_^b_ig^^^_`^ca__s^d^_^_^__^^ba__``^da^^dmh`^f^`"
-     "^s^d^_^b_g^`^`_^la_gfd^`^e___s^d^_^b_f___`d`a_^b_g^^m_^c``^a`_^^^_`_```iab``^a_^c^kgmj^`^t^m_f^`^ad_"
-     "^`^__a_gma^e^`^t^g^b_f^`^ad_b`^a_g^`ij^`^$n^`^bbadb_ggc^`^o`u^f^^_d`^ac^^^ecg__j$ubl^g$b_^^^b^u^^^t_"
-     "b^^^d^g_a}^t_cgh^^^^^ag^$_aq^o^$_f^$t%cc%g_$a^^b^_$f^,x^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~_`ffkmm%o_c`"
-     "5e_n^wb%d`hdsfshqij^`^_i%m`^a__g~`^hc%rd$fb%_g|^iaig$c_bh$gawch$`ya$z^z_hcgj^ek^|_iq%f`gnfi&ki$seg`$"
-     "l_hb$f_`m`^$bb2u_c_$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^dl_$l_p^y^j^mj$nja^`in^a^_g^^_cc^^^^^^m_abba^n$"
-     "d%9x)vcfi$a^^b^_$sd^lufd^d^d^d^d^d^d^d^}2d`vl^b_ba%o_d^%xb$f^%wn}$km2_)<{${:*t$~$i_*|`yq$kag^&j$`f_&"
-     "^_%kq$ra^p$oi%_ggcu`^^$l_$_iz`$|khc|^$rfk_gct`%bu`_m_bgc_c_cfd^d^$f^kc&r^__gc.7qita$l+;q-w_&a$adibbi"
-     "^j^b^^^_^_^&c~-to${_$q$ciammm`_u`}b^&~pgdwa^^wg%s`c_c_c_`$^i^w^p^_^l_k$]&r%^$p']^&yz`$ll^|}j{b$fb{_$"
-     "_ae^b$e's_gc$_a$_a$ce$oih^l^d^_^h^l^d^_`$oi,bfsgeuc^$e^f%^c_^^$g^_`^_tgtf|$|p^_gsgwcw$a$sc_${a^_be^`"
-     "^z_`a^}z`z$^e^{v$qgsgpjo&e%b$r$nj$nj$cegc$a`b^t*i$e^_`_mc$m$^g^e~|s$erxtf%`|mf$wd^jvdgc$p^gaae$__^f%"
-     "^aa^j^^$^o^$`ca$yd^^^a^l^gd$vbgca^e___s^d^_^b^g___`_^c^bd_d`bhg^^_^^$a^g^^_^^a^ej_z%dbgaa{%_^^eg'{$q"
-     "_ftc$]$|`^hg$a$tdgcqyx_lagcd(l$v%~%cre_^_e^_^{^__fig%_e_$i_e^_x$ze^e%c`^o%b&^e%q~lgcf^$h^flgu{_s^k%b"
-     "d^_^$g`^^_^fegcc^_^$`^_^cdgc$gag*etfn^$d`bjh%n^%h>a&]&fn(w%8o%zl$&omsg'(nb4b*(d$u$:]3vd|^gc%h^gc{_bh"
-     "$rfaigfrbp/u$h`g(y${}v_v$g%da$tdn${_^_hdf*8a$d}%z&j,&|a^d^_^+pl^z`_^kae.s%.{&bbj`fdg`_'-zg2e$i_t2}b`"
-     "cee_d{a'i`0^%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^v^|^v^|^v^|^v^e_$m2_$ra$me^k^sb^l$'m|cc)"
-     "fd^n_d^_^bb$y~^&g$h`k_ga^,l|n$u0y$e)g$f(x|^se_)qd^a^_^l^(xhd$d%eag$*]a^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^"
-     "_^^^^^^^^^^_^^_a^d^a^a^^^g^nb`^b^n&2kg$%g$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u=2.e*_"},
-    {"XID_Start|XIDS",
-     "$|wcw$j^g^a^bt^|^0maikbd^^^&xb^_``^^c^^`^^^q^%l^'`e'{^$a_^c$d%`xaa$h$f$^_^%|^^l_d_g`_^m^^{z%rh^u~f_a"
-     "^bsa^f^`^tvdhbu^dm$e$u$q`^o^dglmae___s^d^^`a`^m^j_^`k_g^eca__s^d^_^_^_|a^^p`mf^`^s^d^_^b`^o^l_t^he__"
-     "_s^d^_^b`^{_^`l^n^^c``^a`_^^^_`_```is^$oe^`^t^m`^w`^___{^ae^`^t^g^b`^{`^_l_nf^`^$d_^m^b`e`ucbo`u^f^^"
-     "_d$u$k^^jd$u_^^^b^u^^^g^^g^_b^^ra}^$ze^$_xb&j$fq^mcaa`^`_d`aji^n$a^^b^_$f^,x^a_d^^^a_$d^a_~^a_d^^^a_"
-     "l^$t^a_$~$`mm%o_c`5e_n^wb%d`hdojpkokj^`l$o$^^a^$~%rd$d^^b%_g|$l{_bh$gaw$qtf$p%k^%v$jne$q{j_g$gw$_$d`"
-     "g$__hb$f_`$da^c^_`^b(s${+c_c_$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^d&k^j^mj%~^a^_g^^_cc^^^^^^m_abba^n$d%"
-     "9x)vca`_i$a^^b^_$sd^mtfd^d^d^d^d^d^d^d3c`vfdb_ba%oc`^%s^ab$f^%wn}$km2_)<{${:*t$~$i_*|`mg_q$jm|_%i$bf"
-     "_&^_%kqn^`^a^tz$ok$m$yc`^^_hygtvzd$jy^mb^ggb^$dt`^eqt`^`$m^^`__b_^^^u`_hd`ic_c_cfd^d^$f^kc&jz.7qita$"
-     "l+;q-w_&a$adibb^^g^j^b^^^_^_^&c~'`c)ko${_$q$cg&n^^^`^^^^^^^^&u$_wcwh$s_|`c_c_c_`$^i^w^p^_^l_k$]&r%^$"
-     "p*zz`$l$j}j{b$ag{_$_ae^b$e'so$_a$_a$ce$oih^l^d^_^h^l^d^_`$oi,bfsgeuc^$e^f%^c_^^$g^_`^_tgtf|$|p^_gsgw"
-     "cw$a$sc_${^la^`^z$ez`z$^e^yx$qgsgpjo&e%b$r$nj$nj$_$ayft*i$ec_mc$szg^es$eo$irxti$p$t__^j$h}vw$_z^_^e$"
-     "^`^i$kkar^^^$^o^vp_$zd^^^a^l^gd$j$ae___s^d^_^b`^o^ib{g^^_^^$a^^v^^^$g$poaq`{$kq_^^(k$j$da$_$kq^$v$fj"
-     "^%`x$`d(l$g&k${|e_^_e^_^ul^^^%we_$bm^^^y^g$cd^r^h$ip^o%b(z~|f^$`n^$l{&gd^_^$ar^vc^_^}k^t$g*spl^^j^$]"
-     "&s^%h>a&]&fn(w%8o%zl$&oncv'(nb4b*(d{$:y3vd|n%hn{o$kma|rbp/u$h)d${}v_v$g%db^$}j${_^^kbf*8a$d}%z&j,&|a"
-     "^d^_^+pl^z`_^kae.s%.{&bbj`fdg)+c%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^v^|^v^|^v^|^v^e$=e|c"
-     "c*t$y'g$hgdm^,l{o$g1ey)u{_^)`|^`^_^d_bf_)qd^a^_^l^(x$v%]d^$*ka^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^"
-     "^^^_^^_a^d^a^a^^^g^nb`^b^n'5]$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
-    {"XID_Continue|XIDC",
-     "$kgdwa^^w$j^g^^^_^bt^|^0maikbd^^^n&l^_``^^cb^^^q^%l^'`^b_'{^$a_^c$de$h^^^_^_^^exaazhb%ca&]^e_g^p_^m$"
-     "v_%~k$qa^_^_$ioyahbu^dd%d^&x_g^p^e___s^d^^`a_f___ae^a_^b_ig^^^_`^ca__s^d^_^_^__^^ba__``^da^^dmh`^f^`"
-     "^s^d^_^b_g^`^`_^la_gfd^`^e___s^d^_^b_f___`d`a_^b_g^^m_^c``^a`_^^^_`_```iab``^a_^c^kgmj^`^t^m_f^`^ad_"
-     "^`^__a_gma^e^`^t^g^b_f^`^ad_b`^a_g^`ij^`^$n^`^bbadb_ggc^`^o`u^f^^_d`^ac^^^ecg__j$ubl^g$b_^^^b^u^^^t_"
-     "b^^^d^g_a}^t_cgh^^^^^ag^$_aq^o^$_f^$t%cc%g_$a^^b^_$f^,x^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~_`ffkmm%o_c`"
-     "5e_n^wb%d`hdsfshqij^`^_i%m`^a__g~`^hc%rd$fb%_g|^iaig$c_bh$gawch$`ya$z^z_hcgj^ek^|_iq%f`gnfi&ki$seg`$"
-     "l_hb$f_`m`^$bb2u_c_$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^dl_$l_p^y^j^mj$nja^`in^a^_g^^_cc^^^^^^m_abba^n$"
-     "d%9x)vcfi$a^^b^_$sd^lufd^d^d^d^d^d^d^d^}2d`vl^b_ba%o___`^%xb$f^%wn}$km2_)<{${:*t$~$i_*|`yq$kag^&j$`f"
-     "_&^_%kq$ra^p$oi%_ggcu`^^$l_$_iz`$|khc|^$rfk_gct`%bu`_m_bgc_c_cfd^d^$f^kc&r^__gc.7qita$l+;q-w_&a$adib"
-     "bi^j^b^^^_^_^&c~'`c)ko${_$q$cgcmmm`_u`~^^^`^^^^^^^^&upgdwa^^wg%s`c_c_c_`$^i^w^p^_^l_k$]&r%^$p']^&yz`"
-     "$ll^|}j{b$fb{_$_ae^b$e's_gc$_a$_a$ce$oih^l^d^_^h^l^d^_`$oi,bfsgeuc^$e^f%^c_^^$g^_`^_tgtf|$|p^_gsgwcw"
-     "$a$sc_${a^_be^`^z_`a^}z`z$^e^{v$qgsgpjo&e%b$r$nj$nj$cegc$a`b^t*i$e^_`_mc$m$^g^e~|s$erxtf%`|mf$wd^jvd"
-     "gc$p^gaae$__^f%^aa^j^^$^o^$`ca$yd^^^a^l^gd$vbgca^e___s^d^_^b^g___`_^c^bd_d`bhg^^_^^$a^g^^_^^a^ej_z%d"
-     "bgaa{%_^^eg'{$q_ftc$]$|`^hg$a$tdgcqyx_lagcd(l$v%~%cre_^_e^_^{^__fig%_e_$i_e^_x$ze^e%c`^o%b&^e%q~lgcf"
-     "^$h^flgu{_s^k%bd^_^$g`^^_^fegcc^_^$`^_^cdgc$gag*etfn^$d`bjh%n^%h>a&]&fn(w%8o%zl$&omsg'(nb4b*(d$u$:]3"
-     "vd|^gc%h^gc{_bh$rfaigfrbp/u$h`g(y${}v_v$g%da$tdn${_^_hdf*8a$d}%z&j,&|a^d^_^+pl^z`_^kae.s%.{&bbj`fdg`"
-     "_'-zg2e$i_t2}b`cee_d{a'i`0^%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^v^|^v^|^v^|^v^e_$m2_$ra$m"
-     "e^k^sb^l$'m|cc)fd^n_d^_^bb$y~^&g$h`k_ga^,l|n$u0y$e)g$f(x|^se_)qd^a^_^l^(xhd$d%eag$*]a^x^_^^_^^g^a^^^"
-     "^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^^^g^nb`^b^n&2kg$%g$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u=2.e*_"},
-    {"Emoji",
+    {"Unified_Ideograph|UIdeo", "", "0>o)<{${9$k;)__^^^_g^^^^__`%1.m$3;m}'3{_)$y_*:xl5g'7w((fb+<u"},
+    {"ID_Start|IDS", "gc=Lo",
+     "$|wcw$u^gt^|^(v^aa)a_$gaikbd^^^&xb^__a^^c^^`^^^q^%l^'`e'{^$a_^c$d(j^'y_*|_a^|^f^`^'u^'|^$+i^&v^0|$a^"
+     "^b^_$f^a6w%o_c9a`)w^&b^$|_3]^0sc_hb$f_`${(s${+c_c_$a_c_e^^^^^^^|_$p^d^^``^d`a_cajb`^d&k^j^mj%~^a^_g^"
+     "^_cc^^^^^^ha^_abba^n$d%9x)vca`_i$a^^b^$|^6l^^^vfdb_a%xa%v`$$;k^$+wc*}^$n$in|%ag$bf_&^_a^%fqc^`0w^s^'"
+     "^^&c^r_$v$f^kc%i8+udib$%jwcwr^$h_/e$p0o^e^&}b$e%i%y$_a$_&kh^l^d^_^h^l^d^_0fc^$e^f$*|$nj$n%t^^sft,j^%"
+     "5c${$,l^$5g&f6$da1}`$c_)d${}v_v(rj${_^^kb4(ta^d^_,6`%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_v^v^|^"
+     "v^|^v^|^v^|^v^e$=eg^qcc*t$y(|d>t^2r^2_%]d^"},
+    {"ID_Continue|IDC", "ID_Start",
+     "$kg$`^%p^4c&gt^*jb*x$h^^^_^_^^%ah$k|c^%~d_c__^a_gt^{x%thlg~ff^ua^f^`^b$f`$vf$eu^~$q`^o^dg__gn`$s^^d_"
+     "__`f^g__gk^_`$s^^ba__``^qi`^h`$s^^e^`^`q__ggc^`$s^^d___`d`g__go^$vb``^af^kgmb$r^^d^`^ad_h__gn`$s^^d^"
+     "`^ad_h__g`^ia$r_^d^`^af^g__gn`%_^ac^^^ecg__$x^_die^g%p^_fhd^g$y_cgh^^^^^a_$lq^_bh^$_f^%}q^giaa`^`_d`"
+     "aji^l7t`ff>gay`z_{_${}f^_g~`^h'd^&miaigg&wh$wb$tg^z_hcgsk^|_iqb$jnhgnfi`{j_g$gk$kqegcg&m`^ra^c^_`(y$"
+     "{2k_$l_p^&rja^`i&)g`'b^%y}3gc&`_%y^$&1]g%^^ag}_%i_+]^`^a^tba^%l_$moggcojhyevj$ga$jklgh^gg$jki^e__g~`"
+     "$m^^`__b_^^$dbb_)}e^__g8*{^8tmmm`_u`(sg$`^$`^6n^)s^'jb+rg$/d`^_ba$c`a^'z_3zaegcg|b,h_%fc%_h$la&q`$pl"
+     "|h__ga$hhd^$hgc`$_k^gb_$g^i`$kkea^i%kic^_^'ribgca$r_^d___`f^g__d`b$~f^^_^^a^b^^k_%kofga^%jqig)fd_fx_"
+     "%knlg%jjegcq$tlag*al'zg%_c^__a^^^_ig&nd_d`^yg$cd^ae^fh$im(ye']g$pe^emg$ss^k&qc`^^_^d^^eg$kb^_^beg$qg"
+     "*xaf_^^$kd`bjh(4h^cl/$cy%/{g%og$ab$vdvg2ug0x^^$rda%j^h_74f_'-zg2e$i_t2}b`cee_d{a'i`$0t$m2_$ra$me^k^s"
+     "b^l$/]d^n_d^_^b%}^'udfg-m^$xk1sk*c_^g)y^_^d_b^0}d&ddbg'>}g$$2/c*_"},
+    {"XID_Start|XIDS", "gc=LC",
+     "(]^l^*o^aa)a_woaikbd^^^&|^1e^&mxaa$h$f$^_^%|^^l_d_g`_^m^^{z%rh^u~f_a^bsa^f^`^tvdhbu^dm$e$u$q`^o^dglm"
+     "ae___s^d^^`a`^m^j_^`k_g^eca__s^d^_^_^_|a^^p`mf^`^s^d^_^b`^o^l_t^he___s^d^_^b`^{_^`l^n^^c``^a`_^^^_`_"
+     "```is^$oe^`^t^m`^w`^___{^ae^`^t^g^b`^{`^_l_nf^`^$d_^m^b`e`ucbo`u^f^^_d$u$k^^jd$u_^^^b^u^^^g^^g^_b^^r"
+     "a}^$ze^$_xb&j$fq^mcaa`^`_d`aji^&d^`,t^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~$`m&h5e_n^wb%d`hdojpkokj^`l$o$"
+     "^^a^$~%rd$d^^b%_g|$l{_bh$gaw$qtf$p%k^%v$jne$q{j_g$gw$_$d`g$_&ba^c^_`^$l$zj^$]$`7f^j^mj&r^r^ca$b$^_a%"
+     "=l_(e$sd^mtfd^d^d^d^d^d^d^d3c`vfdb_ba%oc`^%s^ab$f^%wn}$km2_)<{${:*t$~$i_*|`mg_$}^m^y__%i$bf%i^t^c^%z"
+     "a_`^d^`^a^tz$ok$m$yc`^^_hygtvzd$jy^mb^ggb^$dt`^eqt`^`$m^^`__b_^^^u`_hd`ic_c_cfd^d$haf^%o$^z.7qita$l+"
+     ";q-w_&a$~^^g^j^b^^^_^_^&c~'`c)ko${_$q$cg&n^^^`^^^^^^^^&u&`$s_|`c_c_c_`$^i^w^p^_^l_k$]&r%^$p*zz`$l$j}"
+     "j{b$ag{_$_ae^b&q%g%{$ce$o%u$oi,bfsgeuc^$e^f%^c_^^$g^_`^_tgtf|$|p^_gsgwcw$a$sc_${^la^`^z$ez`z$^e^yx$q"
+     "gsgpjo&e%b(j$_$ac|^+]$ec_mc$szg^es$eo$irxti$p$t__^j$h}vw$_z^_^e$^`^i$kkar^^^$^o^vp_$zd^^^a^l^gd$j$ae"
+     "___s^d^_^b`^o^ib{g^^_^^$a^^v^^^$g$poaq`{$kq_^^(k$j$da$_$kq^$v$fj^%`x$`d(l$g)de_^_e^_^ul^^^%we_$bm^^^"
+     "y^g$cd^r^h$ip^o%b(z~|f^$`n^$l{&gd^_^$ar^vc^_^}k^t$g*spl^^j^$]&s^%h>a&]&fn(w%8o%zl$&oncv'(nb4b*(d{$:y"
+     "3vd|n%hn{o$kma|rbp/u$h.z%db^$}j${_^^kbf*8a$d}%z&j,&|a^d^_^+pl^z`_^kae.s%.{&bbj`fdg,*g^+r$y'g$hgdm^,l"
+     "{o$g1ey)u{_^)`|^`^_^d_bf_)qd^a^_^l^(x&}^$*ka^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^^^^^^^_^^_a^d^a^a^^^g"
+     "^nb`^b^n'5]$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
+    {"XID_Continue|XIDC", "XID_Start",
+     "$kg$`^%p^4c&gt^*jb*x$h^^^_^_^^%ah$k|c^%~d_c__^a_gt^{x%thlg~ff^ua^f^`^b$f`$vf$eu^~$q`^o^dg__gn`$s^^d_"
+     "__`f^g__gk^_`$s^^ba__``^qi`^h`$s^^e^`^`q__ggc^`$s^^d___`d`g__go^$vb``^af^kgmb$r^^d^`^ad_h__gn`$s^^d^"
+     "`^ad_h__g`^ia$r_^d^`^af^g__gn`%_^ac^^^ecg__$x^^eie^g%p^^ghd^g$y_cgh^^^^^a_$lq^_bh^$_f^%}q^giaa`^`_d`"
+     "aji^l7t`ff>gay`z_{_${}f^_g~`^h'd^&miaigg&wh$wb$tg^z_hcgsk^|_iqb$jnhgnfi`{j_g$gk$kqegcg&m`^ra^c^_`(y$"
+     "{2k_$l_p^&rja^`i&)g`'b^%y}3gc&`_%y^$&1]g%^^ag}_%i_+]^`^a^tba^%l_$moggcojhyevj$ga$jklgh^gg$jki^e__g~`"
+     "$m^^`__b_^^$dbb_)}e^__g8*{^8tmmm`_u`(sg$`^$`^$s_4x^)s^'jb+rg$/d`^_ba$c`a^'z_3zaegcg|b,h_%fc%_h$la&q`"
+     "$pl|h__ga$hhd^$hgc`$_k^gb_$g^i`$kkea^i%kic^_^'ribgca$r_^d___`f^g__d`b$~f^^_^^a^b^^k_%kofga^%jqig)fd_"
+     "fx_%knlg%jjegcq$tlag*al'zg%_c^__a^^^_ig&nd_d`^yg$cd^ae^fh$im(ye']g$pe^emg$ss^k&qc`^^_^d^^eg$kb^_^beg"
+     "$qg*xaf_^^$kd`bjh(4h^cl/$cy%/{g%og$ab$vdvg2ug0x^^$rda%j^h_74f_'-zg2e$i_t2}b`cee_d{a'i`$0t$m2_$ra$me^"
+     "k^sb^l$/]d^n_d^_^b%}^'udfg-m^$xk1sk*c_^g)y^_^d_b^0}d&ddbg'>}g$$2/c*_"},
+    {"Emoji", "",
      "$^^c^bg&f^a^+0p^i^)i^s^%scl_-x_i^'{^vha`(z^)x_g^f^$ua^bf^_^___^a^_^^__^`^`_e`b^^^bih__^^_^^o^__oc^^^"
      "_`_b^__a_h_b__^b_^^^_q_bc^a_^a^_^_c^^_^^^^^c^`^c^g_l^_^a^^^a`^^h_$k`f^k^k^-}_0r`p_$n^a^$+o^i^4t^^^'*"
      "8u^(}^'u_i_k^_g%dw^_t^q^_fr_(a$]_&g__^`_%l_`^*v^$zhc^ud__ei^_a_^a_j__^e_f^b`i`e`_^^^a^c^`^c%o$k%_be_"
      "a`g`^^_`^_g)tia^+h$j^g^(l&gj`h`$t^^am_iag"},
-    {"Emoji_Presentation|EPres",
+    {"Emoji_Presentation|EPres", "",
      ",/g_)^a`^_^2h_r_$mi$f^p^j^e_n_b_e^b^r^d_^^a^_^d^a_y^$^^^^a`^^$x`u^k^<f_$n^a^',7k^(}^(q^_g%dw^^u^q^_b"
      "^`r_(a~if^%_^si$fabin`^`%`^^^(n_$zja^uo^w_j^%o%n$k%_c^``_a`ah_df)tia^+h$j^g^(l&gj`h`$t^^am_iag"},
-    {"Emoji_Modifier|EMod", "'9/pb"},
-    {"Emoji_Modifier_Base|EBase",
+    {"Emoji_Modifier|EMod", "", "'9/pb"},
+    {"Emoji_Modifier_Base|EBase", "",
      "-)~^)l^ma'.:^^$w`_^_`&l__hrp`^a`^`d^^^u^(|_a^r^a_(a``b%l^m`f^h^3|^_^eec^fg_`$s^$x_^_^^n`^j)v`$ef"},
-    {"Emoji_Component|EComp", "$^^c^bg+2r^)f^%&0f^%,2}w1|b$1ya$$29u%y"},
-    {"Extended_Pictographic|ExtPict",
+    {"Emoji_Component|EComp", "", "$^^c^bg+2r^)f^%&0f^%,2}w1|b$1ya$$29u%y"},
+    {"Extended_Pictographic|ExtPict", "",
      "'~^a^+0p^i^)i^s^%scl_-x_i^'{^vha`(z^)x_g^f^$ua^bf^_^___^a^_^^__^`^`_e`b^^^bih__^^_^^o^__oc^^^_`_b^__"
      "a_h_b__^b_^^^_q_bc^a_^a^_^_c^^_^^^^^c^`^c^g_l^_^a^^^a`^^h_$k`f^k^k^-}_0r`p_$n^a^$+o^i^4t^^^'*8u^$ba%"
      "}il_l^k_$`g&g_i_k^_gp$sxlg^q^_f^aftc(o_&g__^`_%l_`^ab*m^$zhc^ud__ei^_a_^a_j__^e_f^b`i`e`_^^^a^c^`^c%"
      "o$k%_be_n`^^c_j)k$aia$segc$ce{_ia_kf$bi$j^g^(l%qek'g*o$%_"},
-    {"Regional_Indicator|RI", "'8;{w"},
-    {"Default_Ignorable_Code_Point|DI", "(`^6x^8_^&#w_$6r_%nb%'`bwb$lm'2s^$>#pm*^^'u^%hf$97la(3te$$=3r'+m"},
-    {"Bidi_Control|Bidi_C", "$5]^)>h_wb$ra"},
-    {"Noncharacter_Code_Point|NChar",
+    {"Regional_Indicator|RI", "", "'8;{w"},
+    {"Default_Ignorable_Code_Point|DI", "",
+     "(`^6x^8_^&#w_$6r_%nb%'`bwb$lm'2s^$>#pm*^^'u^%hf$97la(3te$$=3r'+m"},
+    {"Bidi_Control|Bidi_C", "", "$5]^)>h_wb$ra"},
+    {"Noncharacter_Code_Point|NChar", "",
      "%/*_}2m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_%/:m_"},
-    {"Variation_Selector|VS", ")0^`^^%(:gm$&>7]*_"},
-    {"Sentence_Terminal|STerm",
+    {"Variation_Selector|VS", "", ")0^`^^%(:gm$&>7]*_"},
+    {"Sentence_Terminal|STerm", "",
      "~^i^m^$.x^'h`(g^$f`*e^$x^^^`_+r_$:{_:e^a_9v^(y_'r_$h^b^,e_-ka'w_g___z`(n_$|_>k^t_f`&.n`,]^j^s_/r^$&/"
      "y^*}_)t^`^.e_%o_%x^'m_'h`'e_*h^9%o^__$v^`_'~^i^m^$|^%=m_$,pb$ga(p_&la&v`&x_c^m_%q_^_&c^+w_&l_-~_bl&`"
      "_*h`2d^^^*j_%p_/i_7i_%c_7(|_&|^$|_h^3f_+u^7>m^+$c^"},
 };
 
 inline constexpr unicode_property unicode_scripts[] = {
-    {"Arabic|Arab",
+    {"Arabic|Arab", "",
      "$4cb^c^k^`^}^ghw^&c^$]%i$k*_$]b%d^z%,'m1o_'e}m&gb^&~'&z|$~cef~c%&>_a^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^"
      "^^^^^^^^^_^^_a^d^a^a^^^g^nb`^b^n$o_"},
-    {"Armenian|Armn", "$.`$a_$m_`%-#pb"},
-    {"Bengali|Beng", "%2oa^e___s^d^^`a_f___ae^a_^b_v"},
-    {"Bopomofo|Bopo", "8}_/.`$f&g}"},
-    {"Braille|Brai", "-8c*o"},
-    {"Canadian_Aboriginal|Cans", "(-q5y3m%_%0+om"},
-    {"Cherokee|Cher", "(*w%o_c$/7g%i"},
-    {"Common|Zyyy",
+    {"Armenian|Armn", "", "$.`$a_$m_`%-#pb"},
+    {"Bengali|Beng", "", "%2oa^e___s^d^^`a_f___ae^a_^b_v"},
+    {"Bopomofo|Bopo", "", "8}_/.`$f&g}"},
+    {"Braille|Brai", "", "-8c*o"},
+    {"Canadian_Aboriginal|Cans", "", "(-q5y3m%_%0+om"},
+    {"Cherokee|Cher", "", "(*w%o_c$/7g%i"},
+    {"Common|Zyyy", "",
      "]$|wcw$j^l^bt^|^0d$bbb_q&k^f^c^^^5v^c^k^`^}^'q^2c^&x_$+n^.|a+o^$3t`%`_(~_^^$+b^j^da^c^`_^9vi_%p^h`h^"
      "ln$]$y$a^`_c^x^n$d`a6qshr>g*o5m_'_2_%w.yr^^^vleaa%t_`^%s_'hm}$af^$k${|%j$j^%q'})<{${:=a$]&]`'zg*c^'u"
      "^.r^k_9#__)ags$^^p^a'h^^}wcwhg^$h_${d^dgb*q`a$h`f%ij$n$h)ux$8<wa'&s*l`/yctln%x&k$w*eg$b_$y`ne_d{a$x)"
      "fqiqi%pfv&~%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_+q_$m(0|%]%e$x7w$ga%}il_l^l^$`g(a$sw^_j$gafd_kc"
      "'o$#~`n`j`)kcia^lia$segc$ce{_ia_kf$b-aek_j`h`$t^^am_iagd'h^&^$$2's^{%y"},
-    {"Coptic|Copt", "$$ek-<k&kbd"},
-    {"Cyrillic|Cyrl", "$%a&|_'~)*oh'u^%e^'.n}$',k%y:2e_%'8s$y~^"},
-    {"Devanagari|Deva", "%.w%jal_w$1;]}$%5ig"},
-    {"Ethiopic|Ethi",
+    {"Coptic|Copt", "", "$$ek-<k&kbd"},
+    {"Cyrillic|Cyrl", "", "$%a&|_'~)*oh'u^%e^'.n}$',k%y:2e_%'8s$y~^"},
+    {"Devanagari|Deva", "", "%.w%jal_w$1;]}$%5ig"},
+    {"Ethiopic|Ethi", "",
      "':o%b^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~_}`w)>]tfd^d^d^d^d^d^d^d$(5cc_c_cfd^d&$'nd^a^_^l"},
-    {"Georgian|Geor", "'0c$a^^b^_$f^a&&_$f_`'-i$a^^b^"},
-    {"Greek|Grek",
+    {"Georgian|Geor", "", "'0c$a^^b^_$f^a&&_$f_`'-i$a^^b^"},
+    {"Greek|Grek", "",
      "<{a^`_a^^a^^^^`^^^q^$zkm)8ib$mbab%m^,ks_c_$a_c_e^^^^^^^|_$p^l^k_c^p_`^f+t^$,'{^:%k%hn^%##|%_"},
-    {"Gujarati|Gujr", "%:``^f^`^s^d^_^b_g^`^`_^la_idd"},
-    {"Gurmukhi|Guru", "%6h`^ca__s^d^_^_^__^^ba__``^da^^dn"},
-    {"Han|Hani", "/1aw^%ri)g$j^^^vfka$#i)<{${9$k:=a-w_&a$&0c_id$-7n$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
-    {"Hangul|Hang", "'3]*o+&e_*p%w&h|$||$&>`z5|.7qita$l-5m|`c_c_c_`"},
-    {"Hebrew|Hebr", "$0|$rexac%,<{w^b^^^_^_^g"},
-    {"Hiragana|Hira", "/>h%oc`&6%r+lo^z`4-~^"},
-    {"Inherited|Zinh",
+    {"Gujarati|Gujr", "", "%:``^f^`^s^d^_^b_g^`^`_^la_idd"},
+    {"Gurmukhi|Guru", "", "%6h`^ca__s^d^_^_^__^^ba__``^da^^dn"},
+    {"Han|Hani", "", "/1aw^%ri)g$j^^^vfka$#i)<{${9$k:=a-w_&a$&0c_id$-7n$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
+    {"Hangul|Hang", "", "'3]*o+&e_*p%w&h|$||$&>`z5|.7qita$l-5m|`c_c_c_`"},
+    {"Hebrew|Hebr", "", "$0|$rexac%,<{w^b^^^_^_^g"},
+    {"Hiragana|Hira", "", "/>h%oc`&6%r+lo^z`4-~^"},
+    {"Inherited|Zinh", "",
      "9q&g+b_0ghw^8sa'5t$i_i1e`^j^da^c^`_(y${2k_(u~'%ra&b_$>)nmmk$#t^)s^'.a^$90w$i_t3]`ne_d{a$$=9s*_"},
-    {"Kannada|Knda", "&-aj^`^t^g^b_f^`^ad_b`^a_g^`"},
-    {"Katakana|Kana", "0%b%s_`*_m)a$j^%q$=;kg^$h$6.qa^d^_^^+l`$m^ka"},
-    {"Khmer|Khmr", ")+}%w_gcg1g}"},
-    {"Lao|Laoo", "&<d_^^^b^u^^^t_b^^^d^g_a"},
-    {"Latin|Latn",
+    {"Kannada|Knda", "", "&-aj^`^t^g^b_f^`^ad_b`^a_g^`"},
+    {"Katakana|Kana", "", "0%b%s_`*_m)a$j^%q$=;kg^$h$6.qa^d^_^^+l`$m^ka"},
+    {"Khmer|Khmr", "", ")+}%w_gcg1g}"},
+    {"Lao|Laoo", "", "&<d_^^^b^u^^^t_b^^^d^g_a"},
+    {"Latin|Latn", "",
      "$|wcw$j^l^bt^|^0d$bb*#p$ac$lbabj^%_$|*o-z^j^mj'b_c^x^n$d%<r}$'>i&]`%kql;]$f^f^a8.ed$%{wcw%(hc^$e^f%$"
      ";z|cc"},
-    {"Malayalam|Mlym", "&0{j^`^$n^`^cam_w"},
-    {"Mongolian|Mong", ")/u__^^qc%rd$f%/)fj"},
-    {"Myanmar|Mymr", "'+m'u$0({|%z}$$&oq"},
-    {"Oriya|Orya", "%=z`^e___s^d^_^b_f___`d`a_^b_o"},
-    {"Sinhala|Sinh", "&4t`^o`u^f^^_d`^ac^^^ecg_`%0<_q"},
-    {"Syriac|Syrc", "$;uk^$w_`+]h"},
-    {"Tamil|Taml", "&%s_^c``^a`_^^^_`_```iab``^a_^c^kr%5'j$mj^"},
-    {"Telugu|Telu", "&)ij^`^t^m_f^`^ad_^`^__a_gdf"},
-    {"Thaana|Thaa", "%#m$m"},
-    {"Thai", "&8l$uby"},
-    {"Tibetan|Tibt", "'#}%a^$_a$b^$_^l^da_"},
-    {"Tifinagh|Tfng", "/'e$sd_k^"},
-    {"Yi|Yiii", "$2#u$)f`$r"},
+    {"Malayalam|Mlym", "", "&0{j^`^$n^`^cam_w"},
+    {"Mongolian|Mong", "", ")/u__^^qc%rd$f%/)fj"},
+    {"Myanmar|Mymr", "", "'+m'u$0({|%z}$$&oq"},
+    {"Oriya|Orya", "", "%=z`^e___s^d^_^b_f___`d`a_^b_o"},
+    {"Sinhala|Sinh", "", "&4t`^o`u^f^^_d`^ac^^^ecg_`%0<_q"},
+    {"Syriac|Syrc", "", "$;uk^$w_`+]h"},
+    {"Tamil|Taml", "", "&%s_^c``^a`_^^^_`_```iab``^a_^c^kr%5'j$mj^"},
+    {"Telugu|Telu", "", "&)ij^`^t^m_f^`^ad_^`^__a_gdf"},
+    {"Thaana|Thaa", "", "%#m$m"},
+    {"Thai", "", "&8l$uby"},
+    {"Tibetan|Tibt", "", "'#}%a^$_a$b^$_^l^da_"},
+    {"Tifinagh|Tfng", "", "/'e$sd_k^"},
+    {"Yi|Yiii", "", "$2#u$)f`$r"},
 };
 
 inline constexpr unicode_property unicode_script_extensions[] = {
-    {"Arabic|Arab",
-     "$4cb^)h^$]%i$k*_$]b%d^z)*n^&7~^$>&}5y}m&gb^&~$$fy&$w|$~cef~c%&>_a^x^_^^_^^g^a^^^^c^a^^^^^^`^_^^_^^^^"
-     "^^^^^^_^^_a^d^a^a^^^g^nb`^b^n$o_"},
-    {"Armenian|Armn", "9y^3e$a_$m_`%-#pb"},
-    {"Bengali|Beng", "7q^$8o_n_wa^e___s^d^^`a_f___ae^a_^b_v($t^^^__^^e^e^_^a^_`$,4|^"},
-    {"Bopomofo|Bopo", "7|^^`j^m_/&l`ag^jga_^c^(v^f$f&g}$=>|_+gb"},
-    {"Braille|Brai", "-8c*o"},
-    {"Canadian_Aboriginal|Cans", "(-q5y3m%_%0+om"},
-    {"Cherokee|Cher", "9q`^^c_s_h_'.u%o_c$/7g%i"},
-    {"Common|Zyyy",
+    {"Arabic|Arab", "sc=Arabic", "$4o^k^`^}^ghw^)=w^&7~^$>5m_$1iy"},
+    {"Armenian|Armn", "sc=Armenian", "9y^"},
+    {"Bengali|Beng", "sc=Bengali", "7q^$8o_n_()c^^^__^^e^e^_^a^_`$,4|^"},
+    {"Bopomofo|Bopo", "", "7|^^`j^m_/&l`ag^jga_^c^(v^f$f&g}$=>|_+gb"},
+    {"Braille|Brai", "", "-8c*o"},
+    {"Canadian_Aboriginal|Cans", "", "(-q5y3m%_%0+om"},
+    {"Cherokee|Cher", "sc=Cherokee", "9q`^^c_s_h_"},
+    {"Common|Zyyy", "",
      "]$|wcw$j^i^_^bt^|^0d`^g^^`^^f^^^cbb_q&u^c^^^5v^)h^2c^$/i^.|a',ri_~^|^g^_^d^h`h^ln$]$y$a^`_c^x^n$d`a6"
      "qshr>g*o5m_'_2_t^u_g^a^^^w/g^`^j^j^r^2pu|^$llia'vgb%y|^)<{${:=iw&]`$#u^k_9)egsr_i^p^a'h^^}wcwc&vd^dg"
      "b.yj$n$h$=,^*l`/yctln%x&k$w*eg$b_$y`ne_d{a$x)fqiqi%pxd&~%n^%`^__^___a^i^^^d^$|^a_e^d^y^a^b^^`d^-]_+q"
      "_$m(0|%]%e$x7w$ga%}il_l^l^$`g(a$sw^_j$gaftc'o$#~`n`j`)kcia^lia$segc$ce{_ia_kf$b-aek_j`h`$t^^am_iagd'"
      "h^&^$$2's^{%y"},
-    {"Coptic|Copt", "(j^4c^`_^^&c_&ck-<k&kbd+d^%$)ay"},
-    {"Cyrillic|Cyrl", "7q^$~`^^^^^^_^b^*]+})*oh'u^%e^&v^'*v}$~^$'*k%y:2e_%'8s$y~^"},
-    {"Devanagari|Deva", "7q^$6b%l_$f((k$b^_$$y^$+-hg'{}$%5ig"},
-    {"Ethiopic|Ethi",
-     ":]^'#n%b^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~_}`w)>]tfd^d^d^d^d^d^d^d$(5cc_c_cfd^d&$'nd^a^_^l"},
-    {"Georgian|Geor", "(j^$+f^%>m$a^^b^_$k&&_$f_`>a^&.d$a^^b^*r^"},
-    {"Greek|Grek",
-     "(j^4c__^^^^^g^$i^_^$ee_a^^a^^^^`^^^q^$zkm)8ib$mbab%m`,is_c_$a_c_e^^^^^^^|_$p^l^k_c^p_`^f%w^({^$,'{^:"
-     "%k%hn^%##|%_"},
-    {"Gujarati|Gujr", "%1b_n_+h`^f^`^s^d^_^b_g^`^`_^la_idd$1*og"},
-    {"Gurmukhi|Guru", "%1b_n_'p`^ca__s^d^_^_^__^^ba__``^da^^dn$1.pg"},
-    {"Han|Hani",
-     "(j^/+uw^%ri)gwm^`^j^j^j_^cf(n^'im}$af^$k$c$s$lli$n^%qvgb%y|^)<{${9$k$;ue9$c-w_&a<v_+gb$%)}_id=7no++k"
-     "_&6]$3;m}'3{_)$y_*:xl5g%3o2}$3g((fb+<u"},
-    {"Hangul|Hang", "'3]*o+$|`ag^jk`c^(v^$p%w&h|$||$&>`z5|.7qita$l-+f_+gb$u|`c_c_c_`"},
-    {"Hebrew|Hebr", "9x_6_$rexac%,<{w^b^^^_^_^g"},
-    {"Hiragana|Hira", "/<l`ag^jmc^^a_`%o_e%s_$>(s_+gbg^$h_$6/^+lo^z`4-~^"},
-    {"Inherited|Zinh", ":^^_^^l`d_^_m^_^o^b^a$3u_'5t$i_i8i$q^^^b2k_(u}%&/mmmk$#t^$>&q$i_t3]`ne_d{a$$=9s*_"},
-    {"Kannada|Knda", "%1b_n_:ij^`^t^g^b_f^`^ad_b`^a_g^`'*k^^_c^t^^^$,/hc"},
-    {"Katakana|Kana", "9v^z^/$x`ag^jmc^^a_%ta`%y*_m)a$j^%q$=2|_+g$z$6.oa^d^_^^+l`$m^ka"},
-    {"Khmer|Khmr", ")+}%w_gcg1g}"},
-    {"Lao|Laoo", "&<d_^^^b^u^^^t_b^^^d^g_a"},
-    {"Latin|Latn",
-     "$|wcw$j^i^_^bt^|^0d`^g^^`^^f^^^cbxl^_^^l`d_^_$a^b^aj+b_$+__%$s^&)m$ac$lbabj^%_$t^d*o+|^$|^j^mj%l^$t_"
-     "c^x^n$d%<r}.~^$'1iew&]`%kql+{^2`$f^f^a8.ed$%{wcw%(hc^$e^f%$;z|cc"},
-    {"Malayalam|Mlym", "%1b_n_>aj^`^$n^`^cam_w'&q^t^$,/j`"},
-    {"Mongolian|Mong", ")/uwc%rd$f%#q^'*`_ba%(=ej"},
-    {"Myanmar|Mymr", "'+m'u$0#s^(d|%z}$$&oq"},
-    {"Oriya|Orya", "%1b_n_/``^e___s^d^_^b_f___`d`a_^b_o'5{^t^"},
-    {"Sinhala|Sinh", "%1u_$%|`^o`u^f^^_d`^ac^^^ecg_`'#z^%,;cq"},
-    {"Syriac|Syrc", "9t___^^u`d_^_8m^k__^}^ghw^'dk^$w_`+]h(9f^^^"},
-    {"Tamil|Taml", "%1b_n_2{_^c``^a`_^^^_`_```iab``^a_^c^kr'2^^$,5y^$#1n^^^$r_&-d$mj^"},
-    {"Telugu|Telu", "%1b_n_6qj^`^t^m_f^`^ad_^`^__a_gdf'-~_^^^^t^"},
-    {"Thaana|Thaa", "$4o^k__^${g+c$m%-)a^g^"},
-    {"Thai", "7q^w^$f^$h^%<j$uby"},
-    {"Tibetan|Tibt", "'#}%a^$_a$b^$_^l^da_+5fa"},
-    {"Tifinagh|Tfng", "9s^^^^av^.+q$sd_k^"},
-    {"Yi|Yiii", "/<l_bg_e)p^$$:{$)f`$r;-cb"},
+    {"Coptic|Copt", "", "(j^4c^`_^^&c_&ck-<k&kbd+d^%$)ay"},
+    {"Cyrillic|Cyrl", "sc=Cyrillic", "7q^$~`^^^^^^_^b^-|_):p^'-s^"},
+    {"Devanagari|Deva", "", "7q^$6b%l_$f((k$b^_$$y^$+-hg'{}$%5ig"},
+    {"Ethiopic|Ethi", "sc=Ethiopic", ":]^"},
+    {"Georgian|Geor", "sc=Georgian", "(j^$+f^&%b^'&u^&7c^"},
+    {"Greek|Grek", "sc=Greek", "(j^4c__^^^^^g^$i^_^$i^*$~_6r^"},
+    {"Gujarati|Gujr", "sc=Gujarati", "%1b_n_$16qg"},
+    {"Gurmukhi|Guru", "sc=Gurmukhi", "%1b_n_$16qg"},
+    {"Han|Hani", "sc=Han", "(j^/6om^`_^^g^jga_^c^aa(n^'im}$af^$k$c$s$lli$n^%qvgb%y|$%<|e:/z_+gb%$#_o++k_"},
+    {"Hangul|Hang", "sc=Hangul", "/<l`ag^jm^c^(v^$>(t_+gb"},
+    {"Hebrew|Hebr", "sc=Hebrew", "9x_"},
+    {"Hiragana|Hira", "sc=Hiragana", "/<l`ag^jmc^^a_%ta`^%s_$>(s_+gbg^$h_"},
+    {"Inherited|Zinh", "",
+     ":^^_^^l`d_^_m^_^o^b^a$3u_'5t$i_i8i$q^^^b2k_(u}%&/mmmk$#t^$>&q$i_t3]`ne_d{a$$=9s*_"},
+    {"Kannada|Knda", "sc=Kannada", "%1b_n_()c^^_c^t^^^$,/hc"},
+    {"Katakana|Kana", "sc=Katakana", "9v^z^/$x`ag^jmc^^a_%ta`^%s_$>(s_+gbg^$h_"},
+    {"Khmer|Khmr", "sc=Khmer", ""},
+    {"Lao|Laoo", "sc=Lao", ""},
+    {"Latin|Latn", "sc=Latin", "(j^2c^g^^`^^f^^^$al^_^^l`d_^_$a^b^aj+b_$+__%$s^&0w^3s^(s^&2]^$'1ie3c^"},
+    {"Malayalam|Mlym", "sc=Malayalam", "%1b_n_()m^t^$,/j`"},
+    {"Mongolian|Mong", "", ")/uwc%rd$f%#q^'*`_ba%(=ej"},
+    {"Myanmar|Mymr", "sc=Myanmar", "$40y^"},
+    {"Oriya|Orya", "sc=Oriya", "%1b_n_()m^t^"},
+    {"Sinhala|Sinh", "sc=Sinhala", "%1u_(*c^"},
+    {"Syriac|Syrc", "sc=Syriac", "9t___^^u`d_^_8m^k__^}^ghw^),b^^^"},
+    {"Tamil|Taml", "sc=Tamil", "%1b_n_()m^$,5y^$#1n^^^$r_"},
+    {"Telugu|Telu", "sc=Telugu", "%1b_n_()h_^^^^t^"},
+    {"Thaana|Thaa", "", "$4o^k__^${g+c$m%-)a^g^"},
+    {"Thai", "", "7q^w^$f^$h^%<j$uby"},
+    {"Tibetan|Tibt", "sc=Tibetan", "/<sa"},
+    {"Tifinagh|Tfng", "", "9s^^^^av^.+q$sd_k^"},
+    {"Yi|Yiii", "sc=Yi", "/<l_bg_e)p^$>1^b"},
 };
 // clang-format on
 
