@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/matcher.hpp>
 
 #include "harness.hpp"

@@ -12,6 +12,7 @@
 
 #include <strictly/chat/llama/sampler.hpp>
 #include <strictly/chat/llama/vocabulary.hpp>
+#include <strictly/engine/lexeme/vocabulary_data.hpp>
 #include <strictly/gbnf.hpp>
 #include <strictly/typed/grammar_of.hpp>
 
@@ -73,7 +74,7 @@ static bool measure(const bench::arguments& given) {
   if (!model) throw std::runtime_error{"cannot load " + given[0]};
   const llama_vocab* const tokenizer = llama_model_get_vocab(model.get());
   const strictly::vocabulary vocabulary = strictly::llama::make_vocabulary(model.get());
-  const bench::token_list tokens = vocabulary.data().options.encode(text);
+  const bench::token_list tokens = data_of(vocabulary).options.encode(text);
 
   strictly::matcher matcher{strictly::grammar_of<Solution>, vocabulary};
   const std::string gbnf{strictly::gbnf<Solution>};

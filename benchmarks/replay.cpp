@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/matcher.hpp>
 
 #include "harness.hpp"

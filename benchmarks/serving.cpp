@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/matcher.hpp>
 
 #include "features.hpp"

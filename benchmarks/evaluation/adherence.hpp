@@ -74,7 +74,7 @@ inline void decode_four_ways(model& local, const boost::json::value& job, std::s
   const llama_vocab* const tokenizer = llama_model_get_vocab(local.weights());
   // All rows have the prompt that `generate` would write, without the way to refuse, which no schema admits.
   std::string instructions;
-  strictly::detail::append_prompt(instructions, schema.shape(), false);
+  strictly::detail::append_prompt(instructions, strictly::detail::shape_in(schema), false);
   const strictly::conversation prompt{strictly::system_message(instructions),
                                       strictly::user_message("Invent the data. Write only JSON.")};
   generate_options options{.decode = {.allow_refusal = false, .max_tokens = 1}, .describe_schema = false};

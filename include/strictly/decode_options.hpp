@@ -6,11 +6,16 @@
 #include <string>
 #include <vector>
 
-#include <strictly/engine/json_grammar/recognizer.hpp>
-#include <strictly/engine/tokens/token_set.hpp>
 #include <strictly/grammar.hpp>
+#include <strictly/vocabulary_options.hpp>
 
 namespace strictly {
+
+enum class whitespace_style : std::uint8_t {
+  flexible,  // any, in runs of at most `max_whitespace` bytes
+  compact,   // none
+  spaced,    // one space after each comma and colon
+};
 
 enum class reasoning_start : std::uint8_t {
   off,
@@ -55,7 +60,7 @@ struct decode_options {
   std::vector<token_id> stops{};
   whitespace_style whitespace = whitespace_style::flexible;
   // The longest run between lexemes, in bytes.
-  std::size_t max_whitespace = detail::default_max_whitespace;
+  std::size_t max_whitespace = 40;
   // Of arrays and objects within each other; at most 1,024.
   std::size_t max_depth = 128;
   // Whether strings may hold U+0000, on which some models loop.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <system_error>
 #include <type_traits>
@@ -16,6 +17,11 @@ struct error {
 };
 
 namespace detail {
+
+// For an object that is used after it gave its contents away.
+[[noreturn, gnu::cold]] inline void throw_spent(const char* cause) {
+  throw std::logic_error{std::string{"strictly: "} + cause};
+}
 
 // An enum becomes an error code by specialising this with a `name` and with `messages`: one for each
 // enumerator, in their order. The first enumerator is 1, since a code of 0 means success.

@@ -10,5 +10,12 @@
 
 #include <strictly/detail/core/build_mode.hpp>
 #include <strictly/detail/regex/string_match.ipp>
+#include <strictly/engine/json_grammar/grammar.ipp>
+#include <strictly/engine/json_schema/compile.ipp>
 #include <strictly/engine/json_schema/provider_check.ipp>
 #include <strictly/engine/json_schema/to_strict.ipp>
+#include <strictly/engine/lexeme/vocabulary.ipp>
+#include <strictly/engine/matcher/ending.ipp>
+#include <strictly/engine/matcher/matcher.ipp>
+#include <strictly/engine/parse/reading.ipp>
+#include <strictly/typed/json.ipp>

@@ -5,9 +5,7 @@
 #include <strictly/detail/core/toolchain.hpp>
 
 #include <strictly/client.hpp>
-#include <strictly/engine/json_grammar/bare_text.hpp>
-#include <strictly/engine/json_grammar/compile.hpp>
-#include <strictly/engine/matcher/batch.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/error.hpp>
 #include <strictly/gbnf.hpp>
 #include <strictly/json_schema.hpp>

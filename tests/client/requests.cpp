@@ -11,7 +11,7 @@
 #include <strictly/chat/hosted/read_reply.hpp>
 #include <strictly/chat/hosted/request_body.hpp>
 #include <strictly/chat/tools/image.hpp>
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 
 #include "client/wire_samples.hpp"
 #include "tools/shop.hpp"

@@ -8,7 +8,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include <strictly/chat/hosted/reply_stream.hpp>
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 
 #include "client/wire_samples.hpp"
 #include "tools/shop.hpp"

@@ -10,7 +10,7 @@
 
 #include <boost/json/parse.hpp>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/typed/json.hpp>
 #include <strictly/typed/serialize.hpp>
 #include <support/types.hpp>

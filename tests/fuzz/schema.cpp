@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/json_schema.hpp>
 #include <support/random_schema.hpp>
 

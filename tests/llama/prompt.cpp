@@ -6,6 +6,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <strictly/engine/lexeme/vocabulary_data.hpp>
 #include <strictly/llama.hpp>
 
 #include <llama/fixture.hpp>
@@ -60,7 +61,7 @@ TEST_CASE("a model's vocabulary has its stops, its special tokens and its tokeni
   }
   CHECK(std::vector(tokens.stops().begin(), tokens.stops().end()) == ends);
   CHECK(control_text.empty());
-  CHECK(spelled(tokens.data().options.encode("{\"größe\": <|im_end|>")) == "{\"größe\": <|im_end|>");
+  CHECK(spelled(data_of(tokens).options.encode("{\"größe\": <|im_end|>")) == "{\"größe\": <|im_end|>");
   CHECK_THROWS_AS(llama::make_vocabulary(nullptr), std::invalid_argument);
 }
 

@@ -9,6 +9,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/detail/json/escapes.hpp>
+#include <strictly/detail/shape/storage.hpp>
 #include <strictly/grammar.hpp>
 #include <support/string_walk.hpp>
 #include <support/walk.hpp>
@@ -18,17 +19,11 @@ namespace string_agreement {
 using namespace strictly;
 using namespace strictly::detail;
 
-// A matcher for one string. Its shape stays here, so it must not move.
-struct string_matcher {
-  explicit string_matcher(const string_rule& value) : rule(value) {}
-
-  string_rule rule;
-  shape_node node{.kind = node_kind::string, .rule = 0};
-  matcher start{
-      make_grammar({.nodes = {&node, 1}, .edges = {}, .numbers = {}, .strings = {&rule, 1}}, nullptr).value(),
-      test::byte_vocabulary(),
-      {.allow_nul = true}};
-};
+matcher matcher_of_string(const string_rule& rule) {
+  shape_storage tables;
+  tables.nodes.add({.kind = node_kind::string, .rule = tables.strings.add(rule)});
+  return {make_grammar(std::move(tables), nullptr).value(), test::byte_vocabulary()};
+}
 
 std::string spelled(std::string_view value) {
   std::string text;
@@ -37,19 +32,19 @@ std::string spelled(std::string_view value) {
 }
 
 TEST_CASE("a length limit counts escapes and multi-byte characters once") {
-  const string_matcher three{{.max_length = 3}};
+  const matcher three = matcher_of_string({.max_length = 3});
   for (const auto* text : {R"("a\"b")", R"("雪雪雪")", R"("\ud83e\udd89ab")"})
-    CHECK(test::passes(three.start, text));
-  matcher full = three.start;
+    CHECK(test::passes(three, text));
+  matcher full = three;
   REQUIRE(test::feed(full, "\"abc"));
   for (token_id byte = 0; byte != 256; ++byte) CHECK(test::in_mask(full.mask(), byte) == (byte == '"'));
 }
 
 TEST_CASE("a pattern lets no bare quote or backslash through") {
-  const string_matcher line{{.pattern = "^.+$"}};
-  CHECK(test::passes(line.start, R"("say \"hi\"")"));
+  const matcher line = matcher_of_string({.pattern = "^.+$"});
+  CHECK(test::passes(line, R"("say \"hi\"")"));
   for (const auto* text : {R"("say "hi"")", R"("a\")", R"("a\n")", R"("a\u000A")", R"("")"}) {
-    CHECK_FALSE(test::passes(line.start, text));
+    CHECK_FALSE(test::passes(line, text));
   }
 }
 
@@ -64,18 +59,18 @@ TEST_CASE("the mask admits exactly a string rule's texts") {
   std::mt19937 random{1};
   for (const string_rule& rule : rules) {
     CAPTURE(rule.pattern, rule.format);
-    const string_matcher string{rule};
+    const matcher string = matcher_of_string(rule);
     const auto language = make_string_language(rule).language;
     for (std::uint32_t i = 0; i != 30; ++i) {
       std::string text = test::random_text(*language, random, i / 2);
       if (i % 2 == 1) text.insert(random() % (text.size() + 1), 1, "aB1-.:\n\""[random() % 8]);
       if (!is_valid_utf8(text)) continue;
       CAPTURE(text);
-      CHECK(test::passes(string.start, spelled(text)) ==
+      CHECK(test::passes(string, spelled(text)) ==
             (language->matches(text) && language->dfa()->matches(text)));
     }
     for (int i = 0; i != 5; ++i) {
-      matcher decoding = string.start;
+      matcher decoding = string;
       CHECK(test::walk(decoding, random, 20, {.allow_nul = true}));
     }
   }

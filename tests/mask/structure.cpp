@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/annotate.hpp>
+#include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/typed/grammar_of.hpp>
 
 #include "support/mask_oracle.hpp"
@@ -90,7 +91,7 @@ TEST_CASE("large bounds are counters") {
   const grammar large =
       compile(R"({"type":"array","maxItems":50000,"items":{"type":"string","maxLength":100000}})");
   const grammar small = compile(R"({"type":"array","maxItems":2,"items":{"type":"string","maxLength":3}})");
-  CHECK(large.data().tables.rules.size() == small.data().tables.rules.size());
+  CHECK(data_of(large).tables.rules.size() == data_of(small).tables.rules.size());
   const matcher decoding{small, test::byte_vocabulary()};
   CHECK(passes(decoding, R"(["abc",""])"));
   CHECK_FALSE(passes(decoding, R"(["","",""])"));
@@ -153,11 +154,11 @@ STRICTLY_ANNOTATE(extremes,
 
 TEST_CASE("the compiler works out the same number languages as a program does") {
   const grammar& made = grammar_of<extremes>;
-  const auto rules = made.shape().numbers;
+  const auto rules = detail::shape_in(made).numbers;
   REQUIRE(rules.size() == 3);
   for (std::size_t i = 0; i != rules.size(); ++i)
-    CHECK(made.data().numbers[i] == detail::number_language{rules[i]});
-  CHECK(made.data().numbers[rules.size()] == detail::number_language{});
+    CHECK(data_of(made).numbers[i] == detail::number_language{rules[i]});
+  CHECK(data_of(made).numbers[rules.size()] == detail::number_language{});
 }
 
 }  // namespace structure_tests

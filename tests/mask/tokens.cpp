@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <strictly/engine/matcher/batch.hpp>
+#include <strictly/matcher.hpp>
 
 #include "support/mask_oracle.hpp"
 

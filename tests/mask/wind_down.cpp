@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <strictly/engine/matcher/sequence.hpp>
+
 #include "support/mask_oracle.hpp"
 
 namespace wind_down_tests {

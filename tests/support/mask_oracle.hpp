@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/engine/json_grammar/bare_text.hpp>
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
+#include <strictly/grammar.hpp>
 
 #include "support/walk.hpp"
 

@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/engine/lexeme/vocabulary_data.hpp>
+#include <strictly/engine/matcher/forced.hpp>
 #include <strictly/matcher.hpp>
 
 namespace strictly::test {
@@ -77,7 +79,7 @@ inline token_id biased_token(const matcher& decoding, std::mt19937& random) {
   const std::span<const std::uint32_t> mask = decoding.mask();
   const vocabulary& tokens = decoding.get_vocabulary();
   if (in_mask(mask, tokens.stops()[0]) && random() % 2 == 0) return tokens.stops()[0];
-  const detail::token_trie& trie = tokens.data().trie;
+  const detail::token_trie& trie = data_of(tokens).trie;
   for (auto tries = random() % 12; tries != 0; --tries) {
     const detail::trie_node* const node = trie.child(trie.root(), marks[random() % marks.size()]);
     if (node == nullptr || trie.tokens(*node).empty()) continue;

@@ -10,7 +10,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <strictly/chat/tools/agent.hpp>
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 
 #include "tools/shop.hpp"
 

@@ -6,8 +6,8 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/engine/json_grammar/bare_text.hpp>
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
+#include <strictly/grammar.hpp>
 #include <strictly/typed/decoder.hpp>
 #include <strictly/typed/json.hpp>
 #include <strictly/typed/serialize.hpp>

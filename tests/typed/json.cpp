@@ -6,7 +6,8 @@
 #include <boost/json.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
+#include <strictly/detail/shape/storage.hpp>
 #include <strictly/typed/json.hpp>
 #include <strictly/typed/serialize.hpp>
 
@@ -119,7 +120,9 @@ TEST_CASE("unique elements are compared by value, at any depth") {
   static constexpr detail::shape_edge edges[] = {{.target = 1}, {.target = 2},
                                                  {.target = 1}, {.target = 5},
                                                  {.target = 6}, {.target = 4, .key = 6, .required = false}};
-  const grammar schema = *detail::make_grammar({nodes, edges, {}, {}}, nullptr);
+  detail::shape_storage tables;
+  tables.add_copy({nodes, edges, {}, {}});
+  const grammar schema = *detail::make_grammar(std::move(tables), nullptr);
   const auto check = [&](std::string_view text) { return verdict_of(parse(schema, text)); };
   CHECK(check(R"([["a","b"],["b","a"],{"a":1},{"a":"1"},{"a":[]},{"a":{}},"a"])") == "value");
   CHECK(check(R"(["a","\u0061"])").starts_with("/1 "));

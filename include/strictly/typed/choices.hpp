@@ -14,6 +14,8 @@
 #include <strictly/detail/providers/limit_check.hpp>
 #include <strictly/detail/reflect/limited_shape.hpp>
 #include <strictly/detail/reflect/shape_of.hpp>
+#include <strictly/detail/shape/storage.hpp>
+#include <strictly/grammar.hpp>
 
 namespace strictly {
 namespace detail {
@@ -77,13 +79,7 @@ template <class T, class Identity = detail::identity_of<T>>
 class choices {
  public:
   template <auto... Members>
-  explicit choices(detail::member_choices<Members>... lists) {
-    static_assert(!Identity::is_supported || (!detail::member_edges<T, Members, Identity>.empty() && ...),
-                  "strictly: one_of names a member that is no described part of this type");
-    auto limited = std::make_shared<detail::limited_shape>(detail::shape_of<T, Identity>);
-    (limited->limit(detail::member_edges<T, Members, Identity>, std::move(lists.values)), ...);
-    limited_ = std::move(limited);
-  }
+  explicit choices(detail::member_choices<Members>... lists) : grammar_(limit(std::move(lists)...)) {}
 
   // As the constants of the same names. The provider formats throw std::invalid_argument past its limits.
   [[nodiscard]] std::string schema(dialect target = dialect::openai) const {
@@ -100,23 +96,35 @@ class choices {
   }
   [[nodiscard]] std::string prompt(bool allow_refusal = true) const {
     std::string text;
-    detail::append_prompt(text, shape(), allow_refusal);
+    detail::append_prompt(text, detail::shape_in(grammar_), allow_refusal);
     return text;
   }
 
-  // Laid out like the shape of `T`, and alive as long as `owner()` is.
-  [[nodiscard]] const detail::shape& shape() const { return limited_->view(); }
-  [[nodiscard]] std::shared_ptr<const void> owner() const { return limited_; }
+  // The grammar of `T` under these lists, for a `matcher`.
+  [[nodiscard]] const grammar& get_grammar() const { return grammar_; }
 
  private:
+  template <auto... Members>
+  static grammar limit(detail::member_choices<Members>... lists) {
+    static_assert(!Identity::is_supported || (!detail::member_edges<T, Members, Identity>.empty() && ...),
+                  "strictly: one_of names a member that is no described part of this type");
+    const auto limited = std::make_shared<detail::limited_shape>(detail::shape_of<T, Identity>);
+    (limited->limit(detail::member_edges<T, Members, Identity>, std::move(lists.values)), ...);
+    detail::shape_storage tables;
+    tables.root = tables.add_copy(limited->view());
+    const auto made = detail::make_grammar(std::move(tables), limited);
+    if (!made) throw std::invalid_argument{"strictly: the lists of choices make too large a grammar"};
+    return *made;
+  }
+
   [[nodiscard]] std::string write(dialect target, detail::schema_use use) const {
-    if (use != detail::schema_use::schema) detail::throw_unless_accepted(shape(), target);
+    if (use != detail::schema_use::schema) detail::throw_unless_accepted(detail::shape_in(grammar_), target);
     std::string text;
-    detail::append_for_use(text, shape(), target, use);
+    detail::append_for_use(text, detail::shape_in(grammar_), target, use);
     return text;
   }
 
-  std::shared_ptr<const detail::limited_shape> limited_;
+  grammar grammar_;
 };
 
 }  // namespace strictly

@@ -2,10 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
-#include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/number/number_language.hpp>
 #include <strictly/detail/reflect/shape_of.hpp>
 #include <strictly/engine/json_grammar/lower.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
@@ -57,6 +56,10 @@ template <class T, class Identity>
 inline constexpr grammar_storage<grammar_sizes_of<T, Identity>> grammar_storage_of{
     lower(shape_of<T, Identity>)};
 
+// The compiler works this out once for each distinct rule.
+template <number_rule Rule>
+inline constexpr number_language number_language_of{Rule};
+
 template <const shape& Shape, class Indices = std::make_index_sequence<Shape.numbers.size()>>
 struct number_languages;
 
@@ -66,32 +69,25 @@ struct number_languages<Shape, std::index_sequence<I...>> {
                                              number_language_of<number_rule{}>};
 };
 
-// The data is never freed, so matchers need not count their references to it.
-template <bool HasStringRule>
-STRICTLY_NOINLINE grammar make_lasting_grammar(const shape& source, const grammar_tables& tables,
-                                               const number_language* numbers) {
-  auto data = std::make_unique<grammar_data>(source, tables, numbers);
-  if constexpr (HasStringRule) data->make_string_languages();
-  return grammar{{std::shared_ptr<const void>{}, data.release()}};
-}
-
 template <class T, class Identity>
 struct static_grammar {
+  static constexpr const shape& source = shape_of<T, Identity>;
+  static constexpr bool has_string_rules = !source.strings.empty();
+
   grammar_tables tables = grammar_storage_of<T, Identity>.view();
 
-  [[nodiscard]] constexpr const detail::shape& shape() const { return shape_of<T, Identity>; }
-
-  // The automata of patterns and formats are built on first use.
   operator const grammar&() const {
-    static const grammar instance = make_lasting_grammar<!shape_of<T, Identity>.strings.empty()>(
-        shape(), tables, number_languages<shape_of<T, Identity>>::list);
+    static const grammar instance =
+        make_static_grammar(source, tables, number_languages<shape_of<T, Identity>>::list,
+                            has_string_rules ? make_string_languages(source.strings) : string_languages{});
     return instance;
   }
 };
 
 }  // namespace detail
 
-// The grammar of `T`, made at compile time. It converts to `grammar`.
+// The grammar of `T`, which converts to `grammar`. The compiler makes its tables. The first conversion builds
+// the automata of its patterns and formats, and throws `std::invalid_argument` if one is too large.
 template <class T, class Identity = detail::identity_of<T>>
 inline constexpr detail::static_grammar<T, Identity> grammar_of{};
 

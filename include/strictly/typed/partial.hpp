@@ -12,8 +12,6 @@
 
 namespace strictly {
 
-class grammar;
-
 // A `T` that fills as its text arrives. Each byte is read once, so a stream costs what `parse` does.
 //
 // A member keeps its initial value until its text begins. Free text grows by whole characters; numbers, enums
@@ -21,33 +19,39 @@ class grammar;
 template <class T, class Identity = detail::identity_of<T>>
 class partial {
  public:
-  explicit partial(parse_options options = {}) : partial(detail::expectation_of<T, Identity>(), options) {}
+  explicit partial(parse_options options = {})
+      : partial(grammar_of<T, Identity>, detail::is_wrapped<T>, options) {}
+
+  // With some strings limited to lists.
   explicit partial(const choices<T, Identity>& lists, parse_options options = {})
-      : partial(detail::expectation_of(lists), options) {}
-  template <class Grammar>
-    requires(detail::wire_kind_of<T> == detail::wire_kind::any) &&
-            std::is_convertible_v<const Grammar&, grammar>
-  explicit partial(const Grammar& schema, parse_options options = {})
-      : partial(detail::expectation_of_grammar(schema), options) {}
-  partial(detail::expectation expected, parse_options options)
-      : state_(std::make_unique<state>(std::move(expected), options)) {}
+      : partial(lists.get_grammar(), detail::is_wrapped<T>, options) {}
+
+  // For a run-time schema, where `T` is `boost::json::value`.
+  explicit partial(const grammar& schema, parse_options options = {})
+    requires(detail::wire_kind_of<T> == detail::wire_kind::any)
+      : partial(schema, false, options) {}
+
+  // For the library's own use: `rules` must be a grammar of `T`, and `is_wrapped` says whether it has the
+  // value inside {"value":...}.
+  partial(const grammar& rules, bool is_wrapped, parse_options options)
+      : state_(std::make_unique<state>(rules, is_wrapped, options)) {}
 
   // Takes the next bytes, cut anywhere. False once the text is wrong; `finish` then says why.
-  bool feed(std::string_view bytes) { return state_->filler.read(state_->text.append(bytes), false); }
+  bool feed(std::string_view bytes) { return live().reader.feed(bytes); }
 
   // What has arrived. `feed` may move the elements of containers.
-  [[nodiscard]] const T& value() const { return state_->value; }
+  [[nodiscard]] const T& value() const { return live().value; }
   [[nodiscard]] const T& operator*() const { return value(); }
   [[nodiscard]] const T* operator->() const { return std::addressof(value()); }
-  [[nodiscard]] const std::string& text() const { return state_->text; }
+  [[nodiscard]] const std::string& text() const { return live().reader.text(); }
 
   // Whether the whole value has closed and passed its checks.
-  [[nodiscard]] bool is_complete() const { return state_->filler.is_complete(); }
+  [[nodiscard]] bool is_complete() const { return live().reader.is_complete(); }
 
   // Whether `part`, a reference into `value()` at any depth, has closed and passed its checks.
   template <class Part>
   [[nodiscard]] bool is_final(const Part& part) const {
-    return state_->filler.is_final(std::addressof(part), sizeof(Part), &detail::type_key<Part>);
+    return live().reader.is_final(std::addressof(part), sizeof(Part), &detail::type_key<Part>);
   }
   template <class Part>
   bool is_final(const Part&& copy) const = delete;
@@ -70,27 +74,31 @@ class partial {
     }
   }
 
-  // Ends the text: the `T`, an `error`, or `incomplete` if the value has not closed.
+  // Ends the text: the `T`, an `error`, or `incomplete` if the value has not closed. After this, as after a
+  // move, every member but assignment throws `std::logic_error`.
   outcome<T> finish() && {
+    std::optional<error> failure = live().reader.finish();
     const std::unique_ptr<state> ended = std::move(state_);
-    if (ended->filler.read(ended->text, true)) return {std::move(ended->value), {std::move(ended->text)}};
-    const error& failure = *ended->filler.failure();
-    if (failure.code != parse_errc::unexpected_end) return {failure, {std::move(ended->text)}};
-    return incomplete{std::move(ended->text), incomplete_reason::cut_stream};
+    std::string& whole = ended->reader.text();
+    if (!failure) return {std::move(ended->value), {std::move(whole)}};
+    if (failure->code != parse_errc::unexpected_end) return {std::move(*failure), {std::move(whole)}};
+    return incomplete{std::move(whole), incomplete_reason::cut_stream};
   }
 
  private:
   // On the heap, because the reader points into the value.
   struct state {
-    state(detail::expectation given, parse_options options)
-        : expected(std::move(given)),
-          filler(expected, detail::root_destination<T, Identity>(value), options) {}
+    state(const grammar& rules, bool is_wrapped, parse_options options)
+        : reader(rules, {detail::root_destination<T, Identity>(value), is_wrapped}, options) {}
 
     T value = detail::make_default<T>();
-    std::string text;
-    detail::expectation expected;
-    detail::reader filler;
+    detail::growing_reader reader;
   };
+
+  [[nodiscard]] state& live() const {
+    if (state_ == nullptr) detail::throw_spent("this partial value was finished or moved from");
+    return *state_;
+  }
 
   std::unique_ptr<state> state_;
 };

@@ -19,7 +19,7 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/typed/json.hpp>
 #include <support/vocabularies.hpp>
 #include <support/walk.hpp>
@@ -57,7 +57,7 @@ class corpus_run {
 
   void run_random(unsigned seed, int count) {
     const int refused = write_verdicts(walks_, seed, count, [&](const grammar& compiled) {
-      name_ = compiled.shape().source;
+      name_ = detail::shape_in(compiled).source;
       return walk_through(compiled, byte_vocabulary(), 3);
     });
     std::cout << refused << " of " << count << " random schemas refused\n";

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/typed/json.hpp>
 
 #include <corpus/run/judge_input.hpp>

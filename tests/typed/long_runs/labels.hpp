@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <strictly/engine/json_grammar/compile.hpp>
+#include <strictly/compile.hpp>
 #include <strictly/typed/json.hpp>
 
 #include <corpus/run/corpus_case.hpp>

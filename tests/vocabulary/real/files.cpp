@@ -4,6 +4,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <strictly/engine/lexeme/vocabulary_data.hpp>
 #include <strictly/vocabulary.hpp>
 
 #include "support/vocabularies.hpp"
@@ -25,8 +26,8 @@ token_id id_of_special(const strictly::vocabulary& vocab, std::string_view spell
 TEST_CASE("each real vocabulary can spell any text") {
   for (const std::string_view name : strictly::test::real_vocabulary_names) {
     CAPTURE(name);
-    CHECK(real_vocabulary(name).data().spells_any_text);
-    CHECK(real_vocabulary(name).data().options.strips_leading_space == (name == "llama2"));
+    CHECK(data_of(real_vocabulary(name)).spells_any_text);
+    CHECK(data_of(real_vocabulary(name)).options.strips_leading_space == (name == "llama2"));
   }
 }
 

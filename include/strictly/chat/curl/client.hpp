@@ -127,7 +127,7 @@ class client {
     const bool was_free = format.shape && asked.tool_choice.mode == tool_mode::automatic &&
                           detail::format_yields_to_tools(asked, http_->options().dialect);
     if (!was_free || !first.outcome || !first.calls().empty()) return first;
-    const std::optional<grammar> schema = detail::make_grammar(*format.shape, format.shape);
+    const auto schema = detail::make_grammar(*format.shape, format.shape);
     if (schema && parse(*schema, first->text)) return first;
     request held = asked;
     held.tool_choice = tool_choice::none();

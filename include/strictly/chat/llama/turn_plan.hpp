@@ -36,8 +36,7 @@ inline grammar grammar_for(const answer_format& format) {
   if (format.kind != answer_kind::schema) return json_object();
   if (!format.shape) throw std::invalid_argument{"strictly: the answer_format has no schema"};
   const shape& wanted = *format.shape;
-  const bool is_bare = wanted.source.empty() && wanted.nodes[wanted.root].kind == node_kind::string;
-  std::optional<grammar> made = make_grammar(wanted, format.shape, {.is_bare = is_bare});
+  auto made = make_grammar(wanted, format.shape);
   if (!made) throw std::invalid_argument{"strictly: no grammar can be made for " + format.name};
   return std::move(*made);
 }
@@ -55,17 +54,17 @@ struct turn_plan {
       options.decode.calls =
           calls_for(asked, calls, is_prose() ? without_calls::prose : without_calls::answer);
     }
-    const bool is_distinct = is_json() && !can_look_like_refusal(*expectation_of_grammar(answer).rules);
+    const bool is_distinct = is_json() && !can_look_like_refusal(answer);
     options.decode.allow_refusal = is_json() && options.decode.allow_refusal.value_or(is_distinct);
   }
 
   [[nodiscard]] bool is_prose() const { return kind == answer_kind::prose; }
-  [[nodiscard]] bool is_json() const { return !is_prose() && !answer.data().is_bare; }
+  [[nodiscard]] bool is_json() const { return !is_prose() && !is_bare_text(answer); }
   [[nodiscard]] bool may_refuse() const { return options.decode.allow_refusal.value_or(false); }
 
   [[nodiscard]] std::string instructions() const {
     std::string text;
-    if (options.describe_schema && is_json()) append_prompt(text, answer.shape(), may_refuse());
+    if (options.describe_schema && is_json()) append_prompt(text, shape_in(answer), may_refuse());
     return text;
   }
 

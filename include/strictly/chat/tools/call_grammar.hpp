@@ -112,10 +112,9 @@ inline tool_call split_call(std::string_view text, const call_format& format) {
     throw std::invalid_argument{"strictly: bad call_format: name_key and arguments_key are the same"};
   }
   const auto owner = std::make_shared<const detail::call_shape>(tools, choice, format);
-  auto problem = detail::grammar_problem::admits_nothing;
-  if (std::optional<grammar> made = detail::make_grammar(owner->view(), owner, {.problem = &problem}))
-    return std::move(*made);
-  throw std::invalid_argument{problem == detail::grammar_problem::too_large
+  const auto made = detail::make_grammar(owner->view(), owner);
+  if (made) return *made;
+  throw std::invalid_argument{made.error() == detail::grammar_problem::too_large
                                   ? "strictly: the tools' schemas together are too large for one grammar"
                                   : "strictly: there is no tool that may be called"};
 }

@@ -17,7 +17,9 @@
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/providers/limit_check.hpp>
 #include <strictly/detail/shape/shape.hpp>
+#include <strictly/detail/shape/storage.hpp>
 #include <strictly/error.hpp>
+#include <strictly/grammar.hpp>
 #include <strictly/outcome.hpp>
 
 namespace strictly {
@@ -44,11 +46,18 @@ using shared_shape = std::shared_ptr<const shape>;
 
 inline shared_shape borrow_shape(const shape& constant) { return {shared_shape{}, &constant}; }
 
-// `Schema` is a cheap handle: a `grammar`, or `choices<T>`.
-template <class Schema>
-shared_shape share_shape(const Schema& handle) {
-  const auto owner = std::make_shared<const std::pair<Schema, shape>>(handle, handle.shape());
-  return {owner, &owner->second};
+inline shared_shape share_shape(const grammar& rules) {
+  return {std::make_shared<grammar>(rules), &shape_in(rules)};
+}
+template <class Lists>
+shared_shape share_shape(const Lists& lists) {
+  return share_shape(lists.get_grammar());
+}
+
+inline auto make_grammar(const shape& source, std::shared_ptr<const void> owner) {
+  shape_storage copy;
+  copy.root = copy.add_copy(source);
+  return make_grammar(std::move(copy), std::move(owner));
 }
 
 inline void require_valid_name(const std::string& name) {

@@ -246,7 +246,7 @@ destination part_of(destination whole, [[maybe_unused]] std::uint32_t place, std
   }
 }
 
-// Defined in typed/json_binding.hpp, so that only its users build Boost.JSON's headers.
+// Defined in json_binding.hpp, so that only its users build Boost.JSON's headers.
 template <class Value>
 struct json_binding;
 

@@ -18,6 +18,12 @@ struct destination {
   const binding* type = nullptr;
 };
 
+// The object that a whole text is read into.
+struct read_target {
+  destination value;
+  bool is_wrapped = false;  // the text has the value inside {"value":...}
+};
+
 // The first token of a value.
 struct arrival {
   json_token kind;

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include <strictly/detail/core/table.hpp>
+#include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
-#include <strictly/grammar.hpp>
 
 namespace strictly::detail {
 

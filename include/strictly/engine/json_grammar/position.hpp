@@ -53,8 +53,6 @@ struct item {
   };
 };
 
-inline constexpr std::uint16_t default_max_whitespace = 40;
-
 enum class json_phase : std::uint8_t {
   value,  // before one; all phases up to `done` lie between lexemes
   first_element,

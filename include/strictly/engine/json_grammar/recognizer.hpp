@@ -5,21 +5,14 @@
 #include <cstdint>
 #include <string_view>
 
+#include <strictly/decode_options.hpp>
 #include <strictly/detail/json/byte_kind.hpp>
 #include <strictly/engine/json_grammar/containers.hpp>
+#include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/json_grammar/position.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
-#include <strictly/grammar.hpp>
 
-namespace strictly {
-
-enum class whitespace_style : std::uint8_t {
-  flexible,  // any, in runs of at most `max_whitespace` bytes
-  compact,   // none
-  spaced,    // one space after each comma and colon
-};
-
-namespace detail {
+namespace strictly::detail {
 
 struct json_style {
   whitespace_style whitespace = whitespace_style::flexible;
@@ -478,6 +471,4 @@ class recognizer {
   item_arena& arena_;
 };
 
-}  // namespace detail
-
-}  // namespace strictly
+}  // namespace strictly::detail

@@ -7,8 +7,8 @@
 #include <memory>
 #include <string_view>
 
+#include <strictly/decode_options.hpp>
 #include <strictly/detail/regex/string_language.hpp>
-#include <strictly/engine/json_grammar/position.hpp>
 #include <strictly/engine/lexeme/lexemes.hpp>
 #include <strictly/engine/lexeme/string_shortcut.hpp>
 
@@ -28,12 +28,14 @@ inline void build_common_shortcuts(const vocabulary_data& vocabulary) {
   const std::shared_ptr<memo> cache = vocabulary.memos.current();
   const shortcut_source source{vocabulary, *cache};
   const trie_place root = root_of(vocabulary.trie);
-  const auto gap = [&](std::uint32_t spaces) {
-    return source.find(gap_lexeme{static_cast<std::uint16_t>(std::min(spaces, source.reach(root)))}, root)
+  const auto gap = [&](std::size_t spaces) {
+    return source
+        .find(gap_lexeme{static_cast<std::uint16_t>(std::min<std::size_t>(spaces, source.reach(root)))}, root)
         .exits;
   };
-  const token_trie* const after_gap = gap(default_max_whitespace);
-  for (std::uint32_t taken = 1; taken != 18; ++taken) gap(default_max_whitespace - taken);
+  const std::size_t most_spaces = decode_options{}.max_whitespace;
+  const token_trie* const after_gap = gap(most_spaces);
+  for (std::uint32_t taken = 1; taken != 18; ++taken) gap(most_spaces - taken);
   for (std::uint32_t room = 0; room <= std::min(vocabulary.longest_number, 20U); ++room)
     source.find(digit_run{room}, root);
 

@@ -8,9 +8,11 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <source_location>
 #include <utility>
 #include <vector>
 
+#include <strictly/detail/core/fingerprint.hpp>
 #include <strictly/detail/regex/automaton.hpp>
 
 namespace strictly::detail {
@@ -80,7 +82,7 @@ class memo {
     const std::uint64_t hash = question.hash();
     for (const entry* at = buckets_[place_of(hash)].load(std::memory_order_acquire); at != nullptr;
          at = at->next) {
-      if (at->hash != hash || at->type != &stored::type_tag) continue;
+      if (at->hash != hash || at->type != stored::type_tag()) continue;
       const auto* const candidate = static_cast<const stored*>(at);
       if (question.is(candidate->key)) return &candidate->answer;
     }
@@ -130,21 +132,24 @@ class memo {
   static constexpr std::size_t most_spare = std::size_t{64} << 20;  // it is reserved at once
 
   struct entry {
-    explicit entry(const char* type_tag) : type(type_tag) {}
+    explicit entry(std::uint64_t type_tag) : type(type_tag) {}
     entry(const entry&) = delete;
     entry& operator=(const entry&) = delete;
     virtual ~entry() = default;
 
-    const char* type;
+    std::uint64_t type;
     const entry* next = nullptr;
     std::uint64_t hash = 0;
   };
 
   template <class Key, class Answer>
   struct entry_of final : entry {
-    static inline char type_tag = 0;  // not const, so that no linker folds two of them
+    // A hash of this type's name. An address would differ between shared libraries that hide their symbols.
+    static consteval std::uint64_t type_tag() {
+      return fingerprint(fingerprint_seed, std::source_location::current().function_name());
+    }
 
-    entry_of(Key k, Answer a) : entry(&type_tag), answer(std::move(a)), key(std::move(k)) {}
+    entry_of(Key k, Answer a) : entry(type_tag()), answer(std::move(a)), key(std::move(k)) {}
 
     Answer answer;
     Key key;

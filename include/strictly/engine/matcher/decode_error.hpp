@@ -1,5 +1,7 @@
 #pragma once
 
+// The words for a matcher's errors.
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -10,40 +12,9 @@
 #include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/json/escapes.hpp>
-#include <strictly/error.hpp>
+#include <strictly/match_status.hpp>
 
-namespace strictly {
-
-enum class match_status : std::uint8_t {
-  running,
-  stopped,        // a stop token ended a whole text
-  out_of_tokens,  // `max_tokens` came first
-  dead_end,       // the vocabulary has no token that could come next
-};
-
-enum class decode_errc : std::uint8_t {
-  unknown_token = 1,
-  illegal_token,
-  early_stop,
-  over_budget,  // under wind-down, the text could not close in time after this token
-  finished,
-  dead_end,
-  budget_too_small,
-};
-
-template <>
-struct detail::error_domain<decode_errc> {
-  static constexpr const char* name = "strictly.decode";
-  static constexpr const char* messages[] = {"the token is not in the vocabulary",
-                                             "the token is not allowed here",
-                                             "a stop came before the text was whole",
-                                             "the token leaves too few tokens to finish the text",
-                                             "the sequence has finished",
-                                             "no token of the vocabulary can continue the text",
-                                             "max_tokens is too small for any valid text"};
-};
-
-namespace detail {
+namespace strictly::detail {
 
 [[noreturn]] STRICTLY_COLD inline void throw_bad_options(const char* subject, const char* fault = "") {
   throw std::invalid_argument{std::string{"strictly: bad decode_options: "}.append(subject).append(fault)};
@@ -90,10 +61,4 @@ STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& 
   }
 }
 
-STRICTLY_COLD inline error describe(decode_errc code, const decode_facts& facts) {
-  return {make_error_code(code), {}, cause_of(code, facts)};
-}
-
-}  // namespace detail
-
-}  // namespace strictly
+}  // namespace strictly::detail

@@ -81,7 +81,7 @@ inline std::size_t settled_size(const turn_recognizer& turn, const vocabulary_da
 // The model's own tokens for `text` if its tokenizer is known and spells it exactly; else the longest first.
 inline std::vector<token_id> split_into_tokens(const vocabulary& vocabulary, std::string_view text) {
   std::vector<token_id> tokens;
-  if (const auto& encode = vocabulary.data().options.encode) {
+  if (const auto& encode = data_of(vocabulary).options.encode) {
     // Tokenizers take whole characters only.
     std::size_t whole = 0;
     for (std::size_t at = 0; at != text.size() && read_utf8(text, at) != bad_utf8;) whole = at;
@@ -91,7 +91,7 @@ inline std::vector<token_id> split_into_tokens(const vocabulary& vocabulary, std
     if (whole != 0 && spelled == text.substr(0, whole)) return tokens;
     tokens.clear();
   }
-  const token_trie& trie = vocabulary.data().trie;
+  const token_trie& trie = data_of(vocabulary).trie;
   while (!text.empty()) {
     const trie_node* longest = nullptr;
     const trie_node* node = &trie.root();
@@ -112,11 +112,11 @@ inline std::vector<token_id> forced_tokens(sequence& rules, turn_position at) {
   const std::string text = read_forced_text(turn, at);
   if (text.empty()) return {};
   if (!starts_in_json) {
-    for (const marker_token& special : rules.around()->marker_tokens) {
+    for (const marker_token& special : rules.layout()->marker_tokens) {
       if (text.starts_with(special.spelling)) return {static_cast<token_id>(special.id)};
     }
   }
-  std::size_t room = settled_size(turn, rules.get_vocabulary().data(), text, at);
+  std::size_t room = settled_size(turn, rules.tokens(), text, at);
   if (room == 0) return {};
   std::vector<token_id> tokens = split_into_tokens(rules.get_vocabulary(), text);
   std::size_t kept = 0;

@@ -14,7 +14,7 @@ struct list_lexeme {
   using cursor = literal_cursor;
 
   struct key {
-    std::uint64_t grammar;
+    grammar_identity grammar;
     std::array<std::uint32_t, 6> place;
 
     friend bool operator==(const key&, const key&) = default;

@@ -36,11 +36,11 @@ struct mask_part {
 };
 
 // The union of some large parts. Once it has been written often enough, it is kept as a whole mask.
-struct blend {
+struct cached_union {
   static constexpr std::uint32_t worthwhile_uses = 24;
 
-  blend() = default;
-  blend(blend&& /*unused*/) noexcept {}
+  cached_union() = default;
+  cached_union(cached_union&& /*unused*/) noexcept {}
 
   void note_use(std::span<const mask_word> mask, memo& cache) const {
     // Read first, so that threads stop writing to the count once it has served.
@@ -58,7 +58,7 @@ struct blend {
   mutable std::atomic<const mask_word*> whole{nullptr};
 };
 
-struct blend_question {
+struct union_question {
   using key = std::vector<mask_part>;
 
   const key& parts;
@@ -97,7 +97,7 @@ class mask_recipe {
       ended_.reserve(8);
     }
     weight_ = 0;
-    blend_ = nullptr;
+    union_ = nullptr;
     budget_ = budget;
     highest_cost_ = 0;
     is_narrowed_ = false;
@@ -134,14 +134,14 @@ class mask_recipe {
   // `cache` is the memo that owns the parts.
   void write(std::span<mask_word> mask, memo& cache) {
     // Copying a mask costs about as much as clearing one and patching one word in twelve.
-    if (blend_ == nullptr && weight_ > mask.size() / 12) {
-      blend_ = &cache.find_or_add(blend_question{large_}, [] { return blend{}; });
+    if (union_ == nullptr && weight_ > mask.size() / 12) {
+      union_ = &cache.find_or_add(union_question{large_}, [] { return cached_union{}; });
     }
-    if (const mask_word* const whole = blend_ ? blend_->whole.load(std::memory_order_acquire) : nullptr) {
+    if (const mask_word* const whole = union_ ? union_->whole.load(std::memory_order_acquire) : nullptr) {
       std::memcpy(mask.data(), whole, mask.size_bytes());
     } else {
       write_large_parts(mask);
-      if (blend_ != nullptr) blend_->note_use(mask, cache);
+      if (union_ != nullptr) union_->note_use(mask, cache);
     }
     for (const mask_part& part : small_) part.add_to(mask.data());
   }
@@ -172,7 +172,7 @@ class mask_recipe {
   std::vector<mask_part> small_;
   std::vector<ended_scalar> ended_;
   std::size_t weight_ = 0;  // of the large parts, in patches
-  const blend* blend_ = nullptr;
+  const cached_union* union_ = nullptr;
   cost budget_ = no_budget;
   cost highest_cost_ = 0;
   bool is_narrowed_ = false;

@@ -32,41 +32,42 @@ struct progress {
 // items of its positions, but no position of its own.
 class sequence {
  public:
-  sequence(grammar answer, vocabulary tokens, const decode_options& options)
-      : grammar_(std::move(answer)),
-        vocabulary_(std::move(tokens)),
-        memo_(vocabulary_.data().memos.current()),
+  sequence(const grammar& answer, const vocabulary& model_tokens, const decode_options& options)
+      : grammar_(answer),
+        vocabulary_(model_tokens),
+        memo_(tokens().memos.current()),
         own_stops_(options.stops),
         max_tokens_(options.max_tokens) {
     check(options);
     if (options.reasoning.start != reasoning_start::off || options.calls) {
-      envelope_ = std::make_shared<const envelope>(options, vocabulary_.data(), stops());
+      layout_ = std::make_shared<const turn_layout>(options, tokens(), stops());
     }
-    rules_ = {&grammar_.data(),
-              envelope_.get(),
+    rules_ = {&data_of(grammar_),
+              layout_.get(),
               {options.whitespace, static_cast<std::uint16_t>(options.max_whitespace),
                static_cast<std::uint16_t>(options.max_depth), options.allow_nul,
-               vocabulary_.data().options.strips_leading_space,
-               options.allow_refusal.value_or(false) && !grammar_.data().is_bare}};
+               tokens().options.strips_leading_space,
+               options.allow_refusal.value_or(false) && !data_of(grammar_).is_bare}};
     if (!options.wind_down || max_tokens_ == 0) return;
     max_tokens_ = std::min<std::size_t>(max_tokens_, endless);  // or an endless text would seem to fit
-    answer_prices_ = prices_of(grammar_.data(), rules_.style, own_stops_, source());
+    answer_prices_ = prices_of(data_of(grammar_), rules_.style, own_stops_, source());
     if (options.calls)
-      call_prices_ = prices_of(options.calls->grammar.data(), rules_.style, own_stops_, source());
+      call_prices_ = prices_of(data_of(options.calls->grammar), rules_.style, own_stops_, source());
     rules_.answer_prices = answer_prices_.get();
     rules_.call_prices = call_prices_.get();
   }
 
   [[nodiscard]] const grammar& get_grammar() const { return grammar_; }
   [[nodiscard]] const vocabulary& get_vocabulary() const { return vocabulary_; }
-  [[nodiscard]] const envelope* around() const { return envelope_.get(); }
+  [[nodiscard]] const vocabulary_data& tokens() const { return data_of(vocabulary_); }
+  [[nodiscard]] const turn_layout* layout() const { return layout_.get(); }
   [[nodiscard]] std::size_t max_tokens() const { return max_tokens_; }
   [[nodiscard]] bool winds_down() const { return rules_.answer_prices != nullptr; }
   [[nodiscard]] item_arena& arena() { return arena_; }
   [[nodiscard]] turn_recognizer turn() { return {rules_, arena_}; }
 
   [[nodiscard]] std::span<const token_id> stops() const {
-    return own_stops_.empty() ? vocabulary_.stops() : std::span<const token_id>{own_stops_};
+    return own_stops_.empty() ? tokens().options.stops : own_stops_;
   }
 
   [[nodiscard]] bool is_over(const progress& now) const {
@@ -75,14 +76,14 @@ class sequence {
 
   // Whether a mask can be empty although the text can be finished.
   [[nodiscard]] bool may_lack_tokens() const {
-    return !vocabulary_.data().spells_any_text || stops().empty() ||
+    return !tokens().spells_any_text || stops().empty() ||
            std::any_of(own_stops_.begin(), own_stops_.end(),
                        [&](token_id id) { return !vocabulary_.bytes(id).empty(); });
   }
 
   // Moves `now` past `token`, or says why not and leaves it unusable. `text`, if given, hears of it.
   std::optional<decode_errc> take(progress& now, token_id token, transcript* text = nullptr) {
-    if (!vocabulary_.contains(token)) return decode_errc::unknown_token;
+    if (static_cast<std::uint32_t>(token) >= tokens().size) return decode_errc::unknown_token;
     const std::span<const token_id> ends = stops();
     ++now.tokens;
     if (std::find(ends.begin(), ends.end(), token) != ends.end()) {
@@ -93,7 +94,7 @@ class sequence {
     if (!read(now.at, static_cast<std::uint32_t>(token), text)) return decode_errc::illegal_token;
     if (winds_down() && now.tokens + turn().cost_of(now.at) >= max_tokens_) return decode_errc::over_budget;
     if (was_reasoning && now.at.part == turn_part::reasoning &&
-        ++now.reasoning_tokens == envelope_->reasoning_tokens) {
+        ++now.reasoning_tokens == layout_->reasoning_tokens) {
       close_reasoning(now.at);
     }
     return std::nullopt;
@@ -109,7 +110,7 @@ class sequence {
       recipe_.clear(0);
     } else if (!has_recipe_ || !(now.at == recipe_position_) || !recipe_.is_same_under(budget)) {
       forget_recipe();
-      if (memo_->is_full()) memo_ = vocabulary_.data().memos.current();
+      if (memo_->is_full()) memo_ = tokens().memos.current();
       recipe_.clear(budget);
       const turn_recognizer rules = turn();
       const shortcut_source shortcuts = source();
@@ -125,7 +126,7 @@ class sequence {
 
   void write_mask(const progress& now, mask_word* mask) {
     recipe(now);
-    recipe_.write({mask, vocabulary_.mask_words()}, *memo_);
+    recipe_.write({mask, tokens().words()}, *memo_);
     if (turn().can_stop(now.at)) {
       for (const token_id stop : stops()) set_bit(mask, static_cast<std::uint32_t>(stop));
     } else {
@@ -134,14 +135,14 @@ class sequence {
   }
 
  private:
-  [[nodiscard]] shortcut_source source() const { return {vocabulary_.data(), *memo_}; }
+  [[nodiscard]] shortcut_source source() const { return {tokens(), *memo_}; }
 
   void check(const decode_options& options) const {
     const auto require = [](bool holds, const char* otherwise) {
       if (!holds) throw_bad_options(otherwise);
     };
     const auto fits = [&](const grammar& value) {
-      const grammar_tables& tables = value.data().tables;
+      const grammar_tables& tables = data_of(value).tables;
       return tables.slots[tables.root].min_depth <= options.max_depth;
     };
     require(options.max_depth <= deepest_nesting, "max_depth is above 1024");
@@ -154,17 +155,17 @@ class sequence {
 
   // A marker that is begun in plain tokens is dropped if starting over is shorter, as the budget assumed.
   void close_reasoning(turn_position& at) const {
-    const turn_marker& close = envelope_->marker(turn_next::think_close);
+    const turn_marker& close = layout_->marker(turn_next::think_close);
     if (close.costs[0] < close.costs[at.matched]) at.matched = 0;
     at.must_close = true;
   }
 
   bool read(turn_position& at, std::uint32_t token, transcript* text) {
     const turn_recognizer rules = turn();
-    std::string_view bytes = vocabulary_.data().bytes(token);
+    std::string_view bytes = tokens().bytes(token);
     if (bytes.empty()) {
-      if (envelope_ == nullptr) return false;
-      for (const marker_token& special : envelope_->marker_tokens) {
+      if (layout_ == nullptr) return false;
+      for (const marker_token& special : layout_->marker_tokens) {
         turn_position trial = at;
         if (special.id == token && rules.read_special(trial, special.spelling)) bytes = special.spelling;
       }
@@ -184,7 +185,7 @@ class sequence {
   grammar grammar_;
   vocabulary vocabulary_;
   std::shared_ptr<memo> memo_;
-  std::shared_ptr<const envelope> envelope_;
+  std::shared_ptr<const turn_layout> layout_;
   std::shared_ptr<const ending_prices> answer_prices_;
   std::shared_ptr<const ending_prices> call_prices_;
   std::vector<token_id> own_stops_;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -52,9 +54,9 @@ inline std::shared_ptr<const ending_prices> prices_of(const grammar_data& gramma
                                                       std::span<const token_id> stops,
                                                       const shortcut_source& source) {
   const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
-  std::vector<std::uint32_t> terms{static_cast<std::uint32_t>(grammar.identity),
-                                   static_cast<std::uint32_t>(grammar.identity >> 32), separator,
-                                   style.max_depth};
+  const auto identity = std::bit_cast<std::array<std::uint32_t, 4>>(grammar.identity);
+  std::vector<std::uint32_t> terms{identity[0], identity[1], identity[2],
+                                   identity[3], separator,   style.max_depth};
   for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
   const list_question question{terms};
   if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;

@@ -15,6 +15,7 @@
 #include <strictly/decode_options.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/engine/json_grammar/position.hpp>
+#include <strictly/engine/lexeme/vocabulary_data.hpp>
 #include <strictly/engine/matcher/decode_error.hpp>
 #include <strictly/vocabulary.hpp>
 
@@ -77,8 +78,9 @@ struct marker_token {
 };
 
 // The fixed rules of a turn. Immutable, so that copies of a matcher share it.
-struct envelope {
-  envelope(const decode_options& options, const vocabulary_data& vocabulary, std::span<const token_id> stops)
+struct turn_layout {
+  turn_layout(const decode_options& options, const vocabulary_data& vocabulary,
+              std::span<const token_id> stops)
       : start(options.reasoning.start),
         reasoning_tokens(options.reasoning.max_tokens),
         max_whitespace(static_cast<std::uint16_t>(options.max_whitespace)) {
@@ -131,7 +133,7 @@ struct envelope {
   }
 
   void take_calls(const call_options& calls) {
-    const grammar_tables& tables = calls.grammar.data().tables;
+    const grammar_tables& tables = data_of(calls.grammar).tables;
     if (tables.slots[tables.root].starts != byte_kind::open_object)
       throw_bad_options("a call must be a JSON object");
     set(turn_next::call_open, calls.open, "calls.open", calls.otherwise == without_calls::answer);

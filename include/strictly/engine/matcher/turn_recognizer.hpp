@@ -16,7 +16,7 @@ namespace strictly::detail {
 // What stays the same throughout one turn. The prices are null without wind-down.
 struct turn_rules {
   const grammar_data* answer = nullptr;
-  const envelope* around = nullptr;  // null if the turn is the answer alone
+  const turn_layout* layout = nullptr;  // null if the turn is the answer alone
   json_style style{};
   const ending_prices* answer_prices = nullptr;
   const ending_prices* call_prices = nullptr;
@@ -27,14 +27,14 @@ class turn_recognizer {
  public:
   turn_recognizer(const turn_rules& rules, item_arena& arena) : rules_(rules), arena_(arena) {}
 
-  [[nodiscard]] const envelope& around() const { return *rules_.around; }
+  [[nodiscard]] const turn_layout& layout() const { return *rules_.layout; }
   [[nodiscard]] item_arena& arena() const { return arena_; }
 
   [[nodiscard]] recognizer json(turn_part part) const {
     if (part == turn_part::answer) return {*rules_.answer, rules_.style, arena_};
     json_style style = rules_.style;
     style.allows_refusal = false;
-    return {around().call_grammar->data(), style, arena_};
+    return {data_of(*layout().call_grammar), style, arena_};
   }
 
   [[nodiscard]] const ending_prices* prices(turn_part part) const {
@@ -42,10 +42,10 @@ class turn_recognizer {
   }
 
   [[nodiscard]] turn_position start() const {
-    if (rules_.around == nullptr) return {.json = json(turn_part::answer).start()};
-    if (around().start == reasoning_start::opened_by_prompt) return {.part = turn_part::reasoning};
-    return gap(0, around().body |
-                      (around().has(turn_next::think_open) ? bit_of(turn_next::think_open) : turn_nexts{0}));
+    if (rules_.layout == nullptr) return {.json = json(turn_part::answer).start()};
+    if (layout().start == reasoning_start::opened_by_prompt) return {.part = turn_part::reasoning};
+    return gap(0, layout().body |
+                      (layout().has(turn_next::think_open) ? bit_of(turn_next::think_open) : turn_nexts{0}));
   }
 
   // As `recognizer::read`.
@@ -74,13 +74,13 @@ class turn_recognizer {
   }
 
   [[nodiscard]] turn_position after_call(const turn_position& at) const {
-    if (around().has(turn_next::call_close)) return gap(at.calls + 1, bit_of(turn_next::call_close));
+    if (layout().has(turn_next::call_close)) return gap(at.calls + 1, bit_of(turn_next::call_close));
     return between_calls(at.calls + 1);
   }
 
   // The marker that ends a part of free text.
   [[nodiscard]] const turn_marker& end_of(turn_part part) const {
-    return around().marker(part == turn_part::reasoning ? turn_next::think_close : turn_next::call_open);
+    return layout().marker(part == turn_part::reasoning ? turn_next::think_close : turn_next::call_open);
   }
 
   // Where prose would stand after the bytes that a gap has matched.
@@ -114,7 +114,7 @@ class turn_recognizer {
              cost_of(after_marker(at, turn_next::think_close));
     }
     for_each_marker(at, [&](turn_next which) {
-      best = std::min(best, around().marker(which).costs[at.matched] + cost_of(after_marker(at, which)));
+      best = std::min(best, layout().marker(which).costs[at.matched] + cost_of(after_marker(at, which)));
     });
     if (const std::optional<turn_position> answer = as_answer(at)) best = std::min(best, cost_of(*answer));
     if (at.expects(turn_next::call)) best = std::min(best, cost_of(enter(at.calls, turn_part::call)));
@@ -131,7 +131,7 @@ class turn_recognizer {
 
   [[nodiscard]] std::string_view matched_text(const turn_position& at) const {
     std::string_view text;
-    for_each_marker(at, [&](turn_next which) { text = around().marker(which).text; });
+    for_each_marker(at, [&](turn_next which) { text = layout().marker(which).text; });
     return text.substr(0, at.matched);
   }
 
@@ -147,22 +147,22 @@ class turn_recognizer {
 
   [[nodiscard]] turn_position gap(std::uint32_t calls, turn_nexts expected) const {
     return {
-        .calls = calls, .expected = expected, .spaces_left = around().max_whitespace, .part = turn_part::gap};
+        .calls = calls, .expected = expected, .spaces_left = layout().max_whitespace, .part = turn_part::gap};
   }
 
   [[nodiscard]] turn_position between_calls(std::uint32_t calls) const {
     const turn_nexts more =
-        around().has(turn_next::separator) ? bit_of(turn_next::separator) : around().call_starts;
-    return gap(calls, bit_of(turn_next::stop) | (calls < around().max_calls ? more : turn_nexts{0}));
+        layout().has(turn_next::separator) ? bit_of(turn_next::separator) : layout().call_starts;
+    return gap(calls, bit_of(turn_next::stop) | (calls < layout().max_calls ? more : turn_nexts{0}));
   }
 
   [[nodiscard]] turn_position after_marker(const turn_position& at, turn_next which) const {
     switch (which) {
       case turn_next::think_open: return {.part = turn_part::reasoning};
-      case turn_next::think_close: return gap(0, around().body);
+      case turn_next::think_close: return gap(0, layout().body);
       case turn_next::call_open: return gap(at.calls, bit_of(turn_next::call));
       case turn_next::call_close: return between_calls(at.calls);
-      default: return gap(at.calls, around().call_starts);
+      default: return gap(at.calls, layout().call_starts);
     }
   }
 
@@ -177,7 +177,7 @@ class turn_recognizer {
     if (at.matched == 0) return outcome::other;
     if (at.matched != marker.size()) return outcome::marker;
     // Prose that may hold no call may not hold its marker either: a reader would take what follows for one.
-    if (at.part == turn_part::prose && around().max_calls == 0) return outcome::refused;
+    if (at.part == turn_part::prose && layout().max_calls == 0) return outcome::refused;
     at = after_marker(at, at.part == turn_part::prose ? turn_next::call_open : turn_next::think_close);
     return outcome::marker;
   }
@@ -192,7 +192,7 @@ class turn_recognizer {
     turn_nexts matching = 0;
     turn_next whole = turn_next::stop;
     for_each_marker(at, [&](turn_next which) {
-      const std::string_view marker = around().marker(which).text;
+      const std::string_view marker = layout().marker(which).text;
       if (marker[at.matched] != byte) return;
       matching |= bit_of(which);
       if (marker.size() == at.matched + 1U) whole = which;

@@ -21,7 +21,7 @@ class turn_walker final : walk_sequel {
     const trie_place root = root_of(source_.vocabulary().trie);
     if (at.is_in_json()) return walk_json(root, at, false);
     walk(root, at);
-    for (const marker_token& token : turn_.around().marker_tokens) {
+    for (const marker_token& token : turn_.layout().marker_tokens) {
       turn_position next = at;
       if (turn_.read_special(next, token.spelling) && affords(next)) recipe_.add({&token.id, 1});
     }
@@ -98,7 +98,7 @@ class turn_walker final : walk_sequel {
     bytes.fill(at.matched == 0 && at.expects(turn_next::call) ? '{' : no_marker);
     std::size_t count = 0;
     turn_recognizer::for_each_marker(
-        at, [&](turn_next which) { bytes[count++] = turn_.around().marker(which).text[at.matched]; });
+        at, [&](turn_next which) { bytes[count++] = turn_.layout().marker(which).text[at.matched]; });
     return bytes;
   }
 

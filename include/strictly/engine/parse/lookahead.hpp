@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -13,18 +14,22 @@
 
 namespace strictly::detail {
 
+struct verdict {
+  const option* chosen = nullptr;  // if none fits, the one that got furthest
+  bool is_tied = false;            // none fits, and another got as far and failed for a reason of its own
+};
+
 // Chooses among options that open with the same bracket, by following them all at once until one is left.
 // It remembers how far each option got in every container on the way, so the choices nested in that stretch
 // need no look of their own: no byte is scanned more than twice, however deep choices nest.
-//
-// It is a template only so that programs that never make one do not build it.
-template <class Repeats = repeat_finder>
-class lookahead final : public second_reading {
+class lookahead {
  public:
   explicit lookahead(const prepared_shape& rules)
       : rules_(&rules), record_of_(static_cast<std::uint32_t>(rules.nodes.size())) {}
 
-  bool start(node_id choice, json_token kind, const scanner& tokens) override {
+  // `tokens` has just read an opening bracket. False if it is already known which option of `choice` it
+  // opens.
+  bool start(node_id choice, json_token kind, const scanner& tokens) {
     if (!records_.empty() && records_.back().offset >= tokens.start()) return false;
     records_.truncate(0);
     outer_depth_ = tokens.depth() - 1;
@@ -34,7 +39,9 @@ class lookahead final : public second_reading {
     return !levels_.empty();
   }
 
-  bool follow(json_token next, scanner& tokens) override {
+  // Takes the next token. Returns false when it has seen enough, and has put `tokens` back before the
+  // bracket.
+  STRICTLY_NOINLINE bool follow(json_token next, scanner& tokens) {
     const std::size_t start = levels_[0].offset;
     if (is_opening(next)) {
       open(next, tokens.start());
@@ -50,21 +57,15 @@ class lookahead final : public second_reading {
     return false;
   }
 
-  verdict decide(node_id choice, std::size_t offset) override {
-    std::uint32_t first = 0;
-    for (std::uint32_t last = records_.size(); first != last;) {
-      const std::uint32_t middle = first + (last - first) / 2;
-      if (records_[middle].offset < offset) {
-        first = middle + 1;
-      } else {
-        last = middle;
-      }
-    }
-    index_records(first, offset);
+  // The option of `choice` for the container at `offset`, which has been looked at.
+  verdict decide(node_id choice, std::size_t offset) {
+    const record* const first = std::ranges::lower_bound(records_, offset, {}, &record::offset);
+    index_records(static_cast<std::uint32_t>(first - records_.data()), offset);
     return furthest(choice, offset);
   }
 
-  std::uint32_t first_repeat(std::string_view text, std::size_t offset) override {
+  // The index of the first element that equals an earlier one, or `none`. The array at `offset` is whole.
+  std::uint32_t first_repeat(std::string_view text, std::size_t offset) {
     return repeats_.first_repeat(text, offset);
   }
 
@@ -192,7 +193,7 @@ class lookahead final : public second_reading {
   table<record> records_;           // by offset
   table<std::uint32_t> record_of_;  // by node; stale unless the record names that node and offset
   std::size_t outer_depth_ = 0;
-  Repeats repeats_;
+  repeat_finder repeats_;
 };
 
 }  // namespace strictly::detail

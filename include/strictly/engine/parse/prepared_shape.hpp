@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,9 +15,9 @@
 #include <strictly/detail/json/scanner.hpp>
 #include <strictly/detail/number/number_reader.hpp>
 #include <strictly/detail/regex/string_language.hpp>
-#include <strictly/detail/shape/shape.hpp>
+#include <strictly/detail/shape/choice_flattener.hpp>
+#include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/parse/equality.hpp>
-#include <strictly/engine/parse/on_demand.hpp>
 
 namespace strictly::detail {
 
@@ -34,24 +34,24 @@ struct branch {
   bool tagged;
 };
 
-// A shape with the look-ups that reading a text needs. Immutable, so threads may share it. What the shape
-// points to must outlive it.
+// A grammar's shape with the look-ups that reading a text needs. Immutable, so threads may share it.
 class prepared_shape : public shape {
  public:
-  STRICTLY_NOINLINE prepared_shape(const shape& source, on_demand given)
-      : shape(source), parts_(given), facts_(static_cast<std::uint32_t>(nodes.size())) {
-    for (const string_rule& rule : strings) add_language(rule);
-    table<node_id> visitor(facts_.size());  // one more than the last choice whose options included the node
-    list_options(root, visitor);
+  STRICTLY_COLD explicit prepared_shape(const grammar_data& grammar)
+      : shape(grammar.source),
+        languages_(grammar.strings.data()),
+        facts_(static_cast<std::uint32_t>(nodes.size())) {
+    choice_flattener flattener{*this};
+    list_options(root, flattener);
     for (node_id id = 0; id != nodes.size(); ++id) {
       const shape_node& node = nodes[id];
       learn(id);
-      if (node.kind == node_kind::any) list_options(id, visitor);  // it is its own element and member
+      if (node.kind == node_kind::any) list_options(id, flattener);  // it is its own element and member
       if (node.kind != node_kind::array && node.kind != node_kind::object) continue;
-      list_options(node.target, visitor);
+      list_options(node.target, flattener);
       for (const shape_edge& edge : edges_of(node)) {
-        list_options(edge.target, visitor);
-        list_options(edge.key, visitor);
+        list_options(edge.target, flattener);
+        list_options(edge.key, flattener);
       }
     }
     for (node_facts& facts : facts_) find_only_options(facts);
@@ -79,10 +79,6 @@ class prepared_shape : public shape {
     return *languages_[node.rule];
   }
 
-  [[nodiscard]] std::unique_ptr<second_reading> make_second_reading() const {
-    return parts_.make_second_reading != nullptr ? parts_.make_second_reading(*this) : nullptr;
-  }
-
   // Which edge of an object or an enum has this name, or `none`.
   [[nodiscard]] std::uint32_t find_name(node_id id, std::string_view name) const {
     if (facts_[id].names > few_names) return find_indexed(id, name);
@@ -99,7 +95,7 @@ class prepared_shape : public shape {
     const shape_node& node = nodes[id];
     switch (node.kind) {
       case node_kind::number: return check_number(numbers[node.rule], text) == number_fault::none ? 0 : none;
-      case node_kind::string: return node.rule == none || parts_.matches(language_of(node), text) ? 0 : none;
+      case node_kind::string: return node.rule == none || language_of(node).matches(text) ? 0 : none;
       case node_kind::string_enum: return find_name(id, text);
       case node_kind::constants:
         return kind == json_token::number ? find_indexed(id, canonical_constant(text))
@@ -149,16 +145,6 @@ class prepared_shape : public shape {
     if (find_indexed(id, text) != none) return;
     index_.find_or_add(key_of(id, text), [](std::uint32_t) { return false; });
     indexed_.add({edge, std::move(text)});
-  }
-
-  STRICTLY_COLD void add_language(const string_rule& rule) {
-    if (rule.language != nullptr) return void(languages_.add({std::shared_ptr<const void>{}, rule.language}));
-    language_result made = parts_.make_language(rule);
-    if (made.problem) {
-      throw std::invalid_argument{
-          std::string{"strictly: pattern "}.append(rule.pattern).append(": ").append(made.problem.cause)};
-    }
-    languages_.add(std::move(made.language));
   }
 
   STRICTLY_COLD void learn(node_id id) {
@@ -213,50 +199,48 @@ class prepared_shape : public shape {
     }
   }
 
-  // Breadth first and null first, so that null empties the outermost optional that can take it.
-  STRICTLY_NOINLINE void list_options(node_id id, table<node_id>& visitor) {
+  // The nearest come first, and null before all, so that null empties the outermost optional that can take
+  // it.
+  void list_options(node_id id, choice_flattener& flattener) {
     if (id == none || facts_[id].options.first != none) return;
-    const std::uint32_t first = options_.size();
-    options_.add({id, none});
-    std::uint32_t kept = first;
-    for (std::uint32_t at = first; at != options_.size(); ++at) {
-      const option reached = options_[at];
-      if (std::exchange(visitor[reached.node], id + 1) == id + 1) continue;
-      const shape_node& node = nodes[reached.node];
-      if (node.kind == node_kind::reference) {
-        options_.add({node.target, reached.last_branch});
-      } else if (node.kind == node_kind::choice) {
-        for (std::uint32_t i = 0; i != node.edges.size; ++i) {
-          const shape_edge& edge = edges[node.edges.first + i];
-          options_.add({edge.target, branches_.size()});
-          branches_.add({reached.last_branch, i, !edge.name.empty()});
-        }
-      } else {
-        options_[kept++] = reached;
-        if (node.kind == node_kind::null && nodes[options_[first].node].kind != node_kind::null) {
-          std::swap(options_[first], options_[kept - 1]);
-        }
-      }
+    table<node_id> leaves;
+    flattener.flatten(id, leaves);
+    facts_[id].options = {options_.size(), leaves.size()};
+    for (const node_id leaf : leaves) {
+      options_.add({leaf, note_way_to(leaf, flattener)});
+      option& first = options_[facts_[id].options.first];
+      if (nodes[leaf].kind == node_kind::null && nodes[first.node].kind != node_kind::null)
+        std::swap(first, options_.back());
     }
-    options_.truncate(kept);
-    facts_[id].options = {first, kept - first};
   }
 
-  on_demand parts_;
+  // Adds the branches that lead to a leaf, from the last to the first. Only a C++ type follows them, to
+  // engage its optionals and variants, so the shape of a schema needs none.
+  std::uint32_t note_way_to(node_id leaf, const choice_flattener& flattener) {
+    const std::uint32_t last = branches_.size();
+    for (auto way = flattener.way_to(leaf); way.from != none && source.empty();
+         way = flattener.way_to(way.from)) {
+      if (way.edge == none) continue;
+      branches_.add({branches_.size() + 1, way.edge, !edges_of(nodes[way.from])[way.edge].name.empty()});
+    }
+    if (branches_.size() == last) return none;
+    branches_.back().before = none;
+    return last;
+  }
+
+  const std::shared_ptr<const string_language>* languages_;
   table<node_facts> facts_;
   table<option> options_;
   table<branch> branches_;
-  table<std::shared_ptr<const string_language>> languages_;
   hash_index index_;
   table<indexed_name> indexed_;
 };
 
-// What a text is held to.
-struct expectation {
-  const prepared_shape* rules = nullptr;
-  bool wrapped = false;                 // the value stands inside {"value":...}
-  bool bare = false;                    // it is a string without quotes or escapes
-  std::shared_ptr<const void> owner{};  // of the rules, unless they are a type's
-};
+// Made once for each grammar, by the first thread that asks.
+inline const prepared_shape& prepared(const grammar_data& grammar) {
+  std::call_once(grammar.prepared_once,
+                 [&] { grammar.prepared = std::make_shared<const prepared_shape>(grammar); });
+  return *grammar.prepared;
+}
 
 }  // namespace strictly::detail

@@ -16,6 +16,7 @@
 #include <strictly/detail/shape/binding.hpp>
 #include <strictly/engine/parse/container_check.hpp>
 #include <strictly/engine/parse/explain.hpp>
+#include <strictly/engine/parse/lookahead.hpp>
 #include <strictly/error.hpp>
 
 namespace strictly::detail {
@@ -24,12 +25,12 @@ namespace strictly::detail {
 // may come in pieces.
 class reader {
  public:
-  STRICTLY_NOINLINE reader(const expectation& expected, destination root, parse_options options)
-      : rules_(*expected.rules),
-        root_(root),
+  STRICTLY_NOINLINE reader(const grammar_data& grammar, read_target root, parse_options options)
+      : rules_(prepared(grammar)),
+        root_(root.value),
         tokens_(options.max_depth),
-        is_bare_(expected.bare),
-        is_wrapped_(expected.wrapped) {
+        is_bare_(grammar.is_bare),
+        is_wrapped_(root.is_wrapped) {
     frames_.reserve(8);
   }
 
@@ -46,7 +47,7 @@ class reader {
       const json_token next = tokens_.next();
       if (next >= json_token::end) return pause(next);
       if (is_looking_ahead_) {
-        is_looking_ahead_ = second_reading_->follow(next, tokens_);
+        is_looking_ahead_ = lookahead_->follow(next, tokens_);
       } else if (!(next == json_token::key     ? take_key()
                    : next == json_token::close ? close()
                                                : take_value(next))) {
@@ -194,22 +195,22 @@ class reader {
   }
 
   STRICTLY_NOINLINE bool starts_looking_ahead(node_id id, json_token kind) {
-    is_looking_ahead_ = has_second_reading() && second_reading_->start(id, kind, tokens_);
+    is_looking_ahead_ = ahead().start(id, kind, tokens_);
     return is_looking_ahead_;
   }
 
   STRICTLY_NOINLINE const option* choose(node_id id, json_token kind) {
-    verdict found;
-    if (!is_opening(kind)) found.chosen = rules_.find_option(id, kind, tokens_.value());
-    if (is_opening(kind) && has_second_reading()) found = second_reading_->decide(id, tokens_.start());
+    const verdict found = is_opening(kind) ? ahead().decide(id, tokens_.start())
+                                           : verdict{rules_.find_option(id, kind, tokens_.value())};
     is_guessing_ |= found.is_tied;
     if (found.chosen == nullptr) fail_choice(id, kind);
     return found.chosen;
   }
 
-  bool has_second_reading() {
-    if (!second_reading_) second_reading_ = rules_.make_second_reading();
-    return second_reading_ != nullptr;
+  // Most texts never need it.
+  STRICTLY_NOINLINE lookahead& ahead() {
+    if (!lookahead_) lookahead_ = std::make_unique<lookahead>(rules_);
+    return *lookahead_;
   }
 
   // Finds or makes the object for the value that begins here.
@@ -266,8 +267,7 @@ class reader {
   }
 
   STRICTLY_COLD bool check_unique(std::size_t offset) {
-    const std::uint32_t repeat =
-        has_second_reading() ? second_reading_->first_repeat(tokens_.text(), offset) : none;
+    const std::uint32_t repeat = ahead().first_repeat(tokens_.text(), offset);
     return repeat == none || fail({parse_errc::duplicate, duplicate_cause}, offset, digits_of(repeat));
   }
 
@@ -359,7 +359,7 @@ class reader {
   std::vector<holder> holders_;
   std::string key_;          // of the member that a JSON object is about to get
   destination open_string_;  // where a string that has not ended is shown
-  std::unique_ptr<second_reading> second_reading_;
+  std::unique_ptr<lookahead> lookahead_;
   std::optional<error> failure_;
   std::string quoted_;  // the first `bare_size_` bytes of bare text, as JSON
   std::size_t bare_size_ = 0;

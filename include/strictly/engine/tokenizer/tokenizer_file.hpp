@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <strictly/detail/core/byte_order_mark.hpp>
-#include <strictly/engine/lexeme/vocabulary_data.hpp>
+#include <strictly/vocabulary_options.hpp>
 
 namespace strictly::detail {
 

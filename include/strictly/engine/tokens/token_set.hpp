@@ -9,11 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace strictly {
-
-using token_id = std::int32_t;
-
-namespace detail {
+namespace strictly::detail {
 
 // Bit `t % 32` of word `t / 32` stands for token `t`.
 using mask_word = std::uint32_t;
@@ -99,6 +95,4 @@ class token_set {
   std::vector<patch> patches_;
 };
 
-}  // namespace detail
-
-}  // namespace strictly
+}  // namespace strictly::detail

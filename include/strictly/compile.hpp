@@ -1,0 +1,52 @@
+#pragma once
+
+#include <expected>
+#include <string_view>
+#include <vector>
+
+#include <strictly/grammar.hpp>
+#include <strictly/schema_error.hpp>
+
+namespace strictly {
+
+struct compile_options {
+  // If set, receives the keywords and formats that were taken as annotations, in the order of the text.
+  std::vector<ignored_keyword>* ignored = nullptr;
+};
+
+// A grammar, or why there is none. Unlike those of its base, each of these accessors throws the
+// `schema_error` if there is no grammar, and none returns a reference into a temporary.
+class compile_result : public std::expected<grammar, schema_error> {
+ public:
+  using expected::expected;
+
+  [[nodiscard]] const grammar& value() const& {
+    if (!has_value()) throw schema_error{error()};
+    return expected::value();
+  }
+  [[nodiscard]] grammar value() const&& { return value(); }
+  const grammar& operator*() const& { return value(); }
+  grammar operator*() const&& { return value(); }
+  const grammar* operator->() const { return &value(); }
+
+  // Throws `std::logic_error` if there is a grammar.
+  [[nodiscard]] const schema_error& error() const& {
+    if (has_value()) throw std::logic_error{"strictly: the schema compiled, so there is no error"};
+    return expected::error();
+  }
+  [[nodiscard]] schema_error error() const&& { return error(); }
+};
+
+// The grammar of a JSON Schema, drafts 4 to 2020-12. It keeps no cache and opens no file or URL.
+// Throws `schema_error` for a schema that is malformed, admits no value, cannot be enforced exactly or is
+// past one of `schema_limits`. Most schemas take microseconds.
+[[nodiscard]] grammar compile(std::string_view json_schema, const compile_options& options = {});
+
+// The same with the error as a value, for a schema that comes from a client.
+[[nodiscard]] compile_result try_compile(std::string_view json_schema, const compile_options& options = {});
+
+}  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/engine/json_schema/compile.ipp>
+#endif

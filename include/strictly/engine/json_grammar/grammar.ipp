@@ -1,0 +1,157 @@
+#pragma once
+
+#include <algorithm>
+#include <expected>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/regex/automaton_algebra.hpp>
+#include <strictly/detail/shape/choice_flattener.hpp>
+#include <strictly/detail/shape/storage.hpp>
+#include <strictly/engine/json_grammar/grammar_data.hpp>
+#include <strictly/engine/json_grammar/lower.hpp>
+#include <strictly/grammar.hpp>
+
+namespace strictly {
+namespace detail {
+
+STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(std::span<const string_rule> rules) {
+  string_languages made;
+  for (const string_rule& rule : rules) {
+    // A schema's rule comes with its language, which the shape's owner keeps alive.
+    language_result result = rule.language != nullptr
+                                 ? language_result{{std::shared_ptr<void>{}, rule.language}, {}}
+                                 : make_string_language(rule);
+    if (result.problem) {
+      throw std::invalid_argument{"strictly: the pattern " + std::string{rule.pattern} +
+                                  " cannot be enforced: " + std::string{result.problem.cause}};
+    }
+    made.push_back(std::move(result.language));
+  }
+  return made;
+}
+
+STRICTLY_COLD inline std::unique_ptr<grammar_data> make_grammar_data(const shape& source,
+                                                                     const grammar_tables& tables,
+                                                                     const number_language* numbers,
+                                                                     string_languages strings) {
+  static const string_language any_string;
+  strings.emplace_back(std::shared_ptr<void>{}, &any_string);
+  return std::make_unique<grammar_data>(source, tables, std::move(strings), numbers);
+}
+
+// The data is never freed, so matchers need not count their references to it.
+STRICTLY_DECL grammar make_static_grammar(const shape& source, const grammar_tables& tables,
+                                          const number_language* numbers, string_languages strings) {
+  return grammar{
+      {std::shared_ptr<void>{}, make_grammar_data(source, tables, numbers, std::move(strings)).release()}};
+}
+
+inline std::expected<grammar, grammar_problem> lower_to_grammar(shape_storage tables,
+                                                                std::shared_ptr<const void> owner,
+                                                                bool is_bare) {
+  struct storage {
+    std::shared_ptr<const void> shape_owner;
+    shape_storage tables;
+    grammar_draft draft = lower(tables.view());
+    std::vector<number_language> numbers{};
+  };
+  const auto kept = std::make_shared<storage>(std::move(owner), std::move(tables));
+  const shape source = kept->tables.view();
+  if (kept->draft.too_large) return std::unexpected{grammar_problem::too_large};
+  if (kept->draft.slots[kept->draft.root].min_depth == none)
+    return std::unexpected{grammar_problem::admits_nothing};
+  static constexpr number_language any_number{number_rule{}};
+  kept->numbers.reserve(source.numbers.size() + 1);
+  for (const number_rule& rule : source.numbers) kept->numbers.emplace_back(rule);
+  kept->numbers.push_back(any_number);
+  auto data = make_grammar_data(source, kept->draft.view(), kept->numbers.data(),
+                                make_string_languages(source.strings));
+  data->owner = kept;
+  data->is_bare = is_bare;
+  return grammar{std::move(data)};
+}
+
+STRICTLY_DECL std::expected<grammar, grammar_problem> make_grammar(shape_storage source,
+                                                                   std::shared_ptr<const void> owner) {
+  return lower_to_grammar(std::move(source), std::move(owner), false);
+}
+
+// `what` names the caller's argument in an error.
+inline grammar make_bare_grammar(const language_result& made, const char* what) {
+  if (made.problem || made.language->empty()) {
+    throw std::invalid_argument{std::string{"strictly: bad "} + what + ": " +
+                                (made.problem ? std::string{made.problem.cause} : "no text matches")};
+  }
+  shape_storage text;
+  text.nodes.add({.kind = node_kind::string, .rule = text.strings.add({.language = made.language.get()})});
+  return *lower_to_grammar(std::move(text), made.language, true);
+}
+
+STRICTLY_DECL const shape& shape_in(const grammar& rules) { return data_of(rules).source; }
+
+STRICTLY_DECL bool is_bare_text(const grammar& rules) { return data_of(rules).is_bare; }
+
+// A refusal is an object with one member that the root does not declare.
+STRICTLY_DECL bool can_look_like_refusal(const grammar& rules) {
+  const shape& source = shape_in(rules);
+  table<node_id> roots;
+  choice_flattener{source}.flatten(source.root, roots);
+  return is_bare_text(rules) || std::any_of(roots.begin(), roots.end(), [&](node_id id) {
+           const shape_node& node = source.nodes[id];
+           if (node.kind != node_kind::object) return node.kind == node_kind::any;
+           bool is_open = false;
+           for (const shape_edge& member : source.edges_of(node)) {
+             if (member.key == none && member.required) return false;
+             is_open |= member.key != none;
+           }
+           return is_open;
+         });
+}
+
+}  // namespace detail
+
+STRICTLY_DECL std::string_view grammar::refusal_key() const {
+  const detail::grammar_tables& tables = data_of(*this).tables;
+  const std::string_view quoted = tables.spelling(tables.rules[tables.refusal].literals.first);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+STRICTLY_DECL const grammar& json_object() {
+  using detail::node_kind;
+  static const grammar once = [] {
+    detail::shape_storage any;
+    any.source = R"({"type":"object"})";
+    const detail::shape_edge member{.target = any.add_node(node_kind::any, {}),
+                                    .key = any.add_node(node_kind::string, {}),
+                                    .required = false};
+    any.root = any.add_node(node_kind::object, {&member, 1});
+    return *detail::make_grammar(std::move(any), nullptr);
+  }();
+  return once;
+}
+
+STRICTLY_DECL grammar text_matching(std::string_view pattern) {
+  // The pattern is checked alone first, so that a stray parenthesis cannot escape the anchors.
+  if (const detail::string_problem problem = detail::parse_pattern(pattern).problem)
+    return detail::make_bare_grammar({nullptr, problem}, "pattern");
+  const std::string anchored = "^(?:" + std::string{pattern} + ")$";
+  return detail::make_bare_grammar(detail::make_string_language({.pattern = anchored}), "pattern");
+}
+
+STRICTLY_DECL grammar text_one_of(std::span<const std::string_view> choices) {
+  if (!std::ranges::all_of(choices, detail::is_valid_utf8))
+    throw std::invalid_argument{"strictly: bad choices: one is not UTF-8"};
+  const detail::automaton_ptr words = detail::automaton_of_words(choices);
+  return detail::make_bare_grammar(words ? detail::make_string_language(words, 0, detail::unbounded)
+                                         : detail::language_result{nullptr, detail::automaton_too_large},
+                                   "choices");
+}
+
+}  // namespace strictly

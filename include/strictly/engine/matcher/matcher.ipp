@@ -1,0 +1,299 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <strictly/detail/core/inlining.hpp>
+#include <strictly/engine/matcher/apply_mask.hpp>
+#include <strictly/engine/matcher/decode_error.hpp>
+#include <strictly/engine/matcher/forced.hpp>
+#include <strictly/engine/matcher/sequence.hpp>
+#include <strictly/engine/matcher/transcript.hpp>
+#include <strictly/matcher.hpp>
+
+namespace strictly {
+namespace detail {
+
+// All that `rollback` needs to return to the moment before a token.
+struct checkpoint {
+  progress now;
+  std::uint32_t items = 0;
+  std::size_t text_size = 0;
+};
+
+// The buffer behind `matcher::mask`. A fork does not copy it.
+struct mask_buffer {
+  mask_buffer() = default;
+  mask_buffer(const mask_buffer& /*other*/) {}
+  mask_buffer& operator=(const mask_buffer& other) {
+    is_current = is_current && this == &other;
+    return *this;
+  }
+  ~mask_buffer() = default;
+
+  token_bits words;
+  bool is_current = false;
+};
+
+struct matcher_state {
+  matcher_state(const grammar& answer, const vocabulary& tokens, const decode_options& options)
+      : rules(answer, tokens, options), now{.at = rules.turn().start()} {
+    if (rules.layout() != nullptr) text.begin_with(now.at.part);
+    history.reserve(256);
+    text.reserve(1000);
+    settle_status();
+  }
+
+  [[nodiscard]] bool is_finished() const { return status != match_status::running; }
+
+  void fill_mask(std::span<std::uint32_t> mask) {
+    if (!is_finished()) rules.write_mask(now, mask.data());
+    std::fill(mask.data() + (is_finished() ? 0 : rules.tokens().words()), mask.data() + mask.size(), 0U);
+  }
+
+  std::span<const std::uint32_t> mask() {
+    own_mask.words.resize(rules.tokens().words());
+    if (!std::exchange(own_mask.is_current, true)) fill_mask(own_mask.words);
+    return own_mask.words;
+  }
+
+  void restore(const checkpoint& earlier) {
+    now = earlier.now;
+    rules.arena().truncate(earlier.items);
+    text.truncate(earlier.text_size);
+  }
+
+  // Whether the budget withholds a token here. Whitespace after a whole value is no part of it, so
+  // withholding that does not count.
+  [[nodiscard]] bool is_narrowed() {
+    if (now.at.part == turn_part::answer && now.at.json.phase == json_phase::done) return false;
+    const bool only_stop_fits = history.size() + 1 == rules.max_tokens();
+    return only_stop_fits ? now.at.part != turn_part::gap : rules.recipe(now).is_narrowed();
+  }
+
+  void settle_status() {
+    own_mask.is_current = false;
+    status = match_status::running;
+    if (rules.is_over(now)) {
+      status = now.has_stopped ? match_status::stopped : match_status::out_of_tokens;
+    } else if (history.empty() && rules.winds_down() && rules.turn().cost_of(now.at) >= rules.max_tokens()) {
+      status = match_status::out_of_tokens;
+    } else if (may_lack_tokens && std::ranges::all_of(mask(), [](std::uint32_t word) { return word == 0; })) {
+      status = match_status::dead_end;
+    }
+  }
+
+  [[nodiscard]] std::string_view part_of_kind(turn_part kind) {
+    std::string_view found;
+    text.for_each(kind, rules.turn().end_of(kind).text,
+                  [&](std::string_view part, bool /*has_ended*/) { found = part; });
+    return found;
+  }
+
+  [[nodiscard]] STRICTLY_COLD error describe(decode_errc code) {
+    const cost needed = code == decode_errc::budget_too_small ? rules.turn().cost_of(now.at) + 1 : 0;
+    return {code,
+            {},
+            cause_of(code, {refused_token, rules.get_vocabulary().bytes(refused_token), text.whole(),
+                            rules.max_tokens(), needed})};
+  }
+
+  sequence rules;
+  progress now;
+  match_status status = match_status::running;
+  bool may_lack_tokens = rules.may_lack_tokens();
+  std::optional<decode_errc> refusal;  // why the last token was refused
+  token_id refused_token = 0;
+  std::vector<checkpoint> history;  // one for each accepted token
+  transcript text;
+  std::optional<std::size_t> shaped_at;  // the first token chosen under a narrowed mask
+  std::size_t rollbacks = 0;
+  mask_buffer own_mask;
+};
+
+[[noreturn]] STRICTLY_COLD inline void throw_too_short(const char* what, std::size_t size,
+                                                       std::size_t needed) {
+  throw std::length_error{std::string{"strictly: the "} + what + " buffer has " + std::to_string(size) +
+                          " elements, and the vocabulary needs " + std::to_string(needed)};
+}
+
+}  // namespace detail
+
+STRICTLY_DECL matcher::matcher(const grammar& answer, const vocabulary& tokens, const decode_options& options)
+    : state_(std::make_unique<detail::matcher_state>(answer, tokens, options)) {}
+
+STRICTLY_DECL matcher::matcher(const matcher& other)
+    : state_(std::make_unique<detail::matcher_state>(other.state())) {}
+
+// Assigning to the state keeps its room, so a beam that is copied over another allocates nothing.
+STRICTLY_DECL matcher& matcher::operator=(const matcher& other) {
+  if (state_ == nullptr) return *this = matcher{other};
+  if (this != &other) *state_ = other.state();
+  return *this;
+}
+
+STRICTLY_DECL matcher::matcher(matcher&&) noexcept = default;
+STRICTLY_DECL matcher& matcher::operator=(matcher&&) noexcept = default;
+STRICTLY_DECL matcher::~matcher() = default;
+
+STRICTLY_DECL detail::matcher_state& matcher::state() const {
+  if (state_ == nullptr) detail::throw_spent("this matcher was moved from");
+  return *state_;
+}
+
+STRICTLY_DECL bool matcher::fill_mask(std::span<std::uint32_t> mask) const {
+  const std::size_t words = state().rules.tokens().words();
+  if (mask.size() < words) detail::throw_too_short("mask", mask.size(), words);
+  state_->fill_mask(mask);
+  return !state_->is_finished();
+}
+
+STRICTLY_DECL std::span<const std::uint32_t> matcher::mask() const { return state().mask(); }
+
+STRICTLY_DECL bool matcher::apply(std::span<float> logits) const {
+  const std::size_t width = state().rules.tokens().size;
+  if (logits.size() < width) detail::throw_too_short("logits", logits.size(), width);
+  if (!is_finished()) detail::apply_mask(mask(), logits);
+  return !is_finished();
+}
+
+STRICTLY_DECL bool matcher::accept(token_id token) {
+  detail::matcher_state& self = state();
+  const detail::checkpoint before{self.now, self.rules.arena().size(), self.text.size()};
+  const bool is_shaped =
+      !self.is_finished() && self.rules.winds_down() && !self.shaped_at && self.is_narrowed();
+  self.refusal = self.is_finished() ? decode_errc::finished : self.rules.take(self.now, token, &self.text);
+  if (self.refusal) {
+    self.refused_token = token;
+    self.restore(before);
+    return false;
+  }
+  if (is_shaped) self.shaped_at = self.history.size();
+  self.history.push_back(before);
+  self.settle_status();
+  return true;
+}
+
+STRICTLY_DECL void matcher::rollback(std::size_t count) {
+  detail::matcher_state& self = state();
+  if (count > self.history.size()) {
+    throw std::out_of_range{"strictly: cannot roll back " + std::to_string(count) + " of " +
+                            std::to_string(self.history.size()) + " tokens"};
+  }
+  self.refusal.reset();
+  if (count == 0) return;
+  self.restore(self.history[self.history.size() - count]);
+  self.history.resize(self.history.size() - count);
+  if (self.shaped_at >= self.history.size()) self.shaped_at.reset();
+  ++self.rollbacks;
+  self.rules.forget_recipe();
+  self.settle_status();
+}
+
+STRICTLY_DECL std::size_t matcher::check_draft(std::span<const token_id> draft) const {
+  if (is_finished()) return 0;
+  detail::sequence& rules = state_->rules;
+  const std::uint32_t items = rules.arena().size();
+  detail::progress trial = state_->now;
+  std::size_t count = 0;
+  while (count != draft.size() && !rules.is_over(trial) && !rules.take(trial, draft[count])) ++count;
+  rules.arena().truncate(items);
+  return count;
+}
+
+STRICTLY_DECL std::size_t matcher::fill_draft_masks(std::span<const token_id> draft,
+                                                    std::span<std::uint32_t> rows) {
+  const std::size_t width = rows.size() / (draft.size() + 1);
+  const std::size_t earlier_rollbacks = rollbacks();
+  std::size_t count = 0;
+  fill_mask(rows.first(width));
+  while (count != draft.size() && accept(draft[count])) fill_mask(rows.subspan(++count * width, width));
+  std::fill(rows.data() + (count + 1) * width, rows.data() + rows.size(), 0U);
+  rollback(count);
+  state_->rollbacks = earlier_rollbacks;
+  return count;
+}
+
+STRICTLY_DECL std::string matcher::forced_text() const {
+  if (is_finished()) return {};
+  detail::sequence& rules = state_->rules;
+  const std::uint32_t items = rules.arena().size();
+  detail::turn_position at = state_->now.at;
+  std::string forced = detail::read_forced_text(rules.turn(), at);
+  rules.arena().truncate(items);
+  return forced;
+}
+
+STRICTLY_DECL std::vector<token_id> matcher::forced_tokens() const {
+  if (is_finished()) return {};
+  detail::sequence& rules = state_->rules;
+  const std::uint32_t items = rules.arena().size();
+  std::vector<token_id> tokens = detail::forced_tokens(rules, state_->now.at);
+  rules.arena().truncate(items);
+  tokens.resize(check_draft(tokens));
+  return tokens;
+}
+
+STRICTLY_DECL std::optional<error> matcher::last_error() const {
+  detail::matcher_state& self = state();
+  if (self.status == match_status::dead_end) return self.describe(decode_errc::dead_end);
+  if (self.status == match_status::out_of_tokens && self.history.empty())
+    return self.describe(decode_errc::budget_too_small);
+  return self.refusal ? std::optional{self.describe(*self.refusal)} : std::nullopt;
+}
+
+STRICTLY_DECL std::string_view matcher::text() const {
+  using detail::turn_next, detail::turn_part;
+  detail::matcher_state& self = state();
+  if (self.rules.layout() == nullptr) return self.text.whole();
+  const detail::turn_position& at = self.now.at;
+  const bool is_prose = at.part == turn_part::gap && at.expects(turn_next::prose);
+  if (is_prose || at.part == turn_part::answer) return self.text.last_part();
+  // A whole answer may still look like the start of a marker.
+  if (at.expects(turn_next::answer) && can_stop()) return raw_text().substr(self.text.size() - at.matched);
+  return self.part_of_kind(turn_part::prose);
+}
+
+STRICTLY_DECL std::string_view matcher::reasoning() const {
+  return state().rules.layout() == nullptr ? "" : state_->part_of_kind(detail::turn_part::reasoning);
+}
+
+STRICTLY_DECL std::vector<std::string_view> matcher::calls() const {
+  std::vector<std::string_view> found;
+  state().text.for_each(detail::turn_part::call, {}, [&](std::string_view call, bool has_ended) {
+    if (has_ended) found.push_back(call);
+  });
+  return found;
+}
+
+STRICTLY_DECL std::optional<std::size_t> matcher::raw_wound_down() const {
+  return state().shaped_at.transform([&](std::size_t token) { return state_->history[token].text_size; });
+}
+
+STRICTLY_DECL std::optional<std::size_t> matcher::wound_down() const {
+  if (!state().shaped_at) return std::nullopt;
+  const std::string_view value = text();
+  const auto begin =
+      value.empty() ? raw_text().size() : static_cast<std::size_t>(value.data() - raw_text().data());
+  return std::min(std::max(*raw_wound_down(), begin) - begin, value.size());
+}
+
+STRICTLY_DECL match_status matcher::status() const { return state().status; }
+STRICTLY_DECL bool matcher::can_stop() const { return state().rules.turn().can_stop(state().now.at); }
+STRICTLY_DECL std::size_t matcher::token_count() const { return state().history.size(); }
+STRICTLY_DECL std::string_view matcher::raw_text() const { return state().text.whole(); }
+STRICTLY_DECL bool matcher::refused() const { return state().now.at.json.is_refusal; }
+STRICTLY_DECL const grammar& matcher::get_grammar() const { return state().rules.get_grammar(); }
+STRICTLY_DECL const vocabulary& matcher::get_vocabulary() const { return state().rules.get_vocabulary(); }
+STRICTLY_DECL std::size_t matcher::rollbacks() const { return state().rollbacks; }
+
+}  // namespace strictly
