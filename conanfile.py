@@ -14,7 +14,7 @@ class Strictly(ConanFile):
     topics = ("json-schema", "llm", "constrained-decoding", "header-only")
     package_type = "header-library"
     settings: Any = ("os", "arch", "compiler", "build_type")
-    exports_sources = ("include/*", "LICENSE")
+    exports_sources = ("include/*", "cmake/strictly-compiled.cmake", "LICENSE")
     no_copy_source = True
 
     def set_version(self) -> None:
@@ -22,21 +22,23 @@ class Strictly(ConanFile):
         self.version = re.findall(r"project\(strictly VERSION (\S+)", project)[0]
 
     def requirements(self) -> None:
-        self.requires("boost/[>=1.81.0]")
+        self.requires("boost/[>=1.91.0]")
 
     def validate(self) -> None:
-        check_min_cppstd(self, 20)
+        check_min_cppstd(self, 23)
 
     def package_id(self) -> None:
         self.info.clear()
 
     def package(self) -> None:
         copy(self, "include/*", self.source_folder, self.package_folder)
+        copy(self, "cmake/*", self.source_folder, self.package_folder)
         copy(self, "LICENSE", self.source_folder, Path(self.package_folder, "licenses"))
 
     def package_info(self) -> None:
         self.cpp_info.bindirs = []
         self.cpp_info.libdirs = []
+        self.cpp_info.set_property("cmake_build_modules", ["cmake/strictly-compiled.cmake"])
         if self.settings.os in ("Linux", "FreeBSD"):
             self.cpp_info.system_libs = ["pthread"]
         if "boost" in self.dependencies:

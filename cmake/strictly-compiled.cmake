@@ -31,3 +31,8 @@ function(strictly_add_compiled)
   add_library(strictly::compiled INTERFACE IMPORTED GLOBAL)
   target_link_libraries(strictly::compiled INTERFACE strictly_compiled)
 endfunction()
+
+# A package includes this file after its own targets, and nothing calls the function for it.
+if(TARGET strictly::strictly)
+  strictly_add_compiled()
+endif()

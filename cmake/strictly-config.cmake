@@ -11,7 +11,6 @@ endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/strictly-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/strictly-compiled.cmake)
-strictly_add_compiled()
 
 foreach(strictly_component IN LISTS strictly_FIND_COMPONENTS)
   strictly_add_component(${strictly_component} QUIET)

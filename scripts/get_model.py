@@ -5,7 +5,7 @@ import hashlib
 import sys
 from pathlib import Path
 
-from huggingface_hub import list_repo_files, snapshot_download
+from huggingface_hub import hf_hub_download, list_repo_files
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from safetensors_to_gguf import ModelError, convert, require_supported
 
@@ -33,16 +33,23 @@ def converted(folder: Path, name: str, cache: Path) -> Path:
     return output
 
 
+def fetch(repository: str, files: list[str]) -> Path:
+    """Downloads the files, which land side by side, and returns the path of the first."""
+    paths = [hf_hub_download(repository, file) for file in files]
+    return Path(paths[0])
+
+
 def download(model: str, cache: Path) -> Path:
     repository, _, wanted = model.partition(":")
-    ggufs = [file for file in list_repo_files(repository) if file.endswith(".gguf")]
+    files = list_repo_files(repository)
+    ggufs = [file for file in files if file.endswith(".gguf")]
     if ggufs:
-        parts = choose_gguf(ggufs, wanted)
-        return Path(snapshot_download(repository, allow_patterns=parts)) / parts[0]
+        return fetch(repository, choose_gguf(ggufs, wanted))
     if wanted:
         raise ModelError(f"the repository has no GGUF files among which to choose '{wanted}'")
-    require_supported(Path(snapshot_download(repository, allow_patterns=["*.json"])))
-    folder = Path(snapshot_download(repository, allow_patterns=["*.json", "*.safetensors"]))
+    configuration = ["config.json", *(file for file in files if file.endswith(".json"))]
+    require_supported(fetch(repository, configuration).parent)
+    folder = fetch(repository, ["config.json", *(file for file in files if file.endswith(".safetensors"))]).parent
     return converted(folder, repository.rpartition("/")[2], cache)
 
 

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <type_traits>
-
+#include <strictly/detail/reflect/annotation.hpp>
 #include <strictly/detail/reflect/chrono.hpp>
-#include <strictly/detail/reflect/options.hpp>
 
-// Gives a described type names, descriptions and constraints. It stands in the type's namespace, before the
-// type's first use with this library, and takes any of about{}, field<&T::m>{} and enumerator<E::x>{}.
+// Gives a described type names, descriptions and constraints, which its schema, its masks and `parse` all
+// follow. After the type come any number of `about{}`, `field<&T::m>{}` and `enumerator<E::x>{}`;
+// docs/types.md lists their options.
+//
+// It must stand in the type's namespace, before the type's first use with this library. Anywhere else it
+// fails the build. Options that no value can meet fail the build where the type is used.
 #define STRICTLY_ANNOTATE(Type, ...)                                               \
   [[maybe_unused]] STRICTLY_DETAIL_ANNOTATIONS(Type, __VA_ARGS__) static_assert(   \
       ::strictly::detail::is_annotated<Type>,                                      \
@@ -27,131 +26,3 @@
     using ::strictly::field;                                     \
     return ::strictly::detail::collect_annotations(__VA_ARGS__); \
   }
-
-namespace strictly::detail {
-
-// Its address stands for a member or an enumerator.
-template <auto Subject>
-inline constexpr char subject_key = 0;
-
-// Under its sanitizers GCC can tell that two addresses are the same, but not that they differ.
-constexpr bool same_key(const char* a, const char* b) {
-#if defined(__GNUC__) && !defined(__clang__)
-  return __builtin_constant_p(a == b) && a == b;
-#else
-  return a == b;
-#endif
-}
-
-enum class annotation_role : std::uint8_t { type, member, value };
-
-// Any set of options, without its type.
-struct annotation {
-  annotation_role role = annotation_role::value;
-  const char* subject = nullptr;
-  std::string_view name{};
-  std::string_view description{};
-  std::string_view pattern{};
-  std::string_view format{};
-  std::uint32_t min_count = 0;  // of characters or elements
-  std::uint32_t max_count = unbounded;
-  number_option minimum{};
-  number_option exclusive_minimum{};
-  number_option maximum{};
-  number_option exclusive_maximum{};
-  number_option multiple_of{};
-  bool constrains = false;
-  bool has_items = false;  // whose options are the next annotation
-  bool as_numbers = false;
-  bool omits_members = false;
-};
-
-template <class Options>
-inline constexpr std::size_t annotation_count = 1;
-template <class Options>
-  requires requires { &Options::items; }
-inline constexpr std::size_t annotation_count<Options> = 1 + annotation_count<decltype(Options::items)>;
-
-// Each of these fills `out` and returns the annotation after those that it filled.
-constexpr annotation* erase_options(annotation* out, const about& given) {
-  out->role = annotation_role::type;
-  out->name = given.name;
-  out->description = given.description;
-  out->as_numbers = given.as_numbers;
-  out->omits_members = given.omits_members;
-  return out + 1;
-}
-
-template <template <auto, class...> class Options, auto Subject, class... Items>
-constexpr annotation* erase_options(annotation* out, const Options<Subject, Items...>& given) {
-  if constexpr (!std::is_null_pointer_v<decltype(Subject)>) {
-    out->role = annotation_role::member;
-    out->subject = &subject_key<Subject>;
-    out->name = given.name;
-  }
-  out->description = given.description;
-  if constexpr (requires { given.pattern; }) {
-    out->pattern = given.pattern;
-    out->format = given.format;
-    out->min_count = given.min_length;
-    out->max_count = given.max_length;
-  } else if constexpr (requires { given.minimum; }) {
-    out->minimum = given.minimum;
-    out->exclusive_minimum = given.exclusive_minimum;
-    out->maximum = given.maximum;
-    out->exclusive_maximum = given.exclusive_maximum;
-    out->multiple_of = given.multiple_of;
-  } else if constexpr (requires { given.min_items; }) {
-    out->min_count = given.min_items;
-    out->max_count = given.max_items;
-  }
-  constexpr auto absent = number_option::form::absent;
-  out->constrains = !out->pattern.empty() || !out->format.empty() || out->min_count != 0 ||
-                    out->max_count != unbounded || out->minimum.written != absent ||
-                    out->exclusive_minimum.written != absent || out->maximum.written != absent ||
-                    out->exclusive_maximum.written != absent || out->multiple_of.written != absent;
-  if constexpr (sizeof...(Items) != 0) {
-    annotation* const next = erase_options(out + 1, given.items);
-    out->has_items = out[1].constrains || !out[1].description.empty();
-    out->constrains = out->constrains || out->has_items;
-    return next;
-  } else {
-    return out + 1;
-  }
-}
-
-template <std::size_t N>
-struct annotation_list {
-  annotation entries[N + 1]{};  // never of size zero
-  std::uint32_t size = N;
-};
-
-template <class... Options>
-consteval std::size_t count_annotations() {
-  // An array, as Clang nests a fold over hundreds of options past its limit.
-  const std::size_t counts[] = {0, annotation_count<Options>...};
-  std::size_t total = 0;
-  for (const std::size_t count : counts) total += count;
-  return total;
-}
-
-template <class... Options>
-consteval auto collect_annotations(const Options&... given) {
-  annotation_list<count_annotations<Options...>()> list;
-  [[maybe_unused]] annotation* next = list.entries;
-  [[maybe_unused]] const annotation* const in_order[] = {nullptr, (next = erase_options(next, given))...};
-  return list;
-}
-
-// A variable, because the compiler remembers its value: an annotation that comes too late fails its own
-// static_assert.
-template <class T>
-inline constexpr bool is_annotated = requires(T** type) { strictly_annotations(type); };
-
-template <class T>
-inline constexpr auto annotations_of = strictly_annotations(static_cast<T**>(nullptr));
-
-template <class T>
-inline constexpr auto wire_annotations_of = collect_annotations(travels_as<T>::constraints);
-
-}  // namespace strictly::detail

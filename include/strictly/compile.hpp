@@ -6,6 +6,7 @@
 
 #include <strictly/grammar.hpp>
 #include <strictly/schema_error.hpp>
+#include <strictly/schema_limits.hpp>
 
 namespace strictly {
 

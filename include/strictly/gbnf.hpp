@@ -13,22 +13,21 @@
 namespace strictly {
 namespace detail {
 
-// Each piece is a constant of its own, with its own budget of evaluation steps, and the whole only copies
-// them.
-template <class T, class Id>
+// The compiler limits the steps that one constant may take. So each piece of the grammar is written as a
+// constant of its own, and the whole text only copies them.
+template <class T, class Identity>
 struct gbnf_of_type {
-  static constexpr std::uint32_t count = gbnf_pieces(shape_of<T, Id>).size();
+  static constexpr std::uint32_t count = gbnf_pieces(shape_of<T, Identity>).size();
   static constexpr std::array<gbnf_piece, count> pieces = [] {
     std::array<gbnf_piece, count> copy{};
-    std::size_t size = 0;
-    for (const gbnf_piece piece : gbnf_pieces(shape_of<T, Id>)) copy[size++] = piece;
+    copy_table(gbnf_pieces(shape_of<T, Identity>), copy.data());
     return copy;
   }();
 
   template <std::size_t Index>
   struct piece_writer {
     static constexpr void write(text_sink& out) {
-      gbnf_writer<text_sink>{out, shape_of<T, Id>}.write(pieces[Index]);
+      gbnf_writer<text_sink>{out, shape_of<T, Identity>}.write(pieces[Index]);
     }
   };
 
@@ -44,8 +43,9 @@ struct gbnf_of_type {
 }  // namespace detail
 
 // The grammar of `schema<T>` in GBNF, for llama.cpp and vLLM. Its start rule is `root`, and a zero byte
-// follows the text. docs/gbnf.md says where it is looser than the schema.
-template <class T, class Id = detail::identity_of<T>>
-inline constexpr std::string_view gbnf = detail::static_text<detail::gbnf_of_type<T, Id>>;
+// follows the text. It is made at compile time, and fails the build if `T` cannot be used. docs/gbnf.md says
+// where it is looser than the schema.
+template <class T, class Identity = detail::identity_of<T>>
+inline constexpr std::string_view gbnf = detail::static_text<detail::gbnf_of_type<T, Identity>>;
 
 }  // namespace strictly

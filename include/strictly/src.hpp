@@ -8,7 +8,17 @@
     "strictly: define STRICTLY_SEPARATE_COMPILATION in every source file of a program that includes src.hpp"
 #endif
 
+#include <strictly/chat/hosted/batch.ipp>
+#include <strictly/chat/hosted/read_reply.ipp>
+#include <strictly/chat/hosted/request_body.ipp>
+#include <strictly/chat/tools/agent.ipp>
+#include <strictly/chat/tools/call_grammar.ipp>
+#include <strictly/chat/tools/message.ipp>
+#include <strictly/chat/tools/request.ipp>
+#include <strictly/chat/tools/tool_prompt.ipp>
+#include <strictly/chat/tools/tool_set.ipp>
 #include <strictly/detail/core/build_mode.hpp>
+#include <strictly/detail/reflect/limited_shape.ipp>
 #include <strictly/detail/regex/string_match.ipp>
 #include <strictly/engine/json_grammar/grammar.ipp>
 #include <strictly/engine/json_schema/compile.ipp>

@@ -2,7 +2,8 @@
 
 namespace strictly {
 
-// Specialise this to let a type of your own travel as one that the library knows:
+// Specialise this, before the type's first use, to give a type of your own the JSON form of one that the
+// library knows:
 //
 //   template <>
 //   struct strictly::travels_as<Uuid> {
@@ -11,6 +12,9 @@ namespace strictly {
 //     static type to_wire(const Uuid&);
 //     static Uuid from_wire(type);  // or std::optional<Uuid>
 //   };
+//
+// `from_wire` gets only values that meet the constraints. If it throws or returns an empty optional, the
+// outcome is an error. To be parsed, the type needs a default constructor.
 template <class T>
 struct travels_as {};
 

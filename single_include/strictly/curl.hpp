@@ -5,13 +5,7 @@
 
 #include "strictly.hpp"
 
-// ---- strictly/curl/batch_job.hpp
-
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+// ---- strictly/chat/curl/batch_job.hpp
 
 namespace strictly {
 
@@ -50,7 +44,7 @@ inline outcome<batch_job> read_batch_job(std::string_view text) {
                 .failed = counts["failed"].count()};
   if (job.id.empty() || job.status.empty()) return malformed_reply("the reply is no batch job", text);
   for (const json_view fault : body["errors"]["data"].items()) {
-    const std::string line = fault["line"].spelled();
+    const std::string line{fault["line"].spelled()};
     job.errors.push_back((line.empty() ? "" : "line " + line + ": ") + provider_message(fault));
   }
   return {std::move(job)};
@@ -59,7 +53,146 @@ inline outcome<batch_job> read_batch_job(std::string_view text) {
 }  // namespace detail
 }  // namespace strictly
 
-// ---- strictly/curl/handles.hpp
+// ---- strictly/chat/curl/options.hpp
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace strictly {
+
+struct http_header {
+  std::string name;
+  std::string value;
+};
+
+// An empty string is taken from the environment variable that the provider's SDK reads.
+struct client_options {
+  strictly::api api = strictly::api::chat_completions;
+  std::optional<strictly::dialect> dialect{};  // that of the API's own provider if empty
+  std::string base_url{};
+  std::string api_key{};
+  std::string organization{};
+  std::string project{};
+  std::vector<http_header> headers{};  // each replaces one of the same name
+  std::size_t max_retries = 2;
+  std::chrono::milliseconds connect_timeout = std::chrono::seconds{5};
+  std::chrono::milliseconds timeout = std::chrono::minutes{10};  // for each silence, not for the whole
+  std::size_t max_reply_bytes = std::size_t{256} << 20;
+  std::string ca_file{};  // certificates to trust instead of the system's
+};
+
+}  // namespace strictly
+
+// ---- strictly/chat/curl/http/account.hpp
+
+#include <cstdlib>
+#include <stdexcept>
+
+namespace strictly::detail {
+
+inline std::string ascii_lower(std::string_view text) {
+  std::string lower{text};
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+  return lower;
+}
+
+inline std::string_view trim_blanks(std::string_view text) {
+  const std::size_t last = text.find_last_not_of(" \t\r\n");
+  if (last == std::string_view::npos) return {};
+  return text.substr(0, last + 1).substr(text.find_first_not_of(" \t\r\n"));
+}
+
+// A setting pasted from a file often ends in a line break.
+inline std::string setting(const std::string& given, const std::string& variable) {
+  if (!given.empty()) return std::string{trim_blanks(given)};
+  const char* value = std::getenv(variable.c_str());  // NOLINT(concurrency-mt-unsafe): nothing here sets one
+  return std::string{trim_blanks(value != nullptr ? value : "")};
+}
+
+// Where requests go, and the headers that only that server may see.
+class account {
+ public:
+  explicit account(const client_options& options) {
+    const bool is_anthropic = options.api == api::messages;
+    const std::string prefix = is_anthropic ? "ANTHROPIC_" : "OPENAI_";
+    base_url_ = setting(options.base_url, prefix + "BASE_URL");
+    const std::string key = setting(options.api_key, prefix + "API_KEY");
+    std::string token = is_anthropic ? "" : key;
+    if (is_anthropic && options.api_key.empty()) token = setting({}, "ANTHROPIC_AUTH_TOKEN");
+    if (base_url_.empty() && key.empty() && token.empty()) {
+      throw std::invalid_argument{"set " + prefix + "API_KEY, or " + prefix + "BASE_URL for another server"};
+    }
+    if (base_url_.empty())
+      base_url_ = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
+    query_ = base_url_.substr(std::min(base_url_.find('?'), base_url_.size()));
+    base_url_.resize(base_url_.size() - query_.size());
+    while (base_url_.ends_with('/')) base_url_.pop_back();
+
+    if (!token.empty()) set("authorization", "Bearer " + token);
+    if (is_anthropic) {
+      set("x-api-key", key);
+      set("anthropic-version", "2023-06-01");
+    } else {
+      set("openai-organization", setting(options.organization, "OPENAI_ORG_ID"));
+      set("openai-project", setting(options.project, "OPENAI_PROJECT_ID"));
+    }
+    const std::string custom = setting({}, prefix + "CUSTOM_HEADERS");
+    for (std::string_view rest = custom; !rest.empty();) {
+      const std::string_view line = take_line(rest);
+      const std::size_t colon = line.find(':');
+      if (colon != std::string_view::npos)
+        set(trim_blanks(line.substr(0, colon)), trim_blanks(line.substr(colon + 1)));
+    }
+    for (const http_header& header : options.headers) set(header.name, header.value);
+  }
+
+  [[nodiscard]] std::string url(const std::string& path) const { return base_url_ + path + query_; }
+  [[nodiscard]] const std::vector<http_header>& headers() const { return headers_; }
+
+  // Some servers repeat the key in their error. Placeholders such as "none" are words, and are left.
+  void hide_keys(std::string& text) const {
+    constexpr std::string_view mark = "[API key]";
+    for (const http_header& header : headers_) {
+      if (header.name != "authorization" && !header.name.ends_with("api-key")) continue;
+      const std::string key = header.value.substr(header.value.rfind(' ') + 1);
+      if (key.size() < 6) continue;
+      const std::string start = key.substr(0, 12);  // an excerpt may end inside the key
+      std::string hidden;
+      std::size_t from = 0;
+      for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, from)) {
+        hidden.append(text, from, at - from).append(mark);
+        from = at + start.size();
+        while (from != text.size() && from - at != key.size() && text[from] == key[from - at]) ++from;
+      }
+      if (from != 0) text = hidden.append(text, from);
+    }
+  }
+
+ private:
+  // An empty value leaves the header out.
+  void set(std::string_view given_name, std::string_view value) {
+    const std::string name = ascii_lower(given_name);
+    if (name.empty() ||
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789!#$%&'*+-.^_`|~") != std::string::npos) {
+      throw std::invalid_argument{"a header's name is empty, or has a character that HTTP does not allow"};
+    }
+    if (value.find_first_of(std::string_view{"\r\n\0", 3}) != std::string::npos) {
+      throw std::invalid_argument{"the value of the header " + name + " holds a line break or a zero byte"};
+    }
+    std::erase_if(headers_, [&](const http_header& header) { return header.name == name; });
+    if (!value.empty()) headers_.push_back({name, std::string{value}});
+  }
+
+  std::string base_url_;
+  std::string query_;  // such as Azure's "?api-version="
+  std::vector<http_header> headers_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/chat/curl/http/handles.hpp
 
 #include <memory>
 #include <mutex>
@@ -136,163 +269,12 @@ class connection_pool {
 
 }  // namespace strictly::detail
 
-// ---- strictly/curl/options.hpp
+// ---- strictly/chat/curl/http/transfer.hpp
 
 #include <algorithm>
-#include <chrono>
-#include <cstddef>
-#include <cstdlib>
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace strictly {
-
-struct http_header {
-  std::string name;
-  std::string value;
-};
-
-// An empty string is taken from the environment variable that the provider's SDK reads.
-struct client_options {
-  strictly::api api = strictly::api::chat_completions;
-  std::optional<strictly::dialect> dialect{};  // that of the API's own provider if empty
-  std::string base_url{};
-  std::string api_key{};
-  std::string organization{};
-  std::string project{};
-  std::vector<http_header> headers{};  // each replaces one of the same name
-  std::size_t max_retries = 2;
-  std::chrono::milliseconds connect_timeout = std::chrono::seconds{5};
-  std::chrono::milliseconds timeout = std::chrono::minutes{10};  // for each silence, not for the whole
-  std::size_t max_reply_bytes = std::size_t{256} << 20;
-  std::string ca_file{};  // certificates to trust instead of the system's
-};
-
-namespace detail {
-
-inline std::string ascii_lower(std::string_view text) {
-  std::string lower{text};
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
-  return lower;
-}
-
-inline std::string_view trim_blanks(std::string_view text) {
-  const std::size_t last = text.find_last_not_of(" \t\r\n");
-  if (last == std::string_view::npos) return {};
-  return text.substr(0, last + 1).substr(text.find_first_not_of(" \t\r\n"));
-}
-
-// Splits "Name: value". The name comes back in lower case.
-inline std::optional<http_header> split_header(std::string_view line) {
-  const std::size_t colon = line.find(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  return http_header{ascii_lower(trim_blanks(line.substr(0, colon))),
-                     std::string{trim_blanks(line.substr(colon + 1))}};
-}
-
-// A setting pasted from a file often ends in a line break.
-inline std::string setting(const std::string& given, const std::string& variable) {
-  if (!given.empty()) return std::string{trim_blanks(given)};
-  const char* value = std::getenv(variable.c_str());  // NOLINT(concurrency-mt-unsafe): nothing here sets one
-  return std::string{trim_blanks(value != nullptr ? value : "")};
-}
-
-// Where requests go, and the headers that only that server may see.
-class account {
- public:
-  explicit account(const client_options& options) {
-    const bool is_anthropic = options.api == api::messages;
-    const std::string prefix = is_anthropic ? "ANTHROPIC_" : "OPENAI_";
-    base_url_ = setting(options.base_url, prefix + "BASE_URL");
-    const std::string key = setting(options.api_key, prefix + "API_KEY");
-    std::string token = is_anthropic ? "" : key;
-    if (is_anthropic && options.api_key.empty()) token = setting({}, "ANTHROPIC_AUTH_TOKEN");
-    if (base_url_.empty() && key.empty() && token.empty()) {
-      throw std::invalid_argument{"set " + prefix + "API_KEY, or " + prefix + "BASE_URL for another server"};
-    }
-    if (base_url_.empty())
-      base_url_ = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
-    query_ = base_url_.substr(std::min(base_url_.find('?'), base_url_.size()));
-    base_url_.resize(base_url_.size() - query_.size());
-    while (base_url_.ends_with('/')) base_url_.pop_back();
-
-    if (!token.empty()) set("authorization", "Bearer " + token);
-    if (is_anthropic) {
-      set("x-api-key", key);
-      set("anthropic-version", "2023-06-01");
-    } else {
-      set("openai-organization", setting(options.organization, "OPENAI_ORG_ID"));
-      set("openai-project", setting(options.project, "OPENAI_PROJECT_ID"));
-    }
-    const std::string custom = setting({}, prefix + "CUSTOM_HEADERS");
-    for (std::string_view rest = custom; !rest.empty();) {
-      if (const auto header = split_header(take_line(rest))) set(header->name, header->value);
-    }
-    for (const http_header& header : options.headers) set(ascii_lower(header.name), header.value);
-  }
-
-  [[nodiscard]] std::string url(const std::string& path) const { return base_url_ + path + query_; }
-  [[nodiscard]] const std::vector<http_header>& headers() const { return headers_; }
-
-  // Some servers repeat the key in their error. Placeholders such as "none" are words, and are left.
-  void hide_keys(std::string& text) const {
-    constexpr std::string_view mark = "[API key]";
-    for (const http_header& header : headers_) {
-      if (header.name != "authorization" && !header.name.ends_with("api-key")) continue;
-      const std::string key = header.value.substr(header.value.rfind(' ') + 1);
-      if (key.size() < 6) continue;
-      const std::string start = key.substr(0, 12);  // an excerpt may end inside the key
-      std::string hidden;
-      std::size_t from = 0;
-      for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, from)) {
-        hidden.append(text, from, at - from).append(mark);
-        from = at + start.size();
-        while (from != text.size() && from - at != key.size() && text[from] == key[from - at]) ++from;
-      }
-      if (from != 0) text = hidden.append(text, from);
-    }
-  }
-
- private:
-  // An empty value leaves the header out.
-  void set(const std::string& name, const std::string& value) {
-    if (name.empty() ||
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789!#$%&'*+-.^_`|~") != std::string::npos) {
-      throw std::invalid_argument{"a header's name is empty, or has a character that HTTP does not allow"};
-    }
-    if (value.find_first_of(std::string_view{"\r\n\0", 3}) != std::string::npos) {
-      throw std::invalid_argument{"the value of the header " + name + " holds a line break or a zero byte"};
-    }
-    std::erase_if(headers_, [&](const http_header& header) { return header.name == name; });
-    if (!value.empty()) headers_.push_back({name, value});
-  }
-
-  std::string base_url_;
-  std::string query_;  // such as Azure's "?api-version="
-  std::vector<http_header> headers_;
-};
-
-}  // namespace detail
-}  // namespace strictly
-
-// ---- strictly/curl/transfer.hpp
-
-#include <algorithm>
-#include <chrono>
-#include <cstddef>
 #include <exception>
 #include <functional>
-#include <optional>
 #include <stop_token>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-#include <curl/curl.h>
 
 namespace strictly::detail {
 
@@ -306,21 +288,22 @@ struct http_request {
   std::function<void(std::string_view)> on_bytes{};  // if set, takes the body of a success as it arrives
 };
 
+// The headers with which a server says whether and when to try again.
+struct retry_advice {
+  std::string should_retry{};
+  std::string after{};
+  std::string after_ms{};
+};
+
 struct http_result {
   int status = 0;
-  std::vector<http_header> headers{};
+  retry_advice advice{};
+  std::string request_id{};
   std::string body{};
   std::string redirect{};
   std::optional<error> failure{};
   bool is_lasting = false;  // another attempt would fail in the same way
   bool is_cancelled = false;
-
-  [[nodiscard]] std::string_view header(std::string_view name) const {
-    for (const http_header& line : headers) {
-      if (line.name == name) return line.value;
-    }
-    return {};
-  }
 };
 
 // One HTTP exchange, with no retry and no redirect.
@@ -347,7 +330,10 @@ class transfer {
       state = curl_multi_perform(multi_, &running);
       deliver();
       if (state != CURLM_OK) break;
-      if (running == 0) return finish();
+      if (running == 0) {
+        finish();
+        break;
+      }
       const auto patience = time_left();
       if (patience.count() <= 0) {
         fail(client_errc::timeout,
@@ -357,6 +343,8 @@ class transfer {
       state = curl_multi_poll(multi_, nullptr, 0, static_cast<int>(patience.count()), nullptr);
     }
     if (state != CURLM_OK) fail(client_errc::transport, curl_multi_strerror(state));
+    result_.advice = {header("x-should-retry"), header("retry-after"), header("retry-after-ms")};
+    result_.request_id = header(header("request-id").empty() ? "x-request-id" : "request-id");
     return std::move(result_);
   }
 
@@ -375,18 +363,20 @@ class transfer {
     return value;
   }
 
+  [[nodiscard]] std::string header(const char* name) const {
+    curl_header* found = nullptr;
+    return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+  }
+
   void prepare(const std::string& url) {
     set(CURLOPT_URL, url.c_str());
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_USERAGENT, "strictly");
     set(CURLOPT_ACCEPT_ENCODING, "");
     set(CURLOPT_TCP_KEEPALIVE, 1L);
-    set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(options_->connect_timeout.count()));
     set(CURLOPT_ERRORBUFFER, static_cast<char*>(cause_));
-    set(CURLOPT_HEADERFUNCTION, &receive<&transfer::take_header>);
-    set(CURLOPT_HEADERDATA, this);
-    set(CURLOPT_WRITEFUNCTION, &receive<&transfer::take_body>);
+    set(CURLOPT_WRITEFUNCTION, &receive);
     set(CURLOPT_WRITEDATA, this);
     if (!options_->ca_file.empty()) set(CURLOPT_CAINFO, options_->ca_file.c_str());
     if (asked_->method == http_method::post_json) {
@@ -411,25 +401,18 @@ class transfer {
   }
 
   // libcurl's callback. It only stores: the caller's code runs in `deliver`, where it may throw.
-  template <void (transfer::*Take)(std::string_view)>
   static std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* context) noexcept {
     transfer& self = *static_cast<transfer*>(context);
     self.received_ += size;
     if (self.is_too_large()) return 0;
     try {
-      (self.*Take)({data, size});
+      self.result_.body.append(data, size);
       return size;
     } catch (...) {
       self.thrown_ = std::current_exception();
       return 0;
     }
   }
-
-  void take_header(std::string_view line) {
-    if (auto header = split_header(line)) result_.headers.push_back(std::move(*header));
-  }
-
-  void take_body(std::string_view bytes) { result_.body.append(bytes); }
 
   [[nodiscard]] bool is_too_large() const { return received_ > options_->max_reply_bytes; }
 
@@ -443,13 +426,14 @@ class transfer {
 
   // Until the silence is too long, but at most a second.
   std::chrono::milliseconds time_left() {
-    const std::size_t moved = received_ + static_cast<std::size_t>(get<curl_off_t>(CURLINFO_SIZE_UPLOAD_T));
+    const std::size_t moved = received_ + static_cast<std::size_t>(get<long>(CURLINFO_HEADER_SIZE) +
+                                                                   get<curl_off_t>(CURLINFO_SIZE_UPLOAD_T));
     if (std::exchange(moved_, moved) != moved) last_moved_ = clock::now();
     const auto silence = std::chrono::duration_cast<std::chrono::milliseconds>(clock::now() - last_moved_);
     return std::min(options_->timeout - silence, std::chrono::milliseconds{1000});
   }
 
-  http_result finish() {
+  void finish() {
     int left = 0;
     const CURLMsg* const ending = curl_multi_info_read(multi_, &left);
     const CURLcode code = ending != nullptr ? ending->data.result : CURLE_RECV_ERROR;
@@ -464,7 +448,6 @@ class transfer {
     } else if (const char* target = get<char*>(CURLINFO_REDIRECT_URL)) {
       result_.redirect = target;
     }
-    return std::move(result_);
   }
 
   void fail(client_errc code, std::string cause) { result_.failure = error{code, {}, std::move(cause)}; }
@@ -485,22 +468,11 @@ class transfer {
 
 }  // namespace strictly::detail
 
-// ---- strictly/curl/retry.hpp
+// ---- strictly/chat/curl/http/retry.hpp
 
-#include <algorithm>
 #include <charconv>
-#include <chrono>
 #include <condition_variable>
-#include <cstddef>
 #include <ctime>
-#include <mutex>
-#include <optional>
-#include <stop_token>
-#include <string>
-#include <string_view>
-#include <system_error>
-
-#include <curl/curl.h>
 
 // When to try again, by the rules of OpenAI's Python SDK.
 namespace strictly::detail {
@@ -516,11 +488,9 @@ inline std::optional<double> header_number(std::string_view text) {
 
 // How long the server asks us to wait; zero if it does not say.
 inline delay asked_delay(const http_result& result, std::time_t now) {
-  if (const auto milliseconds = header_number(result.header("retry-after-ms")))
-    return delay{*milliseconds / 1000};
-  const std::string after{result.header("retry-after")};
-  if (const auto seconds = header_number(after)) return delay{*seconds};
-  const std::time_t date = curl_getdate(after.c_str(), nullptr);
+  if (const auto milliseconds = header_number(result.advice.after_ms)) return delay{*milliseconds / 1000};
+  if (const auto seconds = header_number(result.advice.after)) return delay{*seconds};
+  const std::time_t date = curl_getdate(result.advice.after.c_str(), nullptr);
   return delay{date < 0 ? 0 : std::difftime(date, now)};
 }
 
@@ -528,7 +498,7 @@ inline bool is_worth_retrying(const http_result& result) {
   if (result.is_cancelled || result.is_lasting) return false;
   if (result.failure) return true;
   if (is_success(result.status)) return false;
-  const std::string_view advice = result.header("x-should-retry");
+  const std::string_view advice = result.advice.should_retry;
   if (advice == "true" || advice == "false") return advice == "true";
   return result.status == 408 || result.status == 409 || result.status == 429 || result.status >= 500;
 }
@@ -554,15 +524,9 @@ inline bool wait_unless_cancelled(delay time, const std::stop_token& cancel) {
 
 }  // namespace strictly::detail
 
-// ---- strictly/curl/http_client.hpp
+// ---- strictly/chat/curl/http/http_client.hpp
 
-#include <cstddef>
-#include <ctime>
-#include <optional>
 #include <random>
-#include <stdexcept>
-#include <string>
-#include <utility>
 
 namespace strictly::detail {
 
@@ -646,19 +610,7 @@ class http_client {
 
 }  // namespace strictly::detail
 
-// ---- strictly/curl/client.hpp
-
-#include <chrono>
-#include <memory>
-#include <optional>
-#include <stop_token>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
-
-#include <curl/curl.h>
+// ---- strictly/chat/curl/client.hpp
 
 namespace strictly {
 
@@ -678,11 +630,13 @@ class client {
   // The same, with events as each reply arrives. What an event's function throws ends the request and
   // reaches the caller.
   template <class T = prose, class Identity = detail::identity_of<T>>
-  reply<T> stream(request asked, stream_events<T, Identity> events,
+  reply<T> stream(request asked, const stream_events<T, Identity>& events,
                   const answer_options<T, Identity>& options = {}) const {
-    detail::event_dispatcher<T, Identity> dispatcher{std::move(events), options};
-    const streaming model{this, &dispatcher};
-    return strictly::ask<T, Identity>(model, std::move(asked), options);
+    const detail::reply_listener listener = detail::make_listener(events, options);
+    const auto complete = [&](const request& next, const answer_format& format) {
+      return take_turn(next, format, &listener);
+    };
+    return detail::ask_through(complete, std::move(asked), options);
   }
 
   // One reply, with its text unchecked and no tool run. This makes a client a `chat_model`.
@@ -738,15 +692,6 @@ class client {
   }
 
  private:
-  struct streaming {
-    const client* owner;
-    detail::piece_listener* listener;
-
-    turn complete(const request& asked, const answer_format& format) const {
-      return owner->take_turn(asked, format, listener);
-    }
-  };
-
   static incomplete cancelled() { return {{}, incomplete_reason::cancelled}; }
 
   // An id as one step of a path, whatever it holds.
@@ -762,13 +707,13 @@ class client {
   }
 
   // Where the format had to yield to the tools, an answer that breaks it is asked for again, under it.
-  turn take_turn(const request& asked, const answer_format& format, detail::piece_listener* listener) const {
+  turn take_turn(const request& asked, const answer_format& format,
+                 const detail::reply_listener* listener) const {
     turn first = exchange(asked, format, listener);
-    const bool was_free = format.shape && asked.tool_choice.mode == tool_mode::automatic &&
+    const bool was_free = format.schema && asked.tool_choice.mode == tool_mode::automatic &&
                           detail::format_yields_to_tools(asked, http_->options().dialect);
     if (!was_free || !first.outcome || !first.calls().empty()) return first;
-    const std::optional<grammar> schema = detail::make_grammar(*format.shape, format.shape);
-    if (schema && parse(*schema, first->text)) return first;
+    if (parse(*format.schema, first->text)) return first;
     request held = asked;
     held.tool_choice = tool_choice::none();
     turn second = exchange(held, format, listener);
@@ -776,28 +721,30 @@ class client {
     return second;
   }
 
-  turn exchange(const request& asked, const answer_format& format, detail::piece_listener* listener) const {
-    if (listener != nullptr) listener->on_piece({detail::piece_kind::new_answer});
+  turn exchange(const request& asked, const answer_format& format,
+                const detail::reply_listener* listener) const {
+    if (listener != nullptr) detail::notify(listener->on_new_answer);
     const wire_options how = wire(listener != nullptr);
     const std::string body = detail::write_request(asked, format, how);
-    detail::turn_reader reader{how.api};
+    const auto reader = detail::make_reply_reader(how.api, how.stream ? *listener : detail::reply_listener{});
     detail::http_request post{detail::http_method::post_json, std::string{endpoint(how.api)}, body,
                               asked.cancel};
-    if (how.stream) post.on_bytes = [&](std::string_view bytes) { reader.feed(bytes, listener); };
+    if (how.stream) post.on_bytes = [&](std::string_view bytes) { reader->feed(bytes); };
     const detail::http_result result = http_->send(post);
 
     const bool has_streamed = how.stream && detail::is_success(result.status);
-    if (result.is_cancelled) reader.builder().end_early(incomplete_reason::cancelled);
+    if (result.is_cancelled) reader->interrupt(cancelled());
     // A connection that breaks in a stream leaves a cut stream, with its text so far.
     if (result.failure && !(has_streamed && result.failure->code == client_errc::transport)) {
-      reader.builder().fail(*result.failure);
+      reader->interrupt(*result.failure);
     }
-    turn said = has_streamed || reader.builder().has_ended()
-                    ? std::move(reader).finish(listener)
-                    : std::move(reader).finish(result.status, result.body);
+    turn said = has_streamed || result.is_cancelled || result.failure
+                    ? reader->finish_stream()
+                    : detail::read_turn(how.api, {result.status, result.body});
     said.status = result.status;
-    said.request_id = result.header(result.header("request-id").empty() ? "x-request-id" : "request-id");
-    return hide_keys(std::move(said));
+    said.request_id = result.request_id;
+    said.outcome = hide_keys(std::move(said.outcome));
+    return said;
   }
 
   template <class T>
@@ -807,11 +754,6 @@ class client {
       http_->hide_keys(result.details().text);
     }
     return result;
-  }
-
-  turn hide_keys(turn said) const {
-    said.outcome = hide_keys(std::move(said.outcome));
-    return said;
   }
 
   outcome<std::string> fetch(const detail::http_request& asked) const {
@@ -854,3 +796,4 @@ class client {
 // ---- strictly/curl.hpp
 
 // The HTTP client for hosted models. Link libcurl, or the CMake target `strictly::curl`.
+

@@ -5,7 +5,7 @@
 
 #include "strictly.hpp"
 
-// ---- strictly/llama/vocabulary.hpp
+// ---- strictly/chat/llama/vocabulary.hpp
 
 #include <cstddef>
 #include <cstdint>
@@ -115,7 +115,7 @@ namespace llama {
 }  // namespace llama
 }  // namespace strictly
 
-// ---- strictly/llama/chat_template.hpp
+// ---- strictly/chat/llama/decoding/chat_template.hpp
 
 #include <algorithm>
 #include <cstddef>
@@ -238,7 +238,7 @@ class prompt_encoder {
 
 }  // namespace strictly::detail
 
-// ---- strictly/llama/options.hpp
+// ---- strictly/chat/llama/options.hpp
 
 #include <cstddef>
 #include <cstdint>
@@ -258,7 +258,11 @@ enum class llama_errc : std::uint8_t {
 };
 
 template <>
-inline constexpr std::string_view detail::error_domain<llama_errc> = "strictly.llama";
+struct detail::error_domain<llama_errc> {
+  static constexpr const char* name = "strictly.llama";
+  static constexpr const char* messages[] = {"the prompt leaves the context no room for an answer",
+                                             "llama.cpp could not evaluate the tokens"};
+};
 
 namespace llama {
 
@@ -295,7 +299,7 @@ struct reply_stats {
 }  // namespace llama
 }  // namespace strictly
 
-// ---- strictly/llama/context.hpp
+// ---- strictly/chat/llama/decoding/context.hpp
 
 #include <algorithm>
 #include <cstddef>
@@ -389,7 +393,185 @@ class cached_context {
 
 }  // namespace strictly::detail
 
-// ---- strictly/llama/sampler.hpp
+// ---- strictly/chat/llama/decoding/reply_plan.hpp
+
+// What a request asks of the prompt and of the mask, and what the decoded text then means.
+
+namespace strictly::detail {
+
+// Outside JSON a model may write any bytes. Each that is part of no character becomes U+FFFD.
+inline std::string as_utf8(std::string_view bytes) {
+  std::string text;
+  for (std::size_t at = 0; at != bytes.size();) {
+    const char32_t c = read_utf8(bytes, at);
+    append_utf8(text, c == bad_utf8 ? U'\uFFFD' : c);
+  }
+  return text;
+}
+
+struct reply_plan {
+  reply_plan(const request& asked, const answer_format& format, const call_format& calls,
+             llama::generate_options given)
+      : options(std::move(given)),
+        answer(format.kind == answer_kind::schema ? format.schema.value() : json_object()),
+        kind(format.kind) {
+    if (asked.max_tokens != 0) options.decode.max_tokens = asked.max_tokens;
+    if (asked.cancel.stop_possible()) options.cancel = asked.cancel;
+    options.temperature = asked.temperature.value_or(options.temperature);
+    options.decode.calls.reset();
+    check_tool_choice(asked);
+    if (is_prose() || may_call(asked)) {
+      options.decode.calls =
+          calls_for(asked, calls, is_prose() ? without_calls::prose : without_calls::answer);
+    }
+    const bool is_distinct = is_json() && !can_look_like_refusal(answer);
+    options.decode.allow_refusal = is_json() && options.decode.allow_refusal.value_or(is_distinct);
+  }
+
+  [[nodiscard]] bool is_prose() const { return kind == answer_kind::prose; }
+  [[nodiscard]] bool is_json() const { return !is_prose() && !is_bare_text(answer); }
+  [[nodiscard]] bool may_refuse() const { return options.decode.allow_refusal.value_or(false); }
+
+  [[nodiscard]] std::string instructions() const {
+    std::string text;
+    if (options.describe_schema && is_json()) append_prompt(text, shape_in(answer), may_refuse());
+    return text;
+  }
+
+  // The outcome of a sequence that has finished by itself. `calls` are those that it holds.
+  [[nodiscard]] turn conclude(const decoder<boost::json::value>& decoding,
+                              std::vector<tool_call> calls) const {
+    const std::string text = as_utf8(decoding.text());
+    outcome_details details{text, as_utf8(decoding.reasoning())};
+    const bool is_stopped = decoding.status() == match_status::stopped;
+    if (calls.empty() ? is_prose() && is_stopped : decoding.can_stop()) {
+      if (decoding.raw_wound_down()) details.wound_down = "";
+      return {{prose{text}, std::move(details)}, {assistant_message(text, std::move(calls))}};
+    }
+    if (is_prose() || !calls.empty()) {
+      if (std::optional<error> failure = decoding.last_error()) return {{std::move(*failure), details}};
+      return {{incomplete{text, incomplete_reason::length}, std::move(details)}, {assistant_message(text)}};
+    }
+    const outcome<boost::json::value> result = decoding.finish();
+    details.wound_down = result.wound_down();
+    // A whole text with a repeat in a set is left for the caller's check, which can ask again.
+    if (result || (is_stopped && std::holds_alternative<error>(result))) {
+      return {{prose{text}, std::move(details)}, {assistant_message(text)}};
+    }
+    turn said{without_value<prose>(result), {assistant_message(text)}};
+    said.outcome.details() = std::move(details);
+    return said;
+  }
+
+  llama::generate_options options;
+  grammar answer;
+  answer_kind kind;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/chat/llama/decoding/event_teller.hpp
+
+#include <algorithm>
+
+namespace strictly::detail {
+
+// Tells a listener of a reply as it is decoded, as a hosted stream would. Text waits while it may
+// still prove to be a marker, a refusal or half a character.
+class event_teller {
+ public:
+  event_teller(const reply_plan& plan, const reply_listener* listener) : plan_(plan), listener_(listener) {
+    const decode_options& options = plan.options.decode;
+    if (options.reasoning.start != reasoning_start::off)
+      markers_ = {options.reasoning.open, options.reasoning.close};
+    if (options.calls) markers_.push_back(options.calls->open);
+    refusal_start_.append("{\"").append(plan.answer.refusal_key()).append("\"");
+    if (listener != nullptr) notify(listener->on_new_answer);
+  }
+
+  void update(const matcher& decoding) {
+    if (listener_ == nullptr) return;
+    tell_reasoning(without_marker(decoding.reasoning()));
+    const std::string_view text = decoding.text();
+    if (plan_.is_prose()) {
+      tell_answer(without_marker(text));
+    } else if (!may_be_refusal(text)) {
+      tell_answer(whole_characters(text));
+    }
+  }
+
+  void finish(const matcher& decoding, const turn& said) {
+    if (listener_ == nullptr) return;
+    tell_reasoning(decoding.reasoning());
+    if (const auto* refused = std::get_if<refusal>(&said.outcome)) {
+      notify(listener_->events.on_refusal, refused->text);
+    } else {
+      tell_answer(decoding.text());
+    }
+    std::size_t index = 0;
+    for (const tool_call& call : said.calls()) {
+      notify(listener_->events.on_call_start, index, call);
+      notify(listener_->events.on_call_arguments, index++, call.arguments);
+    }
+  }
+
+ private:
+  static constexpr std::string_view spaces = " \t\r\n";
+
+  static std::string_view whole_characters(std::string_view text) {
+    for (std::size_t back = 1; back <= std::min<std::size_t>(3, text.size()); ++back) {
+      const auto byte = static_cast<unsigned char>(text[text.size() - back]);
+      if (byte >= 0xC0 && utf8_size_from_lead(byte) > back) return text.substr(0, text.size() - back);
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string_view without_marker(std::string_view text) const {
+    std::size_t held = 0;
+    for (std::string_view marker : markers_) {
+      marker.remove_prefix(std::min(marker.find_first_not_of(spaces), marker.size()));
+      while (!text.ends_with(marker)) marker.remove_suffix(1);
+      held = std::max(held, marker.size());
+    }
+    text.remove_suffix(held);
+    // Whitespace before a marker is no text.
+    return text.find_first_not_of(spaces) == std::string_view::npos ? "" : whole_characters(text);
+  }
+
+  [[nodiscard]] bool may_be_refusal(std::string_view text) const {
+    std::string_view wanted = refusal_start_;
+    for (; !text.empty() && !wanted.empty(); text.remove_prefix(1)) {
+      if (spaces.find(text.front()) != std::string_view::npos) continue;
+      if (text.front() != wanted.front()) return false;
+      wanted.remove_prefix(1);
+    }
+    return plan_.may_refuse();
+  }
+
+  // These two take all the text so far, and tell what is new in it.
+  void tell_reasoning(std::string_view text) {
+    if (text.size() <= reasoning_told_) return;
+    notify(listener_->events.on_reasoning, as_utf8(text.substr(std::exchange(reasoning_told_, text.size()))));
+  }
+
+  void tell_answer(std::string_view text) {
+    if (text.size() <= text_told_) return;
+    const std::string piece = as_utf8(text.substr(std::exchange(text_told_, text.size())));
+    notify(listener_->events.on_text, piece);
+    notify(listener_->on_answer, piece);
+  }
+
+  const reply_plan& plan_;
+  const reply_listener* listener_;
+  std::vector<std::string> markers_;
+  std::string refusal_start_;
+  std::size_t reasoning_told_ = 0;
+  std::size_t text_told_ = 0;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/chat/llama/sampler.hpp
 
 #include <algorithm>
 #include <bit>
@@ -540,227 +722,16 @@ namespace llama {
 }  // namespace llama
 }  // namespace strictly
 
-// ---- strictly/llama/turn_plan.hpp
-
-// What a request asks of the prompt and of the mask, and what the decoded text then means.
-
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
-
-#include <boost/json/value.hpp>
-
-namespace strictly::detail {
-
-// Outside JSON a model may write any bytes. Each that is part of no character becomes U+FFFD.
-inline std::string as_utf8(std::string_view bytes) {
-  std::string text;
-  for (std::size_t at = 0; at != bytes.size();) {
-    const char32_t c = read_utf8(bytes, at);
-    append_utf8(text, c == bad_utf8 ? U'\uFFFD' : c);
-  }
-  return text;
-}
-
-// A type's root is an object and a JSON Schema keeps its text, so any other string is bare text.
-inline grammar grammar_for(const answer_format& format) {
-  if (format.kind != answer_kind::schema) return json_object();
-  if (!format.shape) throw std::invalid_argument{"strictly: the answer_format has no schema"};
-  const shape& wanted = *format.shape;
-  const bool is_bare = wanted.source.empty() && wanted.nodes[wanted.root].kind == node_kind::string;
-  std::optional<grammar> made = make_grammar(wanted, format.shape, {.is_bare = is_bare});
-  if (!made) throw std::invalid_argument{"strictly: no grammar can be made for " + format.name};
-  return std::move(*made);
-}
-
-struct turn_plan {
-  turn_plan(const request& asked, const answer_format& format, const call_format& calls,
-            llama::generate_options given)
-      : options(std::move(given)), answer(grammar_for(format)), kind(format.kind) {
-    if (asked.max_tokens != 0) options.decode.max_tokens = asked.max_tokens;
-    if (asked.cancel.stop_possible()) options.cancel = asked.cancel;
-    options.temperature = asked.temperature.value_or(options.temperature);
-    options.decode.calls.reset();
-    check_tool_choice(asked);
-    if (is_prose() || (!asked.tools.empty() && asked.tool_choice.mode != tool_mode::none)) {
-      options.decode.calls =
-          calls_for(asked, calls, is_prose() ? without_calls::prose : without_calls::answer);
-    }
-    const bool is_distinct =
-        is_json() && !typed::can_look_like_refusal(*typed::expectation_of_grammar(answer).rules);
-    options.decode.allow_refusal = is_json() && options.decode.allow_refusal.value_or(is_distinct);
-  }
-
-  [[nodiscard]] bool is_prose() const { return kind == answer_kind::prose; }
-  [[nodiscard]] bool is_json() const { return !is_prose() && !answer.data().is_bare; }
-  [[nodiscard]] bool may_refuse() const { return options.decode.allow_refusal.value_or(false); }
-
-  [[nodiscard]] std::string instructions() const {
-    std::string text;
-    if (options.describe_schema && is_json()) append_prompt(text, answer.shape(), may_refuse());
-    return text;
-  }
-
-  // The outcome of a sequence that has finished by itself. `calls` are those that it holds.
-  [[nodiscard]] turn conclude(const decoder<boost::json::value>& decoding,
-                              std::vector<tool_call> calls) const {
-    const std::string text = as_utf8(decoding.text());
-    outcome_details details{text, as_utf8(decoding.reasoning())};
-    const bool is_stopped = decoding.status() == match_status::stopped;
-    if (calls.empty() ? is_prose() && is_stopped : decoding.can_stop()) {
-      if (decoding.raw_wound_down()) details.wound_down = "";
-      return {{prose{text}, std::move(details)}, {assistant_message(text, std::move(calls))}};
-    }
-    if (is_prose() || !calls.empty()) {
-      if (std::optional<error> failure = decoding.last_error()) return {{std::move(*failure), details}};
-      return {{incomplete{text, incomplete_reason::length}, std::move(details)}, {assistant_message(text)}};
-    }
-    const outcome<boost::json::value> result = decoding.finish();
-    details.wound_down = result.wound_down();
-    // A whole text with a repeat in a set is left for the caller's check, which can ask again.
-    if (result || (is_stopped && std::holds_alternative<error>(result))) {
-      return {{prose{text}, std::move(details)}, {assistant_message(text)}};
-    }
-    turn said{without_value<prose>(result), {assistant_message(text)}};
-    said.outcome.details() = std::move(details);
-    return said;
-  }
-
-  llama::generate_options options;
-  grammar answer;
-  answer_kind kind;
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/llama/turn_events.hpp
-
-#include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <variant>
-#include <vector>
-
-namespace strictly::detail {
-
-// Tells a listener of a turn as it is decoded, in the pieces of a hosted stream. Text waits while it may
-// still prove to be a marker, a refusal or half a character.
-class turn_events {
- public:
-  turn_events(const turn_plan& plan, piece_listener* listener) : plan_(plan), listener_(listener) {
-    const decode_options& options = plan.options.decode;
-    if (options.reasoning.start != reasoning_start::off)
-      markers_ = {options.reasoning.open, options.reasoning.close};
-    if (options.calls) markers_.push_back(options.calls->open);
-    refusal_start_.append("{\"").append(plan.answer.refusal_key()).append("\"");
-    tell({piece_kind::new_answer});
-  }
-
-  void update(const matcher& decoding) {
-    if (listener_ == nullptr) return;
-    catch_up(piece_kind::reasoning, without_marker(decoding.reasoning()), reasoning_told_);
-    const std::string_view text = decoding.text();
-    if (plan_.is_prose()) {
-      catch_up(piece_kind::answer, without_marker(text), text_told_);
-    } else if (!may_be_refusal(text)) {
-      catch_up(piece_kind::answer, whole_characters(text), text_told_);
-    }
-  }
-
-  void finish(const matcher& decoding, const turn& said) {
-    if (listener_ == nullptr) return;
-    catch_up(piece_kind::reasoning, decoding.reasoning(), reasoning_told_);
-    if (const auto* refused = std::get_if<refusal>(&said.outcome)) {
-      tell({piece_kind::refusal, refused->text});
-    } else {
-      catch_up(piece_kind::answer, decoding.text(), text_told_);
-    }
-    std::size_t index = 0;
-    for (const tool_call& call : said.calls()) {
-      tell({piece_kind::call_start, call.name, index, &call});
-      tell({piece_kind::call_arguments, call.arguments, index++, &call});
-    }
-  }
-
- private:
-  static constexpr std::string_view spaces = " \t\r\n";
-
-  static std::string_view whole_characters(std::string_view text) {
-    for (std::size_t back = 1; back <= std::min<std::size_t>(3, text.size()); ++back) {
-      const auto byte = static_cast<unsigned char>(text[text.size() - back]);
-      if (byte >= 0xC0 && utf8_size_from_lead(byte) > back) return text.substr(0, text.size() - back);
-    }
-    return text;
-  }
-
-  [[nodiscard]] std::string_view without_marker(std::string_view text) const {
-    std::size_t held = 0;
-    for (std::string_view marker : markers_) {
-      marker.remove_prefix(std::min(marker.find_first_not_of(spaces), marker.size()));
-      while (!text.ends_with(marker)) marker.remove_suffix(1);
-      held = std::max(held, marker.size());
-    }
-    text.remove_suffix(held);
-    // Whitespace before a marker is no text.
-    return text.find_first_not_of(spaces) == std::string_view::npos ? "" : whole_characters(text);
-  }
-
-  [[nodiscard]] bool may_be_refusal(std::string_view text) const {
-    std::string_view wanted = refusal_start_;
-    for (; !text.empty() && !wanted.empty(); text.remove_prefix(1)) {
-      if (spaces.find(text.front()) != std::string_view::npos) continue;
-      if (text.front() != wanted.front()) return false;
-      wanted.remove_prefix(1);
-    }
-    return plan_.may_refuse();
-  }
-
-  void catch_up(piece_kind kind, std::string_view text, std::size_t& told) {
-    if (text.size() <= told) return;
-    const std::string piece = as_utf8(text.substr(told));
-    told = text.size();
-    tell({kind, piece});
-  }
-
-  void tell(const reply_piece& piece) const {
-    if (listener_ != nullptr) listener_->on_piece(piece);
-  }
-
-  const turn_plan& plan_;
-  piece_listener* listener_;
-  std::vector<std::string> markers_;
-  std::string refusal_start_;
-  std::size_t reasoning_told_ = 0;
-  std::size_t text_told_ = 0;
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/llama/decode_loop.hpp
-
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+// ---- strictly/chat/llama/decoding/decode_loop.hpp
 
 #include <llama-cpp.h>
-#include <llama.h>
 
 namespace strictly::detail {
 
-// Decodes one turn under a matcher's masks.
+// Decodes one reply under a matcher's masks.
 class decode_loop {
  public:
-  decode_loop(cached_context& context, matcher& decoding, const turn_plan& plan, llama::reply_stats& stats)
+  decode_loop(cached_context& context, matcher& decoding, const reply_plan& plan, llama::reply_stats& stats)
       : context_(context), decoding_(decoding), plan_(plan), stats_(stats) {
     const llama::generate_options& options = plan.options;
     add(llama::sampler(decoding));
@@ -775,7 +746,7 @@ class decode_loop {
   }
 
   // Runs until the matcher finishes, or gives what kept it from that.
-  std::optional<outcome<prose>> run(const std::vector<token_id>& prompt, turn_events& events) {
+  std::optional<outcome<prose>> run(const std::vector<token_id>& prompt, event_teller& events) {
     const std::size_t cached = context_.keep_prefix_of(prompt);
     stats_.usage = {.input_tokens = prompt.size(), .cached_tokens = cached};
     unseen_.assign(prompt.begin() + static_cast<std::ptrdiff_t>(cached), prompt.end());
@@ -840,7 +811,7 @@ class decode_loop {
 
   cached_context& context_;
   matcher& decoding_;
-  const turn_plan& plan_;
+  const reply_plan& plan_;
   llama::reply_stats& stats_;
   llama_sampler_ptr chain_{llama_sampler_chain_init(llama_sampler_chain_default_params())};
   std::vector<token_id> unseen_;  // by the model
@@ -848,21 +819,15 @@ class decode_loop {
 
 }  // namespace strictly::detail
 
-// ---- strictly/llama/model.hpp
+// ---- strictly/chat/llama/model.hpp
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdio>
 #include <memory>
-#include <optional>
 #include <stdexcept>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include <ggml-backend.h>
 #include <llama.h>
-#include <boost/json/value.hpp>
 
 namespace strictly {
 namespace detail {
@@ -916,11 +881,13 @@ class model {
 
   // The same, with events as tokens are decoded. What an event's function throws reaches the caller.
   template <class T = prose, class Identity = detail::identity_of<T>>
-  reply<T> stream(request asked, stream_events<T, Identity> events,
+  reply<T> stream(request asked, const stream_events<T, Identity>& events,
                   const answer_options<T, Identity>& options = {}) {
-    detail::event_dispatcher<T, Identity> dispatcher{std::move(events), options};
-    const streaming listened{this, &dispatcher};
-    return strictly::ask<T, Identity>(listened, std::move(asked), options);
+    const detail::reply_listener listener = detail::make_listener(events, options);
+    const auto listened = [&](const request& next, const answer_format& format) {
+      return complete(next, format, defaults_, &listener);
+    };
+    return detail::ask_through(listened, std::move(asked), options);
   }
 
   // One reply, with no tool run. The request's `max_tokens`, `temperature` and `cancel` replace the defaults.
@@ -928,9 +895,10 @@ class model {
     return complete(asked, format, defaults_, nullptr);
   }
 
+  // The same, with other options than the defaults. `generate` and `stream` pass the listener.
   turn complete(const request& asked, const answer_format& format, const generate_options& options,
-                detail::piece_listener* listener) {
-    detail::turn_plan plan{asked, format, call_format_, options};
+                const detail::reply_listener* listener = nullptr) {
+    detail::reply_plan plan{asked, format, call_format_, options};
     const std::vector<token_id> prompt = encode(asked, plan);
     stats_ = {};
     if (prompt.size() >= context_.size()) {
@@ -944,7 +912,7 @@ class model {
     budget = budget == 0 ? room : std::min(budget, room);
 
     decoder<boost::json::value> decoding{plan.answer, vocabulary_, plan.options.decode};
-    detail::turn_events events{plan, listener};
+    detail::event_teller events{plan, listener};
     std::optional<outcome<prose>> cut =
         detail::decode_loop{context_, decoding, plan, stats_}.run(prompt, events);
     turn said = cut ? turn{std::move(*cut)}
@@ -967,15 +935,6 @@ class model {
   [[nodiscard]] llama_model* weights() const { return weights_.get(); }
 
  private:
-  struct streaming {
-    model* owner;
-    detail::piece_listener* listener;
-
-    turn complete(const request& asked, const answer_format& format) const {
-      return owner->complete(asked, format, owner->defaults_, listener);
-    }
-  };
-
   model(std::shared_ptr<llama_model> weights, const model_options& options)
       : weights_(std::move(weights)),
         vocabulary_(detail::llama_vocabulary(weights_, {})),
@@ -987,7 +946,7 @@ class model {
     if (chat_template_.empty()) chat_template_ = "chatml";  // as llama.cpp's own programs do
   }
 
-  [[nodiscard]] std::vector<token_id> encode(const request& asked, const detail::turn_plan& plan) const {
+  [[nodiscard]] std::vector<token_id> encode(const request& asked, const detail::reply_plan& plan) const {
     if (asked.messages.empty()) throw std::invalid_argument{"strictly: the request has no messages"};
     prompt_text prompt = detail::apply_chat_template(
         chat_template_, prompt_messages(asked, call_format_, plan.kind, plan.instructions()));
@@ -1008,16 +967,10 @@ class model {
 }  // namespace llama
 }  // namespace strictly
 
-// ---- strictly/llama/generate.hpp
+// ---- strictly/chat/llama/generate.hpp
 
 #include <concepts>
 #include <initializer_list>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-#include <boost/json/value.hpp>
 
 namespace strictly {
 namespace llama {
@@ -1038,11 +991,10 @@ namespace detail {
 
 template <class T, class Identity>
 outcome<T> generate_as(llama::model& local, llama::input asked, const llama::generate_options& options,
-                       stream_events<T, Identity> events, answer_options<T, Identity> answer) {
+                       const stream_events<T, Identity>& events, answer_options<T, Identity> answer) {
   answer.limits.max_depth = unbounded;  // the mask bounds the depth
-  event_dispatcher<T, Identity> dispatcher{std::move(events), answer};
-  turn said =
-      local.complete({.messages = std::move(asked.messages)}, format_of(answer), options, &dispatcher);
+  const reply_listener listener = make_listener(events, answer);
+  turn said = local.complete({.messages = std::move(asked.messages)}, format_of(answer), options, &listener);
   return check_answer(said.outcome, answer);
 }
 
@@ -1054,26 +1006,25 @@ namespace llama {
 // `boost::json::value` gives any JSON object, and `prose` free text.
 template <class T, class Identity = detail::identity_of<T>>
 outcome<T> generate(model& local, input asked, const generate_options& options = {},
-                    stream_events<T, Identity> events = {}) {
-  return detail::generate_as<T, Identity>(local, std::move(asked), options, std::move(events), {});
+                    const stream_events<T, Identity>& events = {}) {
+  return detail::generate_as<T, Identity>(local, std::move(asked), options, events, {});
 }
 
 // With some strings limited to lists.
 template <class T, class Identity>
 outcome<T> generate(model& local, const choices<T, Identity>& lists, input asked,
                     const generate_options& options = {},
-                    std::type_identity_t<stream_events<T, Identity>> events = {}) {
-  return detail::generate_as<T, Identity>(local, std::move(asked), options, std::move(events),
-                                          {.schema = lists});
+                    const std::type_identity_t<stream_events<T, Identity>>& events = {}) {
+  return detail::generate_as<T, Identity>(local, std::move(asked), options, events, {.schema = lists});
 }
 
 // For a run-time schema. Bare text, from `text_matching` or `text_one_of`, comes back as a string.
 template <class Value = boost::json::value>
 outcome<Value> generate(model& local, const grammar& schema, input asked,
                         const generate_options& options = {},
-                        std::type_identity_t<stream_events<Value>> events = {}) {
-  return detail::generate_as<Value, detail::identity_of<Value>>(local, std::move(asked), options,
-                                                                std::move(events), {.schema = schema});
+                        const std::type_identity_t<stream_events<Value>>& events = {}) {
+  return detail::generate_as<Value, detail::identity_of<Value>>(local, std::move(asked), options, events,
+                                                                {.schema = schema});
 }
 
 }  // namespace llama
@@ -1082,3 +1033,4 @@ outcome<Value> generate(model& local, const grammar& schema, input asked,
 // ---- strictly/llama.hpp
 
 // Local models through llama.cpp. Link strictly::llama, or -lllama -lggml -lggml-base -lboost_json.
+

@@ -10,7 +10,6 @@
 
 #include <strictly/chat/hosted/read_reply.hpp>
 #include <strictly/chat/hosted/request_body.hpp>
-#include <strictly/chat/tools/image.hpp>
 #include <strictly/compile.hpp>
 
 #include "client/wire_samples.hpp"

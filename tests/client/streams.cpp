@@ -7,7 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include <strictly/chat/hosted/reply_stream.hpp>
+#include <strictly/chat/hosted/read_reply.hpp>
 #include <strictly/compile.hpp>
 
 #include "client/wire_samples.hpp"

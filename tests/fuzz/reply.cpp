@@ -7,14 +7,14 @@
 #include <string_view>
 #include <utility>
 
-#include <strictly/chat/hosted/turn_reader.hpp>
+#include <strictly/chat/hosted/read_reply.hpp>
 
 namespace {
 
 strictly::turn read(strictly::api which, std::string_view bytes, std::size_t cut) {
-  strictly::detail::turn_reader reader{which};
-  reader.feed(bytes.substr(0, cut), nullptr);
-  reader.feed(bytes.substr(cut), nullptr);
+  strictly::reply_stream reader{which};
+  reader.feed(bytes.substr(0, cut));
+  reader.feed(bytes.substr(cut));
   return std::move(reader).finish();
 }
 

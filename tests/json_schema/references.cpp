@@ -1,3 +1,4 @@
+#include <strictly/engine/json_schema/uri.hpp>
 #include "expect.hpp"
 
 namespace strictly::test::json_schema {

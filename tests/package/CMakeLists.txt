@@ -1,5 +1,5 @@
 # A user's project. run.sh copies it out of the checkout, beside the README's first program.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer CXX)
 
 if(ROUTE STREQUAL "fetch_content")
@@ -17,7 +17,14 @@ else()
 endif()
 
 add_executable(first first.cpp)
-target_link_libraries(first PRIVATE strictly::strictly)
+target_link_libraries(first PRIVATE strictly::${MODE})
+
+# This one must not link: first.cpp is header-only, and the engine's own source is not.
+add_library(header_only OBJECT EXCLUDE_FROM_ALL first.cpp)
+target_link_libraries(header_only PRIVATE strictly::strictly)
+file(WRITE ${CMAKE_BINARY_DIR}/separate.cpp "#include <strictly/grammar.hpp>")
+add_executable(mixed EXCLUDE_FROM_ALL $<TARGET_OBJECTS:header_only> ${CMAKE_BINARY_DIR}/separate.cpp)
+target_link_libraries(mixed PRIVATE strictly::compiled)
 
 if(COMPONENTS)
   add_executable(components components.cpp)

@@ -31,15 +31,15 @@ constexpr std::string_view member_schema() {
 
 // Why `T` would fail the build, asked without failing it.
 template <class T>
-constexpr bool fails_with(detail::type_fault fault, std::string_view type, std::string_view member = {}) {
-  const detail::type_problem& problem = detail::problem_of<T>;
-  return problem.fault == fault && problem.place.type == type && problem.place.member == member;
+constexpr bool fails_with(std::string_view fault, std::string_view type, std::string_view member = {}) {
+  const detail::build_problem& problem = detail::problem_of<T>;
+  return problem.cause == fault && problem.place.type == type && problem.place.member == member;
 }
 
 template <class T>
-constexpr bool member_fails_with(detail::type_fault fault) {
-  const detail::type_problem& problem = detail::problem_of<holder<T>>;
-  return problem.fault == fault && problem.place.member == "member";
+constexpr bool member_fails_with(std::string_view fault) {
+  const detail::build_problem& problem = detail::problem_of<holder<T>>;
+  return problem.cause == fault && problem.place.member == "member";
 }
 
 }  // namespace strictly::test

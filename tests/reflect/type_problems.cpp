@@ -9,7 +9,7 @@
 
 namespace strictly::test::type_problems {
 
-using enum detail::type_fault;
+using namespace detail::type_fault;
 
 struct Undescribed {
   int x;
@@ -92,7 +92,7 @@ BOOST_DESCRIBE_STRUCT(Misplaced, (), (key))
 STRICTLY_ANNOTATE(Misplaced, about{.omits_members = true}, field<&Misplaced::cache>{.minimum = 0})
 
 template <class... Last>
-constexpr bool finds_omitted = ((detail::problem_of<Forgetful<Last>>.fault == omitted_member) && ...);
+constexpr bool finds_omitted = ((detail::problem_of<Forgetful<Last>>.cause == omitted_member) && ...);
 
 TEST_CASE("a description that differs from its struct is caught") {
   STATIC_CHECK(fails_with<Hiding>(repeated_name, "Hiding", "name"));
@@ -114,7 +114,7 @@ TEST_CASE("a description that differs from its struct is caught") {
   };                                                         \
   BOOST_DESCRIBE_STRUCT(Name, (), (member))                  \
   STRICTLY_ANNOTATE(Name, field<&Name::member>{__VA_ARGS__}) \
-  static_assert(detail::problem_of<Name>.fault == wanted &&  \
+  static_assert(detail::problem_of<Name>.cause == wanted &&  \
                 (wanted == ok || fails_with<Name>(wanted, #Name, "member")));
 
 STRICTLY_TEST_FAULT(Crossed, unsatisfiable, int, .minimum = 5, .maximum = 4)

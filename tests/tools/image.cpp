@@ -6,7 +6,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <strictly/chat/tools/image.hpp>
+#include <strictly/chat/tools/message.hpp>
 
 TEST_CASE("an image's bytes become a data URL") {
   const auto encoded = [](std::string_view bytes) { return strictly::image_from_bytes(bytes, "a/b").url; };

@@ -18,3 +18,13 @@ foreach(run IN LISTS typed_runs)
     set_tests_properties(typed.${run}.judge PROPERTIES FIXTURES_REQUIRED typed_${run})
   endif()
 endforeach()
+
+# Few systems have a locale with a decimal comma installed, so the build makes one.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+file(MAKE_DIRECTORY ${locales})
+if(NOT EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
+  execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 OUTPUT_QUIET ERROR_QUIET)
+endif()
+if(EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
+  set_property(TEST unit.typed APPEND PROPERTY ENVIRONMENT LOCPATH=${locales})
+endif()

@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <clocale>
+#include <cstdlib>
 #include <locale>
 #include <string>
 
@@ -19,9 +20,15 @@ struct decimal_comma : std::numpunct<char> {
 };
 
 TEST_CASE("numbers ignore a locale with a decimal comma") {
-  // Streams follow the first. The C library follows the second, where the system has it.
+  // Streams follow the first, and the C library follows the second.
   const std::locale before = std::locale::global(std::locale{std::locale::classic(), new decimal_comma});
-  static_cast<void>(std::setlocale(LC_NUMERIC, "de_DE.UTF-8"));
+  if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) {
+    std::locale::global(before);
+    // The build makes the locale where it can, and then says where it is.
+    REQUIRE(std::getenv("LOCPATH") == nullptr);
+    SKIP("the system has no German locale, and cannot make one");
+  }
+  CHECK(std::string{std::localeconv()->decimal_point} == ",");
   const auto parsed = strictly::parse<reading>(R"({"value":2.5})");
   const std::string text = strictly::serialize(reading{2.5});
   std::locale::global(before);

@@ -5,6 +5,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <strictly/engine/tokenizer/tiktoken.hpp>
 #include <strictly/vocabulary.hpp>
 
 namespace tiktoken_test {

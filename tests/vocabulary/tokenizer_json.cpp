@@ -7,6 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <strictly/engine/tokenizer/tokenizer_json.hpp>
 #include <strictly/vocabulary.hpp>
 
 namespace tokenizer_json_test {

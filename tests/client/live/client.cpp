@@ -43,7 +43,8 @@ object pieces(const std::string& bytes, const char* end = "") {
 }
 
 std::string header(const boost::json::value& entry, const char* name) {
-  return detail::json_view{entry}["headers"][name].spelled();
+  const boost::json::value* found = entry.at("headers").as_object().if_contains(name);
+  return found != nullptr ? std::string{found->as_string()} : "";
 }
 
 TEST_CASE("a typed answer in one call, over one connection", "[server]") {
@@ -120,22 +121,22 @@ TEST_CASE("500 is retried twice", "[server]") {
 }
 
 TEST_CASE("retries follow the SDK's rules", "[server]") {
-  const auto wait = [](int status, std::vector<http_header> headers = {}, std::size_t made = 0,
+  const auto wait = [](int status, detail::retry_advice advice = {}, std::size_t made = 0,
                        double chance = 0) {
-    const auto found = detail::retry_delay({status, std::move(headers)}, made, chance, 1'000'000'000);
+    const auto found = detail::retry_delay({status, std::move(advice)}, made, chance, 1'000'000'000);
     return found ? found->count() : -1;
   };
   CHECK(wait(408) == 0.5);
   CHECK(wait(409, {}, 1, 1) == 0.75);
   CHECK(wait(529, {}, 70) == 8);
   CHECK(wait(404) == -1);
-  CHECK(wait(404, {{"x-should-retry", "true"}}) == 0.5);
-  CHECK(wait(500, {{"x-should-retry", "false"}}) == -1);
-  CHECK(wait(429, {{"retry-after", "9"}, {"retry-after-ms", "250"}}) == 0.25);
-  CHECK(wait(429, {{"retry-after", "1.5"}}) == 1.5);
-  CHECK(wait(429, {{"retry-after", "120"}}) == 120);
-  CHECK(wait(429, {{"retry-after", "Sun, 09 Sep 2001 01:47:10 GMT"}}) == 30);
-  for (const char* useless : {"0", "-3", "soon", "nan"}) CHECK(wait(429, {{"retry-after", useless}}) == 0.5);
+  CHECK(wait(404, {.should_retry = "true"}) == 0.5);
+  CHECK(wait(500, {.should_retry = "false"}) == -1);
+  CHECK(wait(429, {.after = "9", .after_ms = "250"}) == 0.25);
+  CHECK(wait(429, {.after = "1.5"}) == 1.5);
+  CHECK(wait(429, {.after = "120"}) == 120);
+  CHECK(wait(429, {.after = "Sun, 09 Sep 2001 01:47:10 GMT"}) == 30);
+  for (const char* useless : {"0", "-3", "soon", "nan"}) CHECK(wait(429, {.after = useless}) == 0.5);
 }
 
 TEST_CASE("a stall is a timeout", "[server]") {
@@ -222,7 +223,7 @@ TEST_CASE("the agent loop streams each of its replies", "[server]") {
   CHECK(server.client().stream<Line>(
       asked, {.on_partial = [&](const partial<Line>& line) { log.push_back(line->name); }}));
   CHECK(log == std::vector<std::string>{"find 7", "Al"});
-  CHECK_THAT(detail::json_view{server.log().at(1)}["body"].spelled(),
+  CHECK_THAT(std::string{server.log().at(1).at("body").as_string()},
              ContainsSubstring(R"("tool_call_id":"a")"));
 }
 

@@ -7,7 +7,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <strictly/chat/hosted/reply_stream.hpp>
+#include <strictly/chat/hosted/read_reply.hpp>
 
 #include "support/data.hpp"
 #include "tools/shop.hpp"

@@ -1,13 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-#include <strictly/chat/hosted/provider_error.hpp>
-#include <strictly/detail/json/view.hpp>
+#include <strictly/chat/hosted/wire/provider_error.hpp>
 #include <strictly/outcome.hpp>
 
 namespace strictly {
@@ -47,7 +40,7 @@ inline outcome<batch_job> read_batch_job(std::string_view text) {
                 .failed = counts["failed"].count()};
   if (job.id.empty() || job.status.empty()) return malformed_reply("the reply is no batch job", text);
   for (const json_view fault : body["errors"]["data"].items()) {
-    const std::string line = fault["line"].spelled();
+    const std::string line{fault["line"].spelled()};
     job.errors.push_back((line.empty() ? "" : "line " + line + ": ") + provider_message(fault));
   }
   return {std::move(job)};

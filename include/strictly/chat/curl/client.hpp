@@ -1,23 +1,8 @@
 #pragma once
 
-#include <chrono>
-#include <memory>
-#include <optional>
-#include <stop_token>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
-
-#include <curl/curl.h>
-
 #include <strictly/chat/curl/batch_job.hpp>
-#include <strictly/chat/curl/http_client.hpp>
+#include <strictly/chat/curl/http/http_client.hpp>
 #include <strictly/chat/hosted/batch.hpp>
-#include <strictly/chat/hosted/reply_stream.hpp>
-#include <strictly/chat/hosted/request_body.hpp>
-#include <strictly/chat/hosted/turn_reader.hpp>
 #include <strictly/chat/tools/agent.hpp>
 
 namespace strictly {
@@ -38,11 +23,13 @@ class client {
   // The same, with events as each reply arrives. What an event's function throws ends the request and
   // reaches the caller.
   template <class T = prose, class Identity = detail::identity_of<T>>
-  reply<T> stream(request asked, stream_events<T, Identity> events,
+  reply<T> stream(request asked, const stream_events<T, Identity>& events,
                   const answer_options<T, Identity>& options = {}) const {
-    detail::event_dispatcher<T, Identity> dispatcher{std::move(events), options};
-    const streaming model{this, &dispatcher};
-    return strictly::ask<T, Identity>(model, std::move(asked), options);
+    const detail::reply_listener listener = detail::make_listener(events, options);
+    const auto complete = [&](const request& next, const answer_format& format) {
+      return take_turn(next, format, &listener);
+    };
+    return detail::ask_through(complete, std::move(asked), options);
   }
 
   // One reply, with its text unchecked and no tool run. This makes a client a `chat_model`.
@@ -98,15 +85,6 @@ class client {
   }
 
  private:
-  struct streaming {
-    const client* owner;
-    detail::piece_listener* listener;
-
-    turn complete(const request& asked, const answer_format& format) const {
-      return owner->take_turn(asked, format, listener);
-    }
-  };
-
   static incomplete cancelled() { return {{}, incomplete_reason::cancelled}; }
 
   // An id as one step of a path, whatever it holds.
@@ -122,13 +100,13 @@ class client {
   }
 
   // Where the format had to yield to the tools, an answer that breaks it is asked for again, under it.
-  turn take_turn(const request& asked, const answer_format& format, detail::piece_listener* listener) const {
+  turn take_turn(const request& asked, const answer_format& format,
+                 const detail::reply_listener* listener) const {
     turn first = exchange(asked, format, listener);
-    const bool was_free = format.shape && asked.tool_choice.mode == tool_mode::automatic &&
+    const bool was_free = format.schema && asked.tool_choice.mode == tool_mode::automatic &&
                           detail::format_yields_to_tools(asked, http_->options().dialect);
     if (!was_free || !first.outcome || !first.calls().empty()) return first;
-    const auto schema = detail::make_grammar(*format.shape, format.shape);
-    if (schema && parse(*schema, first->text)) return first;
+    if (parse(*format.schema, first->text)) return first;
     request held = asked;
     held.tool_choice = tool_choice::none();
     turn second = exchange(held, format, listener);
@@ -136,28 +114,30 @@ class client {
     return second;
   }
 
-  turn exchange(const request& asked, const answer_format& format, detail::piece_listener* listener) const {
-    if (listener != nullptr) listener->on_piece({detail::piece_kind::new_answer});
+  turn exchange(const request& asked, const answer_format& format,
+                const detail::reply_listener* listener) const {
+    if (listener != nullptr) detail::notify(listener->on_new_answer);
     const wire_options how = wire(listener != nullptr);
     const std::string body = detail::write_request(asked, format, how);
-    detail::turn_reader reader{how.api};
+    const auto reader = detail::make_reply_reader(how.api, how.stream ? *listener : detail::reply_listener{});
     detail::http_request post{detail::http_method::post_json, std::string{endpoint(how.api)}, body,
                               asked.cancel};
-    if (how.stream) post.on_bytes = [&](std::string_view bytes) { reader.feed(bytes, listener); };
+    if (how.stream) post.on_bytes = [&](std::string_view bytes) { reader->feed(bytes); };
     const detail::http_result result = http_->send(post);
 
     const bool has_streamed = how.stream && detail::is_success(result.status);
-    if (result.is_cancelled) reader.builder().end_early(incomplete_reason::cancelled);
+    if (result.is_cancelled) reader->interrupt(cancelled());
     // A connection that breaks in a stream leaves a cut stream, with its text so far.
     if (result.failure && !(has_streamed && result.failure->code == client_errc::transport)) {
-      reader.builder().fail(*result.failure);
+      reader->interrupt(*result.failure);
     }
-    turn said = has_streamed || reader.builder().has_ended()
-                    ? std::move(reader).finish(listener)
-                    : std::move(reader).finish(result.status, result.body);
+    turn said = has_streamed || result.is_cancelled || result.failure
+                    ? reader->finish_stream()
+                    : detail::read_turn(how.api, {result.status, result.body});
     said.status = result.status;
-    said.request_id = result.header(result.header("request-id").empty() ? "x-request-id" : "request-id");
-    return hide_keys(std::move(said));
+    said.request_id = result.request_id;
+    said.outcome = hide_keys(std::move(said.outcome));
+    return said;
   }
 
   template <class T>
@@ -167,11 +147,6 @@ class client {
       http_->hide_keys(result.details().text);
     }
     return result;
-  }
-
-  turn hide_keys(turn said) const {
-    said.outcome = hide_keys(std::move(said.outcome));
-    return said;
   }
 
   outcome<std::string> fetch(const detail::http_request& asked) const {

@@ -1,17 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
-#include <cstddef>
-#include <cstdlib>
 #include <optional>
-#include <stdexcept>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <strictly/chat/hosted/api.hpp>
-#include <strictly/chat/hosted/batch.hpp>
 #include <strictly/dialect.hpp>
 
 namespace strictly {
@@ -37,109 +31,4 @@ struct client_options {
   std::string ca_file{};  // certificates to trust instead of the system's
 };
 
-namespace detail {
-
-inline std::string ascii_lower(std::string_view text) {
-  std::string lower{text};
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
-  return lower;
-}
-
-inline std::string_view trim_blanks(std::string_view text) {
-  const std::size_t last = text.find_last_not_of(" \t\r\n");
-  if (last == std::string_view::npos) return {};
-  return text.substr(0, last + 1).substr(text.find_first_not_of(" \t\r\n"));
-}
-
-// Splits "Name: value". The name comes back in lower case.
-inline std::optional<http_header> split_header(std::string_view line) {
-  const std::size_t colon = line.find(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  return http_header{ascii_lower(trim_blanks(line.substr(0, colon))),
-                     std::string{trim_blanks(line.substr(colon + 1))}};
-}
-
-// A setting pasted from a file often ends in a line break.
-inline std::string setting(const std::string& given, const std::string& variable) {
-  if (!given.empty()) return std::string{trim_blanks(given)};
-  const char* value = std::getenv(variable.c_str());  // NOLINT(concurrency-mt-unsafe): nothing here sets one
-  return std::string{trim_blanks(value != nullptr ? value : "")};
-}
-
-// Where requests go, and the headers that only that server may see.
-class account {
- public:
-  explicit account(const client_options& options) {
-    const bool is_anthropic = options.api == api::messages;
-    const std::string prefix = is_anthropic ? "ANTHROPIC_" : "OPENAI_";
-    base_url_ = setting(options.base_url, prefix + "BASE_URL");
-    const std::string key = setting(options.api_key, prefix + "API_KEY");
-    std::string token = is_anthropic ? "" : key;
-    if (is_anthropic && options.api_key.empty()) token = setting({}, "ANTHROPIC_AUTH_TOKEN");
-    if (base_url_.empty() && key.empty() && token.empty()) {
-      throw std::invalid_argument{"set " + prefix + "API_KEY, or " + prefix + "BASE_URL for another server"};
-    }
-    if (base_url_.empty())
-      base_url_ = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
-    query_ = base_url_.substr(std::min(base_url_.find('?'), base_url_.size()));
-    base_url_.resize(base_url_.size() - query_.size());
-    while (base_url_.ends_with('/')) base_url_.pop_back();
-
-    if (!token.empty()) set("authorization", "Bearer " + token);
-    if (is_anthropic) {
-      set("x-api-key", key);
-      set("anthropic-version", "2023-06-01");
-    } else {
-      set("openai-organization", setting(options.organization, "OPENAI_ORG_ID"));
-      set("openai-project", setting(options.project, "OPENAI_PROJECT_ID"));
-    }
-    const std::string custom = setting({}, prefix + "CUSTOM_HEADERS");
-    for (std::string_view rest = custom; !rest.empty();) {
-      if (const auto header = split_header(take_line(rest))) set(header->name, header->value);
-    }
-    for (const http_header& header : options.headers) set(ascii_lower(header.name), header.value);
-  }
-
-  [[nodiscard]] std::string url(const std::string& path) const { return base_url_ + path + query_; }
-  [[nodiscard]] const std::vector<http_header>& headers() const { return headers_; }
-
-  // Some servers repeat the key in their error. Placeholders such as "none" are words, and are left.
-  void hide_keys(std::string& text) const {
-    constexpr std::string_view mark = "[API key]";
-    for (const http_header& header : headers_) {
-      if (header.name != "authorization" && !header.name.ends_with("api-key")) continue;
-      const std::string key = header.value.substr(header.value.rfind(' ') + 1);
-      if (key.size() < 6) continue;
-      const std::string start = key.substr(0, 12);  // an excerpt may end inside the key
-      std::string hidden;
-      std::size_t from = 0;
-      for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, from)) {
-        hidden.append(text, from, at - from).append(mark);
-        from = at + start.size();
-        while (from != text.size() && from - at != key.size() && text[from] == key[from - at]) ++from;
-      }
-      if (from != 0) text = hidden.append(text, from);
-    }
-  }
-
- private:
-  // An empty value leaves the header out.
-  void set(const std::string& name, const std::string& value) {
-    if (name.empty() ||
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789!#$%&'*+-.^_`|~") != std::string::npos) {
-      throw std::invalid_argument{"a header's name is empty, or has a character that HTTP does not allow"};
-    }
-    if (value.find_first_of(std::string_view{"\r\n\0", 3}) != std::string::npos) {
-      throw std::invalid_argument{"the value of the header " + name + " holds a line break or a zero byte"};
-    }
-    std::erase_if(headers_, [&](const http_header& header) { return header.name == name; });
-    if (!value.empty()) headers_.push_back({name, value});
-  }
-
-  std::string base_url_;
-  std::string query_;  // such as Azure's "?api-version="
-  std::vector<http_header> headers_;
-};
-
-}  // namespace detail
 }  // namespace strictly

@@ -7,6 +7,7 @@
 
 namespace strictly {
 
+// The protocol in which a hosted model is asked.
 enum class api : std::uint8_t {
   chat_completions,  // OpenAI's, which most other servers also speak
   responses,         // OpenAI's

@@ -1,16 +1,55 @@
 #pragma once
 
-#include <strictly/chat/hosted/api.hpp>
-#include <strictly/chat/hosted/turn_reader.hpp>
-#include <strictly/chat/tools/answer.hpp>
+#include <strictly/chat/hosted/reply_reader.hpp>
 
 namespace strictly {
 
-// Reads a whole reply, whatever its status, and checks its answer against every constraint.
+// What an HTTP stack received.
+struct http_reply {
+  int status = 200;
+  std::string_view body{};
+  std::string_view request_id{};  // the header `x-request-id`, or Anthropic's `request-id`
+};
+
+namespace detail {
+
+std::unique_ptr<reply_reader> make_reply_reader(api which, reply_listener listener = {});
+
+turn read_turn(api which, const http_reply& received);
+
+}  // namespace detail
+
+// Reads a whole reply, whatever its status, and checks its answer against every constraint. Whatever is
+// wrong with the reply is in the outcome.
 template <class T = prose, class Identity = detail::identity_of<T>>
 reply<T> read_reply(const http_reply& received, api which = api::chat_completions,
                     const answer_options<T, Identity>& options = {}) {
   return detail::check_turn(detail::read_turn(which, received), options);
 }
 
+// Reads the body of a streamed reply, in time linear in its size.
+template <class T = prose, class Identity = detail::identity_of<T>>
+class reply_stream {
+ public:
+  explicit reply_stream(api which = api::chat_completions, const stream_events<T, Identity>& events = {},
+                        answer_options<T, Identity> options = {})
+      : reader_(detail::make_reply_reader(which, detail::make_listener(events, options))),
+        options_(std::move(options)) {}
+
+  // Takes the next bytes, cut anywhere. What an event's function throws reaches the caller.
+  void feed(std::string_view bytes) { reader_->feed(bytes); }
+
+  // Call this when the bytes end, for whatever reason. If the model had not finished, the outcome is
+  // `incomplete`.
+  reply<T> finish() && { return detail::check_turn(reader_->finish_stream(), options_); }
+
+ private:
+  std::unique_ptr<detail::reply_reader> reader_;
+  answer_options<T, Identity> options_;
+};
+
 }  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/chat/hosted/read_reply.ipp>
+#endif

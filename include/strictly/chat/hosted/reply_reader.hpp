@@ -1,32 +1,22 @@
 #pragma once
 
-#include <string_view>
-#include <utility>
-
-#include <strictly/chat/hosted/turn_builder.hpp>
-#include <strictly/chat/tools/reply.hpp>
-#include <strictly/detail/json/view.hpp>
+#include <strictly/chat/hosted/api.hpp>
+#include <strictly/chat/tools/stream_events.hpp>
 
 namespace strictly::detail {
 
-// Reads one reply of one API: whole, or event by event.
+// Reads one reply of one API. Either of the `finish` functions uses it up.
 class reply_reader {
  public:
-  reply_reader() = default;
-  reply_reader(const reply_reader&) = delete;
-  reply_reader& operator=(const reply_reader&) = delete;
   virtual ~reply_reader() = default;
 
-  // False if `body`, parsed from `text`, is no reply of this API.
-  virtual bool read_body(json_view body, std::string_view text) = 0;
-  virtual void read_event(json_view event) = 0;
-  virtual turn finish() { return std::move(builder_).finish(usage_); }
-
-  [[nodiscard]] turn_builder& builder() { return builder_; }
-
- protected:
-  turn_builder builder_;
-  usage usage_;
+  // Takes the next bytes of a stream.
+  virtual void feed(std::string_view bytes) = 0;
+  // Gives the reason why no more bytes will come. It is ignored if the model had finished.
+  virtual void interrupt(outcome<prose> reason) = 0;
+  virtual turn finish_stream() = 0;
+  // Reads a reply that is not streamed.
+  virtual turn finish_with(std::string_view body) = 0;
 };
 
 }  // namespace strictly::detail

@@ -2,16 +2,8 @@
 
 #include <concepts>
 #include <initializer_list>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
 
-#include <boost/json/value.hpp>
-
-#include <strictly/chat/hosted/reply_stream.hpp>
 #include <strictly/chat/llama/model.hpp>
-#include <strictly/chat/tools/answer.hpp>
 
 namespace strictly {
 namespace llama {
@@ -32,11 +24,10 @@ namespace detail {
 
 template <class T, class Identity>
 outcome<T> generate_as(llama::model& local, llama::input asked, const llama::generate_options& options,
-                       stream_events<T, Identity> events, answer_options<T, Identity> answer) {
+                       const stream_events<T, Identity>& events, answer_options<T, Identity> answer) {
   answer.limits.max_depth = unbounded;  // the mask bounds the depth
-  event_dispatcher<T, Identity> dispatcher{std::move(events), answer};
-  turn said =
-      local.complete({.messages = std::move(asked.messages)}, format_of(answer), options, &dispatcher);
+  const reply_listener listener = make_listener(events, answer);
+  turn said = local.complete({.messages = std::move(asked.messages)}, format_of(answer), options, &listener);
   return check_answer(said.outcome, answer);
 }
 
@@ -48,26 +39,25 @@ namespace llama {
 // `boost::json::value` gives any JSON object, and `prose` free text.
 template <class T, class Identity = detail::identity_of<T>>
 outcome<T> generate(model& local, input asked, const generate_options& options = {},
-                    stream_events<T, Identity> events = {}) {
-  return detail::generate_as<T, Identity>(local, std::move(asked), options, std::move(events), {});
+                    const stream_events<T, Identity>& events = {}) {
+  return detail::generate_as<T, Identity>(local, std::move(asked), options, events, {});
 }
 
 // With some strings limited to lists.
 template <class T, class Identity>
 outcome<T> generate(model& local, const choices<T, Identity>& lists, input asked,
                     const generate_options& options = {},
-                    std::type_identity_t<stream_events<T, Identity>> events = {}) {
-  return detail::generate_as<T, Identity>(local, std::move(asked), options, std::move(events),
-                                          {.schema = lists});
+                    const std::type_identity_t<stream_events<T, Identity>>& events = {}) {
+  return detail::generate_as<T, Identity>(local, std::move(asked), options, events, {.schema = lists});
 }
 
 // For a run-time schema. Bare text, from `text_matching` or `text_one_of`, comes back as a string.
 template <class Value = boost::json::value>
 outcome<Value> generate(model& local, const grammar& schema, input asked,
                         const generate_options& options = {},
-                        std::type_identity_t<stream_events<Value>> events = {}) {
-  return detail::generate_as<Value, detail::identity_of<Value>>(local, std::move(asked), options,
-                                                                std::move(events), {.schema = schema});
+                        const std::type_identity_t<stream_events<Value>>& events = {}) {
+  return detail::generate_as<Value, detail::identity_of<Value>>(local, std::move(asked), options, events,
+                                                                {.schema = schema});
 }
 
 }  // namespace llama

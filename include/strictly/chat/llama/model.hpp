@@ -1,27 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdio>
 #include <memory>
-#include <optional>
 #include <stdexcept>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include <ggml-backend.h>
 #include <llama.h>
-#include <boost/json/value.hpp>
 
-#include <strictly/chat/hosted/reply_stream.hpp>
-#include <strictly/chat/llama/chat_template.hpp>
-#include <strictly/chat/llama/context.hpp>
-#include <strictly/chat/llama/decode_loop.hpp>
-#include <strictly/chat/llama/options.hpp>
-#include <strictly/chat/llama/turn_events.hpp>
-#include <strictly/chat/llama/turn_plan.hpp>
-#include <strictly/chat/llama/vocabulary.hpp>
+#include <strictly/chat/llama/decoding/chat_template.hpp>
+#include <strictly/chat/llama/decoding/decode_loop.hpp>
 #include <strictly/chat/tools/agent.hpp>
 
 namespace strictly {
@@ -76,11 +64,13 @@ class model {
 
   // The same, with events as tokens are decoded. What an event's function throws reaches the caller.
   template <class T = prose, class Identity = detail::identity_of<T>>
-  reply<T> stream(request asked, stream_events<T, Identity> events,
+  reply<T> stream(request asked, const stream_events<T, Identity>& events,
                   const answer_options<T, Identity>& options = {}) {
-    detail::event_dispatcher<T, Identity> dispatcher{std::move(events), options};
-    const streaming listened{this, &dispatcher};
-    return strictly::ask<T, Identity>(listened, std::move(asked), options);
+    const detail::reply_listener listener = detail::make_listener(events, options);
+    const auto listened = [&](const request& next, const answer_format& format) {
+      return complete(next, format, defaults_, &listener);
+    };
+    return detail::ask_through(listened, std::move(asked), options);
   }
 
   // One reply, with no tool run. The request's `max_tokens`, `temperature` and `cancel` replace the defaults.
@@ -88,9 +78,10 @@ class model {
     return complete(asked, format, defaults_, nullptr);
   }
 
+  // The same, with other options than the defaults. `generate` and `stream` pass the listener.
   turn complete(const request& asked, const answer_format& format, const generate_options& options,
-                detail::piece_listener* listener) {
-    detail::turn_plan plan{asked, format, call_format_, options};
+                const detail::reply_listener* listener = nullptr) {
+    detail::reply_plan plan{asked, format, call_format_, options};
     const std::vector<token_id> prompt = encode(asked, plan);
     stats_ = {};
     if (prompt.size() >= context_.size()) {
@@ -104,7 +95,7 @@ class model {
     budget = budget == 0 ? room : std::min(budget, room);
 
     decoder<boost::json::value> decoding{plan.answer, vocabulary_, plan.options.decode};
-    detail::turn_events events{plan, listener};
+    detail::event_teller events{plan, listener};
     std::optional<outcome<prose>> cut =
         detail::decode_loop{context_, decoding, plan, stats_}.run(prompt, events);
     turn said = cut ? turn{std::move(*cut)}
@@ -127,15 +118,6 @@ class model {
   [[nodiscard]] llama_model* weights() const { return weights_.get(); }
 
  private:
-  struct streaming {
-    model* owner;
-    detail::piece_listener* listener;
-
-    turn complete(const request& asked, const answer_format& format) const {
-      return owner->complete(asked, format, owner->defaults_, listener);
-    }
-  };
-
   model(std::shared_ptr<llama_model> weights, const model_options& options)
       : weights_(std::move(weights)),
         vocabulary_(detail::llama_vocabulary(weights_, {})),
@@ -147,7 +129,7 @@ class model {
     if (chat_template_.empty()) chat_template_ = "chatml";  // as llama.cpp's own programs do
   }
 
-  [[nodiscard]] std::vector<token_id> encode(const request& asked, const detail::turn_plan& plan) const {
+  [[nodiscard]] std::vector<token_id> encode(const request& asked, const detail::reply_plan& plan) const {
     if (asked.messages.empty()) throw std::invalid_argument{"strictly: the request has no messages"};
     prompt_text prompt = detail::apply_chat_template(
         chat_template_, prompt_messages(asked, call_format_, plan.kind, plan.instructions()));

@@ -1,19 +1,8 @@
 #pragma once
 
 #include <concepts>
-#include <cstddef>
-#include <functional>
-#include <iterator>
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <utility>
-#include <variant>
-#include <vector>
 
 #include <strictly/chat/tools/answer.hpp>
-#include <strictly/chat/tools/reply.hpp>
-#include <strictly/chat/tools/request.hpp>
 
 namespace strictly {
 
@@ -26,95 +15,65 @@ concept chat_model = requires(Model& model, const request& asked, const answer_f
 
 namespace detail {
 
-// The loop behind `ask`, which needs to know no types.
+using completer = std::function<turn(const request&, const answer_format&)>;
+
+// The loop behind `ask`, which needs to know no types. It says what is to be done, and does no I/O itself.
 class agent_loop {
  public:
-  using completer = std::function<turn(const request&)>;
-  using checker = std::function<std::optional<error>(const outcome<prose>&)>;
+  // Gives what is wrong with an answer, or null. It may take the text out of the outcome.
+  using checker = std::function<const error*(outcome<prose>&)>;
 
-  agent_loop(request asked, std::size_t max_steps, std::size_t max_retries)
-      : request_(std::move(asked)), steps_left_(max_steps), retries_left_(max_retries) {
-    if (max_steps == 0) throw std::invalid_argument{"max_steps is 0, so the model could never answer"};
-    check_tool_choice(request_);
-  }
+  agent_loop(request asked, std::size_t max_steps, std::size_t max_retries, checker check);
 
-  // Gives the last turn, with the messages and the usage of all. If that turn has an answer, it was the
-  // last to be checked.
-  turn run(const completer& complete, const checker& check) && {
-    conversation& messages = request_.messages;
-    const auto prompt_size = static_cast<std::ptrdiff_t>(messages.size());
-    usage total;
-    for (;;) {
-      turn said = is_cancelled() ? turn{incomplete{{}, incomplete_reason::cancelled}} : complete(request_);
-      total += said.usage;
-      messages.insert(messages.end(), said.messages.begin(), said.messages.end());
-      if (said.outcome && (said.calls().empty() ? retry(said, check) : run_calls(said))) continue;
-      said.usage = total;
-      said.messages.assign(std::make_move_iterator(messages.begin() + prompt_size),
-                           std::make_move_iterator(messages.end()));
-      return said;
-    }
-  }
+  // What the model is to be asked next.
+  [[nodiscard]] const request& next() const { return request_; }
+
+  // Takes the model's reply, and runs its calls or checks its answer. Gives nothing if the model is to speak
+  // again. Else it gives that reply, with the messages and the usage of the whole loop.
+  std::optional<turn> take(turn said);
 
  private:
-  [[nodiscard]] bool is_cancelled() const { return request_.cancel.stop_requested(); }
-
-  // This and `retry` return whether the model is to speak again.
-  bool run_calls(turn& said) {
-    if (--steps_left_ == 0) {
-      withhold_answer(said, incomplete_reason::step_limit);
-      return false;
-    }
-    tool_choice& choice = request_.tool_choice;
-    bool is_met = false;
-    for (const tool_call& call : said.calls()) {
-      is_met = is_met || (choice.allows(call.name) && request_.tools.find(call.name) != nullptr);
-      request_.messages.push_back(is_cancelled() ? tool_message(call.id, "Error: cancelled", true)
-                                                 : request_.tools.run(call, choice));
-    }
-    if (choice.mode == tool_mode::required && !is_met) return true;
-    // A choice that stayed `required` would leave no turn for the answer.
-    if (choice.mode == tool_mode::required) choice.mode = tool_mode::automatic;
-    if (steps_left_ == 1) choice = tool_choice::none();
-    return true;
-  }
-
-  bool retry(turn& said, const checker& check) {
-    std::optional<error> failure;
-    if (request_.tool_choice.mode == tool_mode::required) {
-      failure = error{tool_errc::call_required, {}, "a tool call was required, and none was made"};
-      said.outcome = {*failure, said.outcome.details()};
-    } else {
-      failure = check(said.outcome);
-    }
-    if (!failure || retries_left_ == 0) return false;
-    --retries_left_;
-    request_.messages.push_back(
-        user_message("That reply was rejected: " + to_string(*failure) + "\nCorrect it and reply again."));
-    return true;
-  }
+  bool run_calls(turn& said);
+  bool retry(turn& said);
 
   request request_;
+  checker check_;
+  std::size_t prompt_size_;
   std::size_t steps_left_;
   std::size_t retries_left_;
+  usage total_;
 };
+
+template <class T, class Identity>
+reply<T> ask_through(const completer& complete, request asked, const answer_options<T, Identity>& options) {
+  const answer_format format = format_of(options);
+  std::optional<outcome<T>> answer;
+  agent_loop loop{std::move(asked), options.max_steps, options.max_retries, [&](outcome<prose>& text) {
+                    return std::get_if<error>(&answer.emplace(check_answer(text, options)));
+                  }};
+  for (;;) {
+    const bool is_cancelled = loop.next().cancel.stop_requested();
+    auto last = loop.take(is_cancelled ? turn{incomplete{{}, incomplete_reason::cancelled}}
+                                       : complete(loop.next(), format));
+    if (last) return check_turn(std::move(*last), options, std::move(answer));
+  }
+}
 
 }  // namespace detail
 
-// Asks until there is an answer: runs the tools that the model calls, and sends failed checks back.
+// Asks until there is an answer: runs the tools that the model calls, and sends failed checks back, within
+// the options' `max_steps` and `max_retries`. Throws `std::invalid_argument` for a `tool_choice` that cannot
+// be met, and whatever the model's `complete` throws.
 template <class T = prose, class Identity = detail::identity_of<T>, chat_model Model>
 reply<T> ask(Model& model, request asked, const answer_options<T, Identity>& options = {}) {
-  const answer_format format = detail::format_of(options);
-  std::optional<outcome<T>> answer;
-  const auto complete = [&](const request& next) { return model.complete(next, format); };
-  const auto check = [&](const outcome<prose>& text) -> std::optional<error> {
-    const error* failure = std::get_if<error>(&answer.emplace(detail::check_answer(text, options)));
-    return failure != nullptr ? std::optional{*failure} : std::nullopt;
+  const auto complete = [&](const request& next, const answer_format& format) {
+    return model.complete(next, format);
   };
-  turn last =
-      detail::agent_loop{std::move(asked), options.max_steps, options.max_retries}.run(complete, check);
-  if (!answer || !last.outcome) return detail::check_turn(std::move(last), options);
-  return detail::with_answer(std::move(last), std::move(*answer), options);
+  return detail::ask_through(complete, std::move(asked), options);
 }
 
 }  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/chat/tools/agent.ipp>
+#endif

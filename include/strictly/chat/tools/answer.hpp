@@ -1,23 +1,12 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <optional>
-#include <string>
-#include <string_view>
 #include <type_traits>
-#include <utility>
-#include <variant>
-
-#include <boost/json.hpp>
 
 #include <strictly/chat/tools/reply.hpp>
 #include <strictly/chat/tools/request.hpp>
-#include <strictly/detail/reflect/shape_of.hpp>
-#include <strictly/typed/choices.hpp>
+#include <strictly/typed/grammar_of.hpp>
 #include <strictly/typed/json.hpp>
-#include <strictly/typed/parse.hpp>
 
 namespace strictly {
 
@@ -61,34 +50,25 @@ struct answer_options {
 
 namespace detail {
 
-inline answer_format json_format(shared_shape checked, std::string name, bool json_mode) {
-  if (name.empty()) {
-    const std::string_view own = checked->nodes[checked->root].name;
-    name = is_valid_name(own) ? own : "answer";
-  }
-  require_valid_name(name);
-  return {json_mode ? answer_kind::json_object : answer_kind::schema, std::move(name), std::move(checked)};
-}
-
 template <class T, class Identity>
 answer_format format_of(const answer_options<T, Identity>& options) {
   if constexpr (std::is_same_v<T, prose>) {
     return {options.json_mode ? answer_kind::json_object : answer_kind::prose};
-  } else if (options.schema) {
-    return json_format(share_shape(*options.schema), options.name, options.json_mode);
   } else if constexpr (is_json_value<T>) {
-    return json_format(share_shape(json_object()), options.name, true);
+    return json_format(options.schema.value_or(json_object()), options.name,
+                       options.json_mode || !options.schema);
   } else {
-    return json_format(borrow_shape(shape_of<T, Identity>), options.name, options.json_mode);
+    const grammar& own = grammar_of<T, Identity>;
+    return json_format(options.schema ? options.schema->get_grammar() : own, options.name, options.json_mode);
   }
 }
 
 template <class T, class Identity>
-outcome<T> parse_answer(std::string_view text, const answer_options<T, Identity>& options) {
+outcome<T> parse_answer(std::string text, const answer_options<T, Identity>& options) {
   if constexpr (std::is_same_v<T, prose>) {
-    return prose{std::string{text}};
+    return {prose{text}, {std::move(text)}};
   } else if constexpr (is_json_value<T>) {
-    return parse(options.schema ? *options.schema : json_object(), text, options.limits);
+    return parse(options.schema.value_or(json_object()), text, options.limits);
   } else {
     return options.schema ? parse<T, Identity>(text, *options.schema, options.limits)
                           : parse<T, Identity>(text, options.limits);
@@ -103,16 +83,17 @@ outcome<T> without_value(const outcome<Other>& other) {
   return {std::get<error>(other), other.details()};
 }
 
-// A refusal or a cut is told before any text is parsed.
+// Takes the text out of `said`, which may be large. A refusal or a cut is told before any text is parsed.
 template <class T, class Identity>
-outcome<T> check_answer(const outcome<prose>& said, const answer_options<T, Identity>& options) {
+outcome<T> check_answer(outcome<prose>& said, const answer_options<T, Identity>& options) {
   if (!said) return without_value<T>(said);
-  outcome<T> checked = parse_answer(said->text, options);
-  std::optional<std::string> problem;
-  if (checked && options.validate) problem = options.validate(*checked);
-  outcome_details details{said->text, said.reasoning(), said.wound_down()};
-  if (problem) return {error{answer_errc::rejected, {}, std::move(*problem)}, std::move(details)};
-  checked.details() = std::move(details);
+  std::string{}.swap(said.details().text);
+  outcome<T> checked = parse_answer(std::move(said->text), options);
+  checked.details().reasoning = said.reasoning();
+  checked.details().wound_down = said.wound_down();
+  std::optional<std::string> problem =
+      checked && options.validate ? options.validate(*checked) : std::nullopt;
+  if (problem) checked.template emplace<3>(answer_errc::rejected, "", std::move(*problem));
   return checked;
 }
 
@@ -120,22 +101,15 @@ inline void withhold_answer(turn& said, incomplete_reason reason) {
   said.outcome = {incomplete{said.outcome.text(), reason}, said.outcome.details()};
 }
 
-// `answer` is the checked outcome of `said`.
+// `said` as a typed reply. `answer` is its checked outcome, if the check has been made already.
 template <class T, class Identity>
-reply<T> with_answer(turn said, outcome<T> answer, const answer_options<T, Identity>& options) {
-  reply<T> result{std::move(answer), std::move(said.messages), said.usage, std::move(said.request_id),
-                  said.status};
-  for (const outcome<prose>& other : said.alternatives) {
-    result.alternatives.push_back(check_answer(other, options));
-  }
-  return result;
-}
-
-template <class T, class Identity>
-reply<T> check_turn(turn said, const answer_options<T, Identity>& options) {
+reply<T> check_turn(turn said, const answer_options<T, Identity>& options,
+                    std::optional<outcome<T>> answer = {}) {
   if (said.outcome && !said.calls().empty()) withhold_answer(said, incomplete_reason::tool_calls);
-  outcome<T> answer = check_answer(said.outcome, options);
-  return with_answer(std::move(said), std::move(answer), options);
+  reply<T> result{answer && said.outcome ? std::move(*answer) : check_answer(said.outcome, options),
+                  std::move(said.messages), said.usage, std::move(said.request_id), said.status};
+  for (outcome<prose>& other : said.alternatives) result.alternatives.push_back(check_answer(other, options));
+  return result;
 }
 
 }  // namespace detail

@@ -2,12 +2,23 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace strictly {
 
 enum class role : std::uint8_t { system, user, assistant, tool };
+
+namespace detail {
+
+// As chat APIs and chat templates spell it.
+constexpr std::string_view name_of(role speaker) {
+  constexpr std::string_view names[] = {"system", "user", "assistant", "tool"};
+  return names[std::to_underlying(speaker)];
+}
+
+}  // namespace detail
 
 enum class image_detail : std::uint8_t { automatic, low, high };
 
@@ -18,6 +29,7 @@ struct image {
   friend bool operator==(const image&, const image&) = default;
 };
 
+// A model's request to run a tool.
 struct tool_call {
   std::string id{};
   std::string name{};
@@ -27,6 +39,7 @@ struct tool_call {
   friend bool operator==(const tool_call&, const tool_call&) = default;
 };
 
+// One entry of a conversation. The functions below make one of each role.
 struct message {
   strictly::role role = strictly::role::user;
   std::string text{};
@@ -61,8 +74,26 @@ using conversation = std::vector<message>;
   return {.role = role::assistant, .text = std::move(text), .calls = std::move(calls)};
 }
 
+// The result of the call whose id is `call_id`.
 [[nodiscard]] inline message tool_message(std::string call_id, std::string text, bool is_error = false) {
   return {.role = role::tool, .text = std::move(text), .call_id = std::move(call_id), .is_error = is_error};
 }
 
+// An image that the provider fetches.
+[[nodiscard]] inline image image_from_url(std::string url, image_detail level = image_detail::automatic) {
+  return {std::move(url), level};
+}
+
+// An image that travels inside the request, as a data URL. `media_type` is such as "image/png".
+[[nodiscard]] image image_from_bytes(std::string_view bytes, std::string_view media_type,
+                                     image_detail level = image_detail::automatic);
+
+// The same, from a file whose first bytes tell its kind. Throws `std::system_error` if it cannot be opened,
+// and `std::invalid_argument` if it is not a PNG, JPEG, GIF or WebP image.
+[[nodiscard]] image image_from_file(const std::string& path, image_detail level = image_detail::automatic);
+
 }  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/chat/tools/message.ipp>
+#endif

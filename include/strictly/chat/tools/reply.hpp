@@ -20,6 +20,7 @@ struct prose {
 };
 BOOST_DESCRIBE_STRUCT(prose, (), (text))
 
+// How many tokens one or more replies cost.
 struct usage {
   std::uint64_t input_tokens = 0;
   std::uint64_t output_tokens = 0;
@@ -39,6 +40,8 @@ struct usage {
   friend bool operator==(const usage&, const usage&) = default;
 };
 
+// An answer or the reason for none, with all that came with it. `*` and `->` throw `bad_outcome_access` when
+// there is no answer.
 template <class T>
 struct [[nodiscard]] reply {
   strictly::outcome<T> outcome;

@@ -1,16 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <stop_token>
-#include <string>
 
-#include <boost/json.hpp>
+#include <boost/json/value.hpp>
 
-#include <strictly/chat/tools/message.hpp>
-#include <strictly/chat/tools/tool_choice.hpp>
 #include <strictly/chat/tools/tool_set.hpp>
 
 namespace strictly {
@@ -34,22 +28,24 @@ enum class answer_kind : std::uint8_t { prose, json_object, schema };
 struct answer_format {
   answer_kind kind = answer_kind::prose;
   std::string name{};
-  detail::shared_shape shape{};  // what the answer is checked against; null for prose
+  std::optional<grammar> schema{};  // what the answer is checked against; empty for prose
 };
 
 namespace detail {
 
-// Throws `std::invalid_argument` where the choice cannot be met.
-inline void check_tool_choice(const request& asked) {
-  if (asked.tool_choice.mode == tool_mode::required && asked.tools.empty()) {
-    throw std::invalid_argument{"tool_choice requires a call, but the request has no tools"};
-  }
-  for (const std::string& name : asked.tool_choice.names) {
-    if (asked.tools.find(name) == nullptr) {
-      throw std::invalid_argument{"tool_choice names \"" + name + "\", which is not among the tools"};
-    }
-  }
+// Throws `std::invalid_argument` where the request's choice of tools cannot be met.
+void check_tool_choice(const request& asked);
+
+inline bool may_call(const request& asked) {
+  return !asked.tools.empty() && asked.tool_choice.mode != tool_mode::none;
 }
+
+// The format that asks for a value of `schema`. An empty name gives the schema's own.
+answer_format json_format(const grammar& schema, std::string name, bool json_mode);
 
 }  // namespace detail
 }  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/chat/tools/request.ipp>
+#endif

@@ -25,9 +25,9 @@ struct tool_choice {
   }
   [[nodiscard]] static tool_choice named(std::string name) { return required({std::move(name)}); }
 
+  // Whether the model may call the tool of this name.
   [[nodiscard]] bool allows(std::string_view name) const {
-    return mode != tool_mode::none &&
-           (names.empty() || std::find(names.begin(), names.end(), name) != names.end());
+    return mode != tool_mode::none && (names.empty() || std::ranges::contains(names, name));
   }
 
   friend bool operator==(const tool_choice&, const tool_choice&) = default;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string>
@@ -8,10 +9,6 @@
 #include <variant>
 
 #include <strictly/chat/tools/tool.hpp>
-#include <strictly/chat/tools/tool_set.hpp>
-#include <strictly/detail/core/static_text.hpp>
-#include <strictly/detail/emit/api_wrappers.hpp>
-#include <strictly/dialect.hpp>
 #include <strictly/schema_of.hpp>
 
 namespace strictly {
@@ -67,16 +64,6 @@ struct tools_array {
   }
 };
 
-template <std::size_t N>
-constexpr bool are_distinct(const std::array<std::string_view, N>& names) {
-  for (std::size_t i = 0; i != N; ++i) {
-    for (std::size_t j = 0; j != i; ++j) {
-      if (names[i].size() == names[j].size() && names[i] == names[j]) return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace detail
 
 // A `tool_set` whose names and argument types are in its type.
@@ -87,7 +74,8 @@ class toolbox : public tool_set {
 
   static constexpr std::array<std::string_view, sizeof...(Tools)> names{
       detail::tool_traits<Tools>::call_type::name...};
-  static_assert(detail::are_distinct(names), "strictly: two tools of a toolbox have the same name");
+  static_assert(((std::ranges::count(names, detail::tool_traits<Tools>::call_type::name) == 1) && ...),
+                "strictly: two tools of a toolbox have the same name");
 
   // The `tools` array of a request.
   template <dialect Dialect>

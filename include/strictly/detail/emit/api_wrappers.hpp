@@ -30,7 +30,7 @@ constexpr void append_named_schema(Text& out, std::string_view name, std::string
 // One entry of `tools`; for Gemini, of `functionDeclarations`.
 template <class Text>
 constexpr void append_tool(Text& out, std::string_view name, std::string_view description, const shape& value,
-                           dialect target, api_form form) {
+                           dialect target, api_form form, bool is_strict = true) {
   append_view(out, form == api_form::chat        ? R"({"type":"function","function":{)"
                    : form == api_form::responses ? R"({"type":"function",)"
                                                  : "{");
@@ -39,7 +39,7 @@ constexpr void append_tool(Text& out, std::string_view name, std::string_view de
                       : form == api_form::gemini ? "parametersJsonSchema"
                                                  : "parameters",
                       value, target);
-  if (form != api_form::gemini) append_literal(out, ",\"strict\":true");
+  if (form != api_form::gemini) append_view(out, is_strict ? ",\"strict\":true" : ",\"strict\":false");
   append_view(out, form == api_form::chat ? "}}" : "}");
 }
 
@@ -53,7 +53,7 @@ constexpr void append_tool(Text& out, std::string_view name, std::string_view de
 // own API takes a bare schema, so it gets the form of its OpenAI-compatible one.
 template <class Text>
 constexpr void append_format(Text& out, std::string_view name, std::string_view description,
-                             const shape& value, dialect target, api_form form) {
+                             const shape& value, dialect target, api_form form, bool is_strict = true) {
   append_literal(out, R"({"type":"json_schema",)");
   if (form == api_form::messages) {
     append_literal(out, "\"schema\":");
@@ -62,7 +62,8 @@ constexpr void append_format(Text& out, std::string_view name, std::string_view 
   }
   if (form != api_form::responses) append_literal(out, "\"json_schema\":{");
   append_named_schema(out, name, description, "schema", value, target);
-  append_view(out, form == api_form::responses ? ",\"strict\":true}" : ",\"strict\":true}}");
+  append_view(out, is_strict ? ",\"strict\":true}" : ",\"strict\":false}");
+  if (form != api_form::responses) append_literal(out, "}");
 }
 
 // What a type's shape can be written as.

@@ -2,90 +2,80 @@
 
 #include <charconv>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
-#include <system_error>
+#include <vector>
 
-#include <boost/json.hpp>
-
-#include <strictly/detail/core/byte_order_mark.hpp>
+#include <strictly/detail/json/document.hpp>
+#include <strictly/detail/json/writer.hpp>
 
 namespace strictly::detail {
 
-// Reads a provider's envelope, where any member may be absent, null or of another type: all read as empty.
+// Reads JSON in which any member may be absent, null or of another type: all of these read as empty.
 class json_view {
  public:
-  json_view() = default;
-  json_view(const boost::json::value& value) : value_(&value) {}
+  json_view(const document& json, value_id id) : json_(&json), id_(id) {}
 
-  [[nodiscard]] json_view operator[](std::string_view key) const {
-    const boost::json::value* member = is_object() ? value_->get_object().if_contains(key) : nullptr;
-    return member != nullptr ? json_view{*member} : json_view{};
-  }
+  [[nodiscard]] json_view operator[](std::string_view key) const { return {*json_, json_->find(id_, key)}; }
 
-  [[nodiscard]] bool is_null() const { return value_ == nullptr || value_->is_null(); }
-  [[nodiscard]] bool is_object() const { return value_ != nullptr && value_->is_object(); }
-  [[nodiscard]] bool is_array() const { return value_ != nullptr && value_->is_array(); }
-  [[nodiscard]] bool is_string() const { return value_ != nullptr && value_->is_string(); }
+  [[nodiscard]] bool is_null() const { return id_ == none || json_->is(id_, json_kind::null); }
+  [[nodiscard]] bool is_object() const { return json_->is(id_, json_kind::object); }
+  [[nodiscard]] bool is_array() const { return json_->is(id_, json_kind::array); }
+  [[nodiscard]] bool is_string() const { return json_->is(id_, json_kind::string); }
 
-  [[nodiscard]] std::string_view text() const {
-    return is_string() ? std::string_view{value_->get_string()} : std::string_view{};
-  }
+  // The key of a member that exists.
+  [[nodiscard]] std::string_view key() const { return json_->key(id_); }
+  // A string's content.
+  [[nodiscard]] std::string_view text() const { return is_string() ? json_->text(id_) : ""; }
+  // A string's content, or any other value's JSON.
+  [[nodiscard]] std::string_view spelled() const { return is_null() ? "" : json_->text(id_); }
+  // The JSON of a value that exists, exactly as it was written.
+  [[nodiscard]] std::string_view raw() const { return id_ == none ? "" : json_->raw(id_); }
+  // The same without whitespace; empty for null.
+  [[nodiscard]] std::string compact() const { return is_null() ? "" : compact_json(raw()); }
 
   // Tools that rewrite JSON turn 3 into 3.0 or "3".
   [[nodiscard]] std::uint64_t count(std::uint64_t otherwise = 0) const {
-    if (is_null()) return otherwise;
-    boost::system::error_code failure;
-    auto number = value_->to_number<std::uint64_t>(failure);
-    if (!failure) return number;
-    const std::string_view digits = text();
-    const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    return problem == std::errc{} && end == digits.data() + digits.size() ? number : otherwise;
+    const std::string_view digits = spelled();
+    double number = -1;
+    const char* const end = std::from_chars(digits.begin(), digits.end(), number).ptr;
+    return end == digits.end() && number >= 0 && number < 0x1p63 ? static_cast<std::uint64_t>(number)
+                                                                 : otherwise;
   }
 
-  [[nodiscard]] std::span<const boost::json::value> items() const {
-    if (!is_array()) return {};
-    return {value_->get_array().data(), value_->get_array().size()};
-  }
-
-  // Empty for null.
-  [[nodiscard]] std::string serialized() const { return is_null() ? "" : boost::json::serialize(*value_); }
-
-  // A string's content, or any other value's JSON.
-  [[nodiscard]] std::string spelled() const { return is_string() ? std::string{text()} : serialized(); }
-
-  [[nodiscard]] bool equals(json_view other) const {
-    return is_null() || other.is_null() ? is_null() == other.is_null() : *value_ == *other.value_;
-  }
+  [[nodiscard]] std::vector<json_view> items() const { return children(is_array()); }
+  [[nodiscard]] std::vector<json_view> members() const { return children(is_object()); }
 
  private:
-  const boost::json::value* value_ = nullptr;
+  [[nodiscard]] std::vector<json_view> children(bool has_any) const {
+    std::vector<json_view> all;
+    for (const value_id child : json_->children(has_any ? id_ : none)) all.emplace_back(*json_, child);
+    return all;
+  }
+
+  const document* json_;
+  value_id id_;
 };
 
-// Envelopes hold schemas and tool arguments, which nest deeper than Boost.JSON's default of 32.
-inline boost::json::parse_options envelope_limits() {
-  boost::json::parse_options limits;
-  limits.max_depth = 512;
-  return limits;
-}
+// Reads the root's members or elements, and nothing inside them. The depth is that of any decoded text.
+inline constexpr document_options only_top_level{
+    .max_depth = 2048,
+    .is_opaque = [](const document& /*json*/, value_id container) { return container != 0; }};
 
-// Parses one envelope. A stream's usual event fits the buffer, and so allocates nothing.
+// A text that may or may not be JSON; if not, its root reads as null. The text must outlive this.
 class json_document {
  public:
-  explicit json_document(std::string_view text)
-      : root_(boost::json::parse(without_byte_order_mark(text), failure_, &memory_, envelope_limits())) {}
+  explicit json_document(std::string_view text, const document_options& options = {})
+      : result_(json_.read(text, options)) {}
 
-  [[nodiscard]] json_view root() const { return root_; }
+  [[nodiscard]] json_view root() const { return {json_, json_.root()}; }
 
   // Why the text is no JSON object.
-  [[nodiscard]] std::string problem() const { return failure_ ? failure_.message() : "not an object"; }
+  [[nodiscard]] std::string problem() const { return result_ ? "not an object" : result_.error().cause; }
 
  private:
-  unsigned char buffer_[2048];
-  boost::json::monotonic_resource memory_{buffer_};
-  boost::system::error_code failure_;
-  boost::json::value root_;
+  document json_;
+  std::expected<void, json_fault> result_;
 };
 
 }  // namespace strictly::detail

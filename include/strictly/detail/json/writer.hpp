@@ -13,6 +13,18 @@ inline std::string json_quoted(std::string_view text) {
   return out;
 }
 
+// Valid JSON without the whitespace between its tokens. Numbers and strings keep their spelling.
+inline std::string compact_json(std::string_view json) {
+  std::string out;
+  bool in_string = false;
+  for (std::size_t at = 0; at != json.size(); ++at) {
+    if (in_string || static_cast<unsigned char>(json[at]) > ' ') out.push_back(json[at]);
+    if (json[at] == '"') in_string = !in_string;
+    if (json[at] == '\\') out.push_back(json[++at]);
+  }
+  return out;
+}
+
 // The inside of a JSON array or object. Requests are joined from text rather than built as values, so that
 // a schema keeps the exact digits of its bounds.
 class json_list {
@@ -53,10 +65,6 @@ class json_list {
 };
 
 // An object that begins with its `type`, as most in these APIs do.
-inline json_list typed_object(std::string_view type) {
-  json_list members;
-  members.add_text("type", type);
-  return members;
-}
+inline json_list typed_object(std::string_view type) { return json_list{}.add_text("type", type); }
 
 }  // namespace strictly::detail

@@ -16,15 +16,17 @@
 
 namespace strictly::detail {
 
+// Adds the nodes of `T` under the given annotations, and returns the topmost.
 template <class T>
-constexpr node_id add_type(shape_builder& builder, layer_range layers);
+constexpr node_id add_type(shape_builder& builder, const annotation_layers& layers);
 
-// Its address stands for a type.
+// Its address identifies a type in code that is not a template.
 template <class T>
 inline constexpr char type_key = 0;
 
+// The advice that best fits a type that cannot travel.
 template <class T>
-consteval type_fault fault_of_unsupported() {
+consteval std::string_view fault_of_unsupported() {
   if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
     return type_fault::read_only;
   } else if constexpr (character<std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>> ||
@@ -39,7 +41,7 @@ consteval type_fault fault_of_unsupported() {
   } else if constexpr (requires { typename T::period; }) {
     return type_fault::chrono_type;
   } else {
-    const bool is_users = std::is_class_v<T> && spelling_of<T>().substr(0, 5) != "std::";
+    const bool is_users = std::is_class_v<T> && !spelling_of<T>().starts_with("std::");
     return is_users ? type_fault::undescribed_class : type_fault::unsupported;
   }
 }
@@ -60,7 +62,7 @@ constexpr bool has_option(std::span<const annotation> annotations, bool annotati
   return false;
 }
 
-// `Class` is `T` or one of its bases.
+// Checks that the description of `Class`, which is `T` or one of its bases, covers all its members.
 template <class T, class Class>
 constexpr void check_class(shape_builder& builder) {
   if constexpr (!described_class<Class>) {
@@ -74,16 +76,16 @@ constexpr void check_class(shape_builder& builder) {
   }
 }
 
-// In these lists a last, empty row keeps the array from being of size zero.
+// Here and below, a list of parts ends with an empty row, because an array cannot be of size zero.
 template <class T, class... Classes, class... Members>
-constexpr node_id add_class(shape_builder& builder, layer_range layers, mp11::mp_list<Classes...> /*lineage*/,
-                            mp11::mp_list<Members...> /*members*/) {
+constexpr node_id add_class(shape_builder& builder, const annotation_layers& layers,
+                            mp11::mp_list<Classes...> /*lineage*/, mp11::mp_list<Members...> /*members*/) {
   const part_row parts[] = {
       {Members::name, &subject_key<Members::pointer>, &add_type<member_type<Members>>}..., {}};
   const std::span<const annotation> annotations[] = {annotation_span<Classes>()...};
   const node_id id = builder.add_described(
       {node_kind::object, &type_key<T>, name_of<T>(), {parts, sizeof...(Members)}, annotations}, layers);
-  // After the members: a C array would pass for several.
+  // This comes after the members, because a C array among them would be mistaken for omitted members.
   (check_class<T, Classes>(builder), ...);
   return id;
 }
@@ -96,7 +98,7 @@ struct enumerator_value_writer {
 };
 
 template <class T, class... Enumerators>
-constexpr node_id add_enum(shape_builder& builder, layer_range layers,
+constexpr node_id add_enum(shape_builder& builder, const annotation_layers& layers,
                            mp11::mp_list<Enumerators...> /*listed*/) {
   const part_row parts[] = {{Enumerators::name, &subject_key<Enumerators::value>}..., {}};
   const std::span<const annotation> annotations[] = {annotation_span<T>()};
@@ -112,29 +114,28 @@ constexpr node_id add_enum(shape_builder& builder, layer_range layers,
   }
 }
 
-template <class First, class Second, std::size_t... I>
-constexpr node_id add_parts(shape_builder& builder, layer_range layers, std::pair<First, Second>* /*type*/,
-                            std::index_sequence<I...> /*indices*/) {
-  const part_row parts[] = {{.name = "first", .add = &add_type<First>},
-                            {.name = "second", .add = &add_type<Second>}};
-  return builder.add_parts(node_kind::object, parts, layers);
+// The name of element `I` of a pair or a tuple, or of alternative `I` of a variant.
+template <class T, std::size_t I>
+consteval const char* part_name() {
+  if constexpr (wire_kind_of<T> == wire_kind::variant) {
+    return numbered_name<"option-", I + 1>.data();
+  } else if constexpr (requires { typename T::first_type; }) {
+    return I == 0 ? "first" : "second";
+  } else {
+    return numbered_name<"", I>.data();
+  }
 }
 
-template <class... T, std::size_t... I>
-constexpr node_id add_parts(shape_builder& builder, layer_range layers, std::tuple<T...>* /*type*/,
+template <class T, std::size_t... I>
+constexpr node_id add_parts(shape_builder& builder, const annotation_layers& layers,
                             std::index_sequence<I...> /*indices*/) {
-  const part_row parts[] = {{.name = numbered_name<"", I>.data(), .add = &add_type<T>}..., {}};
-  return builder.add_parts(node_kind::object, {parts, sizeof...(T)}, layers);
+  const part_row parts[] = {{.name = part_name<T, I>(), .add = &add_type<mp11::mp_at_c<T, I>>}..., {}};
+  const node_kind kind = wire_kind_of<T> == wire_kind::variant ? node_kind::choice : node_kind::object;
+  return builder.add_parts(kind, {parts, sizeof...(I)}, layers);
 }
 
-template <class... T, std::size_t... I>
-constexpr node_id add_parts(shape_builder& builder, layer_range layers, std::variant<T...>* /*type*/,
-                            std::index_sequence<I...> /*indices*/) {
-  const part_row parts[] = {{.name = numbered_name<"option-", I + 1>.data(), .add = &add_type<T>}...};
-  return builder.add_parts(node_kind::choice, parts, layers);
-}
-
-// Two names of one value would pass a mask as two elements or keys.
+// A mask would take two names of one value for two distinct elements or keys. Values mostly ascend, and one
+// that is the greatest so far needs no search.
 template <class T>
 constexpr void refuse_aliases(shape_builder& builder) {
   if constexpr (wire_kind_of<T> == wire_kind::enumeration) {
@@ -149,18 +150,18 @@ constexpr void refuse_aliases(shape_builder& builder) {
 }
 
 template <class T>
-constexpr node_id add_converted(shape_builder& builder, layer_range layers) {
+constexpr node_id add_converted(shape_builder& builder, const annotation_layers& layers) {
   using wire = typename travels_as<T>::type;
   if constexpr (requires { travels_as<T>::constraints; }) {
     static_assert(std::is_same_v<decltype(travels_as<T>::constraints), const options<wire>>,
                   "strictly: the constraints of travels_as must be a strictly::options<type>");
-    layers = builder.options.with_layer(layers, wire_annotations_of<T>.entries[0]);
+    return add_type<wire>(builder, on_top_of(wire_annotations_of<T>.entries[0], layers));
   }
   return add_type<wire>(builder, layers);
 }
 
 template <class T>
-constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] layer_range layers) {
+constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] const annotation_layers& layers) {
   constexpr wire_kind kind = wire_kind_of<T>;
   if constexpr (kind == wire_kind::null) {
     return builder.add_simple(node_kind::null, layers);
@@ -179,15 +180,15 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] layer_ra
   } else if constexpr (kind == wire_kind::nullable) {
     return builder.add_nullable(add_type<element_of<T>>(builder, layers));
   } else if constexpr (kind == wire_kind::sequence) {
-    const node_id element = add_type<element_of<T>>(builder, builder.options.items_in(layers));
+    const node_id element = add_type<element_of<T>>(builder, items_in(layers));
     return builder.add_array({.target = element, .max_count = capacity_of<T>()}, layers);
   } else if constexpr (kind == wire_kind::fixed_array) {
     constexpr auto size = static_cast<std::uint32_t>(std::tuple_size_v<T>);
-    const node_id element = add_type<element_of<T>>(builder, builder.options.items_in(layers));
+    const node_id element = add_type<element_of<T>>(builder, items_in(layers));
     return builder.add_array({.target = element, .min_count = size, .max_count = size}, layers);
   } else if constexpr (kind == wire_kind::set) {
     refuse_aliases<element_of<T>>(builder);
-    const node_id element = add_type<element_of<T>>(builder, builder.options.items_in(layers));
+    const node_id element = add_type<element_of<T>>(builder, items_in(layers));
     return builder.add_array({.unique = true, .target = element}, layers, element);
   } else if constexpr (kind == wire_kind::map) {
     return builder.add_map(&add_type<typename T::key_type>, &add_type<typename T::mapped_type>,
@@ -196,8 +197,7 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] layer_ra
     refuse_aliases<typename T::key_type>(builder);
     return builder.add_keyed_map(&add_type<typename T::key_type>, &add_type<typename T::mapped_type>, layers);
   } else if constexpr (kind == wire_kind::tuple || kind == wire_kind::variant) {
-    return add_parts(builder, layers, static_cast<T*>(nullptr),
-                     std::make_index_sequence<mp11::mp_size<T>::value>{});
+    return add_parts<T>(builder, layers, std::make_index_sequence<mp11::mp_size<T>::value>{});
   } else if constexpr (kind == wire_kind::converted) {
     return add_converted<T>(builder, layers);
   } else {
@@ -206,8 +206,9 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] layer_ra
 }
 
 template <class T>
-constexpr node_id add_type(shape_builder& builder, layer_range layers) {
-  node_id id = layers.size == 0 ? builder.find(&type_key<T>) : none;
+constexpr node_id add_type(shape_builder& builder, const annotation_layers& layers) {
+  // All uses of a type without annotations share one node.
+  node_id id = layers.empty() ? builder.find(&type_key<T>) : none;
   if (id != none) return id;
   constexpr wire_kind kind = wire_kind_of<T>;
   if constexpr (kind != wire_kind::object && kind != wire_kind::enumeration && is_annotated<T>) {
@@ -215,7 +216,7 @@ constexpr node_id add_type(shape_builder& builder, layer_range layers) {
   } else {
     id = add_new_type<T>(builder, layers);
   }
-  if (layers.size == 0) builder.remember(&type_key<T>, id);
+  if (layers.empty()) builder.remember(&type_key<T>, id);
   return id;
 }
 
@@ -224,7 +225,7 @@ constexpr shape_draft draft_of() {
   shape_builder builder;
   builder.place = {name_of<T>()};
   builder.finish(add_type<T>(builder, {}), name_of<T>(), is_wrapped<T>);
-  return static_cast<shape_draft&&>(builder.draft);
+  return std::move(builder.draft);
 }
 
 }  // namespace strictly::detail

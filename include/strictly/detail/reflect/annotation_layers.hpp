@@ -12,31 +12,72 @@
 #include <strictly/detail/regex/string_rule.hpp>
 #include <strictly/detail/shape/shape.hpp>
 
+// How several annotations of one value combine into one rule.
+
 namespace strictly::detail {
+
+// The annotations that apply to one value, the most general first: that of its type, then a base class's for
+// the member, then the derived class's. Constraints add up, and a later description replaces an earlier one.
+using annotation_layers = table<const annotation*>;
+
+// The options that `layers` give for elements, with `.items`.
+constexpr annotation_layers items_in(const annotation_layers& layers) {
+  annotation_layers items;
+  for (const annotation* given : layers) {
+    if (given->has_items) items.add(given + 1);
+  }
+  return items;
+}
+
+constexpr annotation_layers on_top_of(const annotation& general, const annotation_layers& layers) {
+  annotation_layers all;
+  all.add(&general);
+  all.append(layers.data(), layers.size());
+  return all;
+}
+
+// The description of the value's node. That of a member is left out, because it stands on the member's edge.
+constexpr std::string_view description_in(const annotation_layers& layers) {
+  std::string_view description;
+  for (const annotation* given : layers) {
+    if (given->role != annotation_role::member && !given->description.empty())
+      description = given->description;
+  }
+  return description;
+}
+
+constexpr bool has_constraints(const annotation_layers& layers) {
+  for (const annotation* given : layers) {
+    if (given->constrains) return true;
+  }
+  return false;
+}
 
 constexpr void narrow_counts(std::uint32_t& least, std::uint32_t& most, const annotation& given) {
   if (given.min_count > least) least = given.min_count;
   if (given.max_count < most) most = given.max_count;
 }
 
-// Each `narrow` adds what one annotation says to a rule that others may have begun.
-constexpr type_fault narrow(shape_node& array, const annotation& given) {
+// Each `narrow` adds what one annotation says to a rule that others may have begun, and returns a
+// `type_fault`.
+constexpr std::string_view narrow(shape_node& array, const annotation& given) {
   narrow_counts(array.min_count, array.max_count, given);
   return type_fault::ok;
 }
 
+// Two patterns or two formats cannot be joined, so a second one must repeat the first.
 constexpr bool state_once(std::string_view& stated, std::string_view given) {
   if (stated.empty()) stated = given;
   return given.empty() || stated == given;
 }
 
-constexpr type_fault narrow(string_rule& rule, const annotation& given) {
+constexpr std::string_view narrow(string_rule& rule, const annotation& given) {
   narrow_counts(rule.min_length, rule.max_length, given);
   const bool agrees = state_once(rule.pattern, given.pattern) && state_once(rule.format, given.format);
   return agrees ? type_fault::ok : type_fault::stated_twice;
 }
 
-// By its exponent, because GCC orders no NaN in a constant expression.
+// This reads the exponent's bits, because GCC refuses to compare a NaN with `<` in a constant expression.
 constexpr bool is_finite(const number_option& option) {
   return (std::bit_cast<std::uint64_t>(option.real_value) >> 52 & 0x7FF) != 0x7FF;
 }
@@ -51,7 +92,7 @@ constexpr number_bound to_bound(const number_option& option, bound_kind kind) {
   }
 }
 
-constexpr type_fault narrow(number_rule& rule, const annotation& given) {
+constexpr std::string_view narrow(number_rule& rule, const annotation& given) {
   if (!is_finite(given.minimum) || !is_finite(given.exclusive_minimum) || !is_finite(given.maximum) ||
       !is_finite(given.exclusive_maximum) || !is_finite(given.multiple_of)) {
     return type_fault::not_finite;
@@ -70,61 +111,12 @@ constexpr type_fault narrow(number_rule& rule, const annotation& given) {
   return type_fault::ok;
 }
 
-// The annotations that apply to one value, nearest first: its member's, a base's, its wire type's.
-using layer_range = index_range;
-
-class annotation_layers {
- public:
-  [[nodiscard]] constexpr std::uint32_t size() const { return layers_.size(); }
-  constexpr void add(const annotation& given) { layers_.add(&given); }
-  [[nodiscard]] constexpr layer_range since(std::uint32_t first) const {
-    return {first, layers_.size() - first};
+template <class Rule>
+constexpr std::string_view narrow_by_all(Rule& rule, const annotation_layers& layers) {
+  for (const annotation* given : layers) {
+    if (const std::string_view fault = narrow(rule, *given); !fault.empty()) return fault;
   }
-
-  // The options for the elements of what `layers` apply to.
-  constexpr layer_range items_in(layer_range layers) {
-    const std::uint32_t first = layers_.size();
-    for (std::uint32_t i = layers.first; i != layers.end(); ++i) {
-      if (layers_[i]->has_items) layers_.add(layers_[i] + 1);
-    }
-    return since(first);
-  }
-
-  constexpr layer_range with_layer(layer_range layers, const annotation& last) {
-    const std::uint32_t first = layers_.size();
-    for (std::uint32_t i = layers.first; i != layers.end(); ++i) layers_.add(layers_[i]);
-    layers_.add(&last);
-    return since(first);
-  }
-
-  // A member's own description stands on its edge.
-  [[nodiscard]] constexpr std::string_view description_in(layer_range layers) const {
-    for (std::uint32_t i = layers.first; i != layers.end(); ++i) {
-      if (layers_[i]->role != annotation_role::member && !layers_[i]->description.empty()) {
-        return layers_[i]->description;
-      }
-    }
-    return {};
-  }
-
-  [[nodiscard]] constexpr bool constrain(layer_range layers) const {
-    for (std::uint32_t i = layers.first; i != layers.end(); ++i) {
-      if (layers_[i]->constrains) return true;
-    }
-    return false;
-  }
-
-  template <class Rule>
-  constexpr type_fault narrow_by(Rule& rule, layer_range layers) const {
-    for (std::uint32_t i = layers.first; i != layers.end(); ++i) {
-      const type_fault fault = layers_[i]->constrains ? narrow(rule, *layers_[i]) : type_fault::ok;
-      if (fault != type_fault::ok) return fault;
-    }
-    return type_fault::ok;
-  }
-
- private:
-  table<const annotation*> layers_;
-};
+  return type_fault::ok;
+}
 
 }  // namespace strictly::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// The `binding` of each kind of type that reflect/wire.hpp knows.
+// The `binding` of each kind of type in wire.hpp: the table of functions through which the reader fills it.
 
 #include <array>
 #include <cstddef>
@@ -34,7 +34,7 @@ consteval binding identified(binding table, const char* identity) {
 template <class T>
 inline constexpr binding binding_of = identified(make_binding<T>(), &type_key<T>);
 
-// For the null that has emptied its holder.
+// The binding of a null, after it has emptied its optional or pointer. Nothing more is stored.
 inline constexpr binding no_value{};
 
 template <class T>
@@ -51,7 +51,7 @@ template <class T>
 number_fault assign_scalar(void* object, const arrival& value) {
   T& target = object_at<T>(object);
   if constexpr (std::is_same_v<T, bool>) {
-    target = value.text.size() == 4;
+    target = value.text == "true";
   } else if constexpr (std::is_enum_v<T>) {
     target = enumerator_values<T>[value.listed];
   } else if constexpr (std::is_arithmetic_v<T>) {
@@ -69,7 +69,7 @@ inline void grow_string(void* object, std::string_view text) {
   target.append(text.substr(target.size()));
 }
 
-// A member initialiser may have filled it.
+// A default member initialiser may have put elements into the container.
 template <class T>
 number_fault clear_container(void* object, const arrival& /*bracket*/) {
   object_at<T>(object).clear();
@@ -88,7 +88,7 @@ struct member_place {
   }
 };
 
-// Offsets cannot be had from member pointers at compile time, so the first object gives them.
+// A member pointer does not give its offset at compile time, so offsets are measured on the first object.
 template <class T, class Members = members_of<T>>
 struct struct_parts;
 
@@ -115,19 +115,7 @@ destination engage_alternative(Variant& whole) {
   }
 }
 
-template <class T, std::size_t... I>
-destination indexed_part(T& whole, [[maybe_unused]] std::uint32_t place,
-                         std::index_sequence<I...> /*indices*/) {
-  destination found{};
-  if constexpr (wire_kind_of<T> == wire_kind::variant) {
-    ((place == I ? void(found = engage_alternative<I>(whole)) : void()), ...);
-  } else {
-    ((place == I ? void(found = destination_of(std::get<I>(whole))) : void()), ...);
-  }
-  return found;
-}
-
-// What a set or a map takes in: a map's own `value_type` has a key that cannot be written.
+// What is read before it goes into a set or a map. A map's `value_type` will not do, since its key is const.
 template <class T>
 struct entry {
   using type = typename T::value_type;
@@ -139,23 +127,17 @@ struct entry<T> {
   using type = std::pair<typename T::key_type, typename T::mapped_type>;
 };
 
-template <class Staged>
-destination make_staged() {
-  return destination_of(*new Staged(make_default<Staged>()));
-}
-
-template <class Staged>
-void destroy_staged(void* staged) {
-  delete static_cast<Staged*>(staged);
-}
-
+// Reads a value into a temporary `Staged`, and then hands it to `Commit`, which returns false for `Fault`.
 template <class T, class Staged, bool (*Commit)(T&, Staged&), parse_errc Fault>
 struct staged_binding {
   static bool commit(void* target, void* staged) {
     return Commit(object_at<T>(target), object_at<Staged>(staged));
   }
 
-  static constexpr staging stage{&make_staged<Staged>, &commit, &destroy_staged<Staged>, Fault};
+  static destination make() { return destination_of(*new Staged(make_default<Staged>())); }
+  static void destroy(void* staged) { delete static_cast<Staged*>(staged); }
+
+  static constexpr staging stage{&make, &commit, &destroy, Fault};
   static constexpr binding table{.size = sizeof(T), .stage = &stage};
 };
 
@@ -187,8 +169,8 @@ bool convert(T& target, Wire& wire) {
   return true;
 }
 
-// A map with listed keys holds a key unless its value is null. Which of the tables a destination has tells
-// the key.
+// A `keyed_map` gets an entry only when the value turns out not to be null. Until then the key must be
+// remembered, so each key has a binding of its own, and the binding's index in `tables` gives the key.
 template <class T>
 struct listed_key_binding {
   static destination engage(destination map, std::uint32_t place, std::string_view /*key*/) {
@@ -221,14 +203,20 @@ destination part_of(destination whole, [[maybe_unused]] std::uint32_t place, std
     if (place == 0) return destination_of(make_element(object));
     object.reset();
     return {whole.object, &no_value};
-  } else if constexpr (kind == wire_kind::tuple || kind == wire_kind::variant) {
-    return indexed_part(object, place, std::make_index_sequence<mp11::mp_size<T>::value>{});
+  } else if constexpr (std::is_same_v<T, std::tuple<>>) {
+    return whole;
+  } else if constexpr (kind == wire_kind::tuple) {
+    return mp11::mp_with_index<mp11::mp_size<T>>(place,
+                                                 [&](auto i) { return destination_of(std::get<i>(object)); });
+  } else if constexpr (kind == wire_kind::variant) {
+    return mp11::mp_with_index<mp11::mp_size<T>>(place,
+                                                 [&](auto i) { return engage_alternative<i>(object); });
   } else if constexpr (kind == wire_kind::fixed_array) {
     return destination_of(object.data()[place]);
   } else if constexpr (kind == wire_kind::keyed_map) {
     return {whole.object, &listed_key_binding<T>::tables[place]};
   } else if constexpr (grows_at_back<T>) {
-    // Going from one element to two and to four costs more than most short arrays do.
+    // Most arrays are short, and this saves them from growing twice.
     if constexpr (requires {
                     object.capacity();
                     object.reserve(1);
@@ -246,7 +234,7 @@ destination part_of(destination whole, [[maybe_unused]] std::uint32_t place, std
   }
 }
 
-// Defined in json_binding.hpp, so that only its users build Boost.JSON's headers.
+// This is defined in json_binding.hpp, so that only its users compile Boost.JSON's headers.
 template <class Value>
 struct json_binding;
 

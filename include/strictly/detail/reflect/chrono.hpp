@@ -13,7 +13,8 @@
 #include <strictly/detail/reflect/time_text.hpp>
 #include <strictly/travels_as.hpp>
 
-// Every `from_wire` here is given only text that meets its `constraints`, and takes all such text.
+// How the types of <chrono> travel. Each `from_wire` gets only text that meets its `constraints`, and can
+// convert all such text.
 
 namespace strictly {
 namespace detail {
@@ -27,10 +28,11 @@ concept spans_years = std::is_signed_v<typename Duration::rep> &&
 
 template <class Duration>
 constexpr instant to_instant(Duration time) {
-  // A coarser or a floating-point count may not fit in seconds.
+  // A count of coarser units, or a floating-point one, might overflow as a count of seconds.
   const double rough = std::chrono::duration<double>{time}.count();
   if (!(rough > -1e15 && rough < 1e15)) throw_unwritable("a time that far from the present");
-  // Toward zero first: the second before the least count is no count.
+  // Rounding down to a second could overflow at the least count, so this rounds toward zero and corrects
+  // after.
   const auto whole = std::chrono::duration_cast<std::chrono::seconds>(time);
   const std::int64_t rest = std::chrono::floor<std::chrono::nanoseconds>(time - whole).count();
   return rest < 0 ? instant{whole.count() - 1, rest + nanoseconds_per_second} : instant{whole.count(), rest};

@@ -11,7 +11,8 @@
 
 #include <strictly/detail/core/static_text.hpp>
 
-// Like BOOST_DESCRIBE_STRUCT and BOOST_DESCRIBE_ENUM, for up to 1,300 names.
+// These take the arguments of BOOST_DESCRIBE_STRUCT and BOOST_DESCRIBE_ENUM, with up to 1,300 names in place
+// of 64. They stand in the namespace of the type.
 #define STRICTLY_DESCRIBE_STRUCT(Type, Bases, Members)                                                  \
   [[maybe_unused]] inline ::boost::mp11::mp_list<STRICTLY_DETAIL_UNPACK Bases> strictly_bases(Type**) { \
     return {};                                                                                          \
@@ -32,8 +33,9 @@
 #define STRICTLY_DETAIL_ENUMERATOR(Type, ...) \
   __VA_OPT__(, ::strictly::detail::listed_enumerator<Type::__VA_ARGS__, #__VA_ARGS__>)
 
-// Each rescan handles sixteen names; one name a rescan would make long lists slow to preprocess. The list is
-// padded with empty arguments, for which `each` gives nothing.
+// Applies the macro `each` to every name. The preprocessor has no loops, so the SCAN macros make it read the
+// text again and again, and each reading expands the next sixteen names. One name at a time would be slow for
+// long lists. The list is padded with empty arguments, for which `each` gives nothing.
 #define STRICTLY_DETAIL_EACH(each, Type, ...) \
   STRICTLY_DETAIL_SCAN64(STRICTLY_DETAIL_PAD(each, Type, __VA_ARGS__))
 #define STRICTLY_DETAIL_PAD(each, Type, ...) \
@@ -85,7 +87,7 @@ concept described_enum =
 template <class Descriptor>
 using described_base = typename Descriptor::type;
 
-// What the macro of `T` itself lists, whichever macro that is.
+// The direct bases and own members of `T`, as listed by our macros or by those of Boost.Describe.
 template <class T>
 struct listing {
   using bases = mp11::mp_list<>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -37,23 +38,24 @@ struct duration_form {
   }
 
   // The largest count of a unit, all nines. It is zero for a unit that the type does not take.
-  [[nodiscard]] constexpr std::uint64_t most(std::size_t unit) const {
+  [[nodiscard]] constexpr std::uint64_t max_count(std::size_t unit) const {
     const bool counts_months = numerator % duration_units[1].seconds == 0;
     if (counts_months != (unit < week_unit) || duration_units[unit].seconds % numerator != 0) return 0;
-    // Four counts and a fraction at most are added.
+    // A text adds up at most four counts and a fraction, so each may fill a fifth of the range.
     const std::uint64_t room = max_ticks / 5 / ticks(unit);
     std::uint64_t nines = 0;
     while (nines < 999'999'999'999 && 10 * nines + 9 <= room) nines = 10 * nines + 9;
     return nines;
   }
 
+  // Whether a tick is one of the units, or a decimal fraction of a second down to a nanosecond.
   [[nodiscard]] constexpr bool is_usable() const {
     std::uint64_t power = 1;
     while (power < denominator && power < nanoseconds_per_second) power *= 10;
     if (power != denominator) return false;
-    if (denominator != 1) return numerator == 1 && most(second_unit) != 0;
+    if (denominator != 1) return numerator == 1 && max_count(second_unit) != 0;
     for (std::size_t unit = 0; unit <= second_unit; ++unit) {
-      if (duration_units[unit].seconds == numerator) return most(unit) != 0;
+      if (duration_units[unit].seconds == numerator) return max_count(unit) != 0;
     }
     return false;
   }
@@ -68,7 +70,7 @@ constexpr void append_digit_run(text_sink& out, std::uint64_t most) {
 }
 
 constexpr void append_unit_pattern(text_sink& out, const duration_form& form, std::size_t unit) {
-  append_digit_run(out, form.most(unit));
+  append_digit_run(out, form.max_count(unit));
   if (unit == second_unit && form.denominator != 1) {
     append_literal(out, "(\\.");
     append_digit_run(out, form.denominator - 1);
@@ -80,7 +82,7 @@ constexpr void append_unit_pattern(text_sink& out, const duration_form& form, st
 constexpr void append_optional_units(text_sink& out, const duration_form& form, std::size_t first,
                                      std::size_t end) {
   for (std::size_t unit = first; unit != end; ++unit) {
-    if (form.most(unit) == 0) continue;
+    if (form.max_count(unit) == 0) continue;
     append_literal(out, "(");
     append_unit_pattern(out, form, unit);
     append_literal(out, ")?");
@@ -91,22 +93,23 @@ constexpr void append_optional_units(text_sink& out, const duration_form& form, 
 constexpr void append_time_pattern(text_sink& out, const duration_form& form) {
   append_literal(out, "T(");
   for (std::size_t unit = first_time_unit; unit <= second_unit; ++unit) {
-    if (form.most(unit) == 0) continue;
+    if (form.max_count(unit) == 0) continue;
     append_unit_pattern(out, form, unit);
     append_optional_units(out, form, unit + 1, second_unit + 1);
-    const bool is_last = unit == second_unit || form.most(unit + 1) == 0;
+    const bool is_last = unit == second_unit || form.max_count(unit + 1) == 0;
     if (!is_last) append_literal(out, "|");
   }
   append_literal(out, ")");
 }
 
-// It admits no empty "P" or "PT", so that it is whole even where a provider drops the format.
+// The pattern itself rules out an empty "P" or "PT", so it suffices where a provider drops the format.
 constexpr void append_duration_pattern(text_sink& out, const duration_form& form) {
-  const bool has_time = form.most(first_time_unit) + form.most(second_unit - 1) + form.most(second_unit) != 0;
+  const bool has_time =
+      form.max_count(first_time_unit) + form.max_count(second_unit - 1) + form.max_count(second_unit) != 0;
   append_literal(out, "^P(");
   bool is_first = true;
   for (std::size_t unit = 0; unit != first_time_unit; ++unit) {
-    if (form.most(unit) == 0) continue;
+    if (form.max_count(unit) == 0) continue;
     if (!is_first) append_literal(out, "|");
     is_first = false;
     append_unit_pattern(out, form, unit);
@@ -145,20 +148,20 @@ inline std::string duration_text(std::uint64_t ticks, const duration_form& form)
   std::size_t last = 0;
   std::size_t finest = 0;
   for (std::size_t unit = 0; unit <= second_unit; ++unit) {
-    if (form.most(unit) == 0) continue;
+    if (form.max_count(unit) == 0) continue;
     finest = unit;
     if (unit == week_unit) continue;
-    counts[unit] = rest / form.ticks(unit) < form.most(unit) ? rest / form.ticks(unit) : form.most(unit);
+    counts[unit] = std::min(rest / form.ticks(unit), form.max_count(unit));
     rest -= counts[unit] * form.ticks(unit);
     if (counts[unit] == 0 && (unit != second_unit || fraction == 0)) continue;
-    first = first < unit ? first : unit;
+    first = std::min(first, unit);
     last = unit;
   }
-  // Weeks stand alone, so they serve only for what the other units cannot hold.
-  if (rest != 0 && form.most(week_unit) != 0 && ticks % form.ticks(week_unit) == 0) {
+  // Weeks cannot be combined with other units, so they serve only for what the other units cannot hold.
+  if (rest != 0 && form.max_count(week_unit) != 0 && ticks % form.ticks(week_unit) == 0) {
     counts[week_unit] = ticks / form.ticks(week_unit);
     first = last = week_unit;
-    if (counts[week_unit] <= form.most(week_unit)) rest = 0;
+    if (counts[week_unit] <= form.max_count(week_unit)) rest = 0;
   }
   if (rest != 0) throw_unwritable("a duration that long");
   if (ticks == 0) first = last = finest;
@@ -167,7 +170,7 @@ inline std::string duration_text(std::uint64_t ticks, const duration_form& form)
   std::string text = "P";
   bool in_time = false;
   for (std::size_t unit = first; unit <= last; ++unit) {
-    if (form.most(unit) == 0) continue;
+    if (form.max_count(unit) == 0) continue;
     if (unit >= first_time_unit && !in_time) append_literal(text, "T");
     in_time = unit >= first_time_unit;
     append_unsigned(text, counts[unit]);

@@ -6,8 +6,9 @@
 
 #include <strictly/detail/reflect/describe.hpp>
 
-// An aggregate takes one initializer for each base and member, so one that takes more than its description
-// lists has more. Other classes cannot be asked.
+// Finds out whether the macro that describes a struct leaves something out. An aggregate takes one
+// initializer for each base and member, so if it takes more than the macro lists, the list is incomplete.
+// There is no such test for other classes.
 
 namespace strictly::detail {
 
@@ -40,7 +41,7 @@ consteval bool omits_members() {
   } else if constexpr (!takes_initializers<T>(std::make_index_sequence<listed_count + 1>{})) {
     return false;
   } else if constexpr (bases == 0 && requires { T{empty_base_initializer<T>{}}; }) {
-    // An empty base, such as a mix-in of operators, has nothing to lose.
+    // An empty base, such as a mix-in of operators, holds no data, so it may be left out.
     return takes_initializers<T>(std::make_index_sequence<listed_count + 2>{});
   } else {
     return true;

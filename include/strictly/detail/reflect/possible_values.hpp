@@ -18,7 +18,7 @@ constexpr std::int64_t floor_of(const number_bound& bound, std::int64_t fallback
   return bound.value.negative ? -whole - (bound.value.is_integer() ? 0 : 1) : whole;
 }
 
-// How many values a rule admits, or more.
+// An upper bound on the number of values that a rule admits.
 constexpr std::uint64_t count_integers(const number_rule& rule) {
   if (!rule.integer) return unbounded;
   const auto reach = [&](bool negative) {
@@ -41,7 +41,7 @@ constexpr bool admits_null(const shape_draft& draft, node_id id) {
   return node.kind == node_kind::null;
 }
 
-// How many values a node admits, or more.
+// An upper bound on the number of values that a node admits.
 constexpr std::uint64_t count_values(const shape_draft& draft, node_id id) {
   const shape_node& node = draft.nodes[resolve(draft, id)];
   std::uint64_t count = 0;
@@ -60,7 +60,8 @@ constexpr std::uint64_t count_values(const shape_draft& draft, node_id id) {
   }
 }
 
-// The edge that keeps a value of this node from ending, `0` for an array's element, or `none`.
+// `ends` marks the nodes that are known to have a finite value. Returns `none` if this node then has one too.
+// Otherwise, for an object, it returns the edge of a member that has none.
 constexpr std::uint32_t find_obstacle(const shape_draft& draft, const shape_node& node,
                                       const table<bool>& ends) {
   if (node.kind == node_kind::reference || (node.kind == node_kind::array && node.min_count != 0)) {
@@ -74,6 +75,7 @@ constexpr std::uint32_t find_obstacle(const shape_draft& draft, const shape_node
   return node.kind == node_kind::choice ? 0 : none;
 }
 
+// Finds types such as a struct that must hold at least one more of itself.
 constexpr void refuse_endless_types(shape_draft& draft) {
   table<bool> ends(draft.nodes.size());
   for (bool changed = true; std::exchange(changed, false);) {
@@ -81,7 +83,7 @@ constexpr void refuse_endless_types(shape_draft& draft) {
       if (!ends[id] && find_obstacle(draft, draft.nodes[id], ends) == none) ends[id] = changed = true;
     }
   }
-  // The last is the innermost.
+  // The innermost type is the best one to name, and it was added last.
   for (node_id id = draft.nodes.size(); id-- != 0;) {
     const shape_node& node = draft.nodes[id];
     if (!ends[id] && !node.name.empty() && node.kind == node_kind::object) {

@@ -24,19 +24,19 @@ struct listed_edges {
   table<const char*> subjects;
 };
 
-// A shape while a type fills it.
+// The shape of a type while it is built, with what the checks of the type need to know.
 struct shape_draft : shape_storage {
   table<type_place> number_places;  // beside each rule, the member that it was made for
   table<type_place> string_places;
-  table<listed_edges> members;
-  type_problem problem{};  // the first
+  table<listed_edges> members;  // one entry for each described type
+  build_problem problem{};      // the first that was found
 
   constexpr node_id add_object_of_one(std::string_view key, node_id target) {
     return nodes.add({.kind = node_kind::object, .edges = {edges.add({.name = key, .target = target}), 1}});
   }
 
-  constexpr void fail(type_fault fault, type_place place) {
-    if (problem.fault == type_fault::ok) problem = {fault, place};
+  constexpr void fail(std::string_view fault, type_place place) {
+    if (problem.cause.empty()) problem = {fault, place};
   }
 
   // The first edge of `range` whose name an earlier one has, or `none`.

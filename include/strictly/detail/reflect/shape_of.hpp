@@ -8,6 +8,8 @@
 #include <strictly/detail/reflect/add_type.hpp>
 #include <strictly/detail/regex/string_check.hpp>
 
+// The shape of a type as a constant, and the checks that may fail the build.
+
 namespace strictly::detail {
 
 struct shape_summary {
@@ -16,7 +18,7 @@ struct shape_summary {
   std::uint32_t numbers = 0;
   std::uint32_t strings = 0;
   std::uint64_t fingerprint = 0;
-  type_problem problem{};
+  build_problem problem{};
 };
 
 constexpr shape_summary summarise(const shape_draft& draft) {
@@ -24,8 +26,8 @@ constexpr shape_summary summarise(const shape_draft& draft) {
           draft.strings.size(), fingerprint(draft), draft.problem};
 }
 
-// Memory from constant evaluation cannot outlive it, so a type is drafted twice: for its sizes, then to be
-// kept.
+// Memory that is allocated during constant evaluation cannot be kept. So a type is drafted twice: once to
+// learn the sizes of its tables, and once to fill arrays of those sizes.
 template <class T>
 inline constexpr shape_summary summary_of = summarise(draft_of<T>());
 
@@ -36,7 +38,7 @@ constexpr void copy_table(const table<T>& source, T* out) {
 
 template <std::uint32_t Nodes, std::uint32_t Edges, std::uint32_t Numbers, std::uint32_t Strings>
 struct shape_tables {
-  // One more of each, so that none is of size zero.
+  // Each array has a spare element, because none may be of size zero.
   shape_node nodes[Nodes + 1]{};
   shape_edge edges[Edges + 1]{};
   number_rule numbers[Numbers + 1]{};
@@ -65,12 +67,12 @@ inline constexpr shape_tables<summary_of<T>.nodes, summary_of<T>.edges, summary_
                               summary_of<T>.strings>
     tables_with{draft_of<T>()};
 
-constexpr type_problem problem_of_rule(const number_rule& rule, type_place place) {
+constexpr build_problem problem_of_rule(const number_rule& rule, type_place place) {
   return {!rule.has_constraints() || is_satisfiable(rule) ? type_fault::ok : type_fault::unsatisfiable,
           place};
 }
 
-constexpr type_problem problem_of_rule(const string_rule& rule, type_place place) {
+constexpr build_problem problem_of_rule(const string_rule& rule, type_place place) {
   const string_problem problem = check_string_rule(rule);
   switch (problem.fault) {
     case string_fault::ok: return {};
@@ -81,28 +83,25 @@ constexpr type_problem problem_of_rule(const string_rule& rule, type_place place
   }
 }
 
-// Each rule is checked in a variable of its own, because each variable has its own evaluation budget.
-template <const auto& Tables, std::size_t I>
-inline constexpr type_problem number_rule_problem =
-    problem_of_rule(Tables.numbers[I], Tables.number_places[I]);
-template <const auto& Tables, std::size_t I>
-inline constexpr type_problem string_rule_problem =
-    problem_of_rule(Tables.strings[I], Tables.string_places[I]);
+// Each rule is checked in a variable of its own, because the compiler limits the steps for each variable.
+template <const auto& Rule, const type_place& Place>
+inline constexpr build_problem rule_problem = problem_of_rule(Rule, Place);
 
 template <const auto& Tables, std::size_t... Number, std::size_t... String>
-constexpr type_problem first_rule_problem(std::index_sequence<Number...> /*numbers*/,
-                                          std::index_sequence<String...> /*strings*/) {
-  const type_problem problems[] = {
-      number_rule_problem<Tables, Number>..., string_rule_problem<Tables, String>..., {}};
-  for (const type_problem& problem : problems) {
-    if (problem.fault != type_fault::ok) return problem;
+constexpr build_problem first_rule_problem(std::index_sequence<Number...> /*numbers*/,
+                                           std::index_sequence<String...> /*strings*/) {
+  const build_problem problems[] = {rule_problem<Tables.numbers[Number], Tables.number_places[Number]>...,
+                                    rule_problem<Tables.strings[String], Tables.string_places[String]>...,
+                                    {}};
+  for (const build_problem& problem : problems) {
+    if (!problem.cause.empty()) return problem;
   }
   return {};
 }
 
 template <class T>
-constexpr type_problem find_problem() {
-  if constexpr (summary_of<T>.problem.fault != type_fault::ok) {
+constexpr build_problem find_problem() {
+  if constexpr (!summary_of<T>.problem.cause.empty()) {
     return summary_of<T>.problem;
   } else {
     return first_rule_problem<tables_with<T, summary_of<T>.fingerprint>>(
@@ -111,7 +110,7 @@ constexpr type_problem find_problem() {
 }
 
 template <class T>
-inline constexpr type_problem problem_of = find_problem<T>();
+inline constexpr build_problem problem_of = find_problem<T>();
 
 template <std::uint64_t Fingerprint, bool Supported>
 struct identity {
@@ -119,11 +118,11 @@ struct identity {
   static constexpr bool is_supported = Supported;
 };
 
-// The defaulted last parameter of every template that depends on annotations. Were `T` annotated in one
-// source file and not in another, link order would otherwise decide whose instantiation both get. Naming it
-// fails the build if `T` cannot be used.
+// Every template that depends on annotations has this as its last, defaulted parameter. If one source file
+// sees the annotations of `T` and another does not, the two then get different instantiations. Without it the
+// linker would keep just one of them. Naming this type also fails the build if `T` cannot be used.
 template <class T>
-using identity_of = identity<summary_of<T>.fingerprint, require_no_type_problem<problem_of<T>>()>;
+using identity_of = identity<summary_of<T>.fingerprint, require_no_problem<problem_of<T>>()>;
 
 // Stands in for a type that has failed the build, so that one mistake gives one message.
 inline constexpr shape_node empty_object[] = {{.kind = node_kind::object, .name = "value"}};

@@ -9,14 +9,14 @@
 
 #include <strictly/detail/core/static_text.hpp>
 
-// Dates and times in the spelling of RFC 3339. The readers take only text that its format has passed.
+// Dates and times in the spelling of RFC 3339. The readers need text that is valid in its format.
 
 namespace strictly::detail {
 
 inline constexpr std::int64_t nanoseconds_per_second = 1'000'000'000;
 inline constexpr std::int64_t seconds_per_day = 86'400;
 
-// Since 1970 or since midnight, in UTC.
+// A time since 1970 or since midnight, in UTC.
 struct instant {
   std::int64_t seconds = 0;
   std::int64_t nanoseconds = 0;
@@ -56,8 +56,7 @@ inline void append_fraction(std::string& out, std::uint64_t nanoseconds) {
   if (nanoseconds == 0) return;
   std::uint32_t width = 9;
   for (; nanoseconds % 10 == 0; nanoseconds /= 10) --width;
-  append_literal(out, ".");
-  append_unsigned(out, nanoseconds, width);
+  append_unsigned(out.append("."), nanoseconds, width);
 }
 
 constexpr int read_field(std::string_view text, std::size_t at) {
@@ -93,31 +92,31 @@ constexpr instant read_date_time(std::string_view text) {
   return {seconds_before(read_date(text)) + time.seconds, time.nanoseconds};
 }
 
+// Appends `before`, and then the value with leading zeros up to `width` digits.
+inline void append_field(std::string& out, std::string_view before, std::int64_t value,
+                         std::uint32_t width = 2) {
+  append_unsigned(out.append(before), static_cast<std::uint64_t>(value), width);
+}
+
 inline std::string date_text(std::chrono::year_month_day date) {
   const int year = static_cast<int>(date.year());
   if (!date.ok() || year < 0 || year > 9999)
     throw_unwritable("a date that is not real or not in 0000 to 9999");
   std::string text;
-  append_unsigned(text, static_cast<std::uint64_t>(year), 4);
-  append_literal(text, "-");
-  append_unsigned(text, static_cast<unsigned>(date.month()), 2);
-  append_literal(text, "-");
-  append_unsigned(text, static_cast<unsigned>(date.day()), 2);
+  append_field(text, "", year, 4);
+  append_field(text, "-", static_cast<unsigned>(date.month()));
+  append_field(text, "-", static_cast<unsigned>(date.day()));
   return text;
 }
 
 inline std::string time_text(instant time, const char* zone = "Z") {
   if (time.seconds < 0 || time.seconds >= seconds_per_day) throw_unwritable("a time outside one day");
-  const auto seconds = static_cast<std::uint64_t>(time.seconds);
   std::string text;
-  append_unsigned(text, seconds / 3600, 2);
-  append_literal(text, ":");
-  append_unsigned(text, seconds / 60 % 60, 2);
-  append_literal(text, ":");
-  append_unsigned(text, seconds % 60, 2);
+  append_field(text, "", time.seconds / 3600);
+  append_field(text, ":", time.seconds / 60 % 60);
+  append_field(text, ":", time.seconds % 60);
   append_fraction(text, static_cast<std::uint64_t>(time.nanoseconds));
-  text.append(zone);
-  return text;
+  return text.append(zone);
 }
 
 inline std::string date_time_text(instant time, year_range years) {
@@ -127,15 +126,13 @@ inline std::string date_time_text(instant time, year_range years) {
   if (time.seconds < first - widest_offset || time.seconds >= end + widest_offset) {
     throw_unwritable("a time point that far from the present");
   }
-  // An offset can carry a text that was read just out of the years, so one carries it back.
+  // A text with an offset from UTC can name a time just outside the years. Writing that needs an offset too.
   const int side = time.seconds < first ? 1 : time.seconds >= end ? -1 : 0;
   const std::int64_t local = time.seconds + side * widest_offset;
   const std::int64_t of_day = (local - first) % seconds_per_day;
   const std::chrono::days day{static_cast<int>((local - of_day) / seconds_per_day)};
-  std::string text = date_text(std::chrono::sys_days{day});
-  append_literal(text, "T");
-  text.append(time_text({of_day, time.nanoseconds}, side == 0 ? "Z" : side > 0 ? "+23:59" : "-23:59"));
-  return text;
+  const char* const zone = side == 0 ? "Z" : side > 0 ? "+23:59" : "-23:59";
+  return date_text(std::chrono::sys_days{day}) + 'T' + time_text({of_day, time.nanoseconds}, zone);
 }
 
 }  // namespace strictly::detail

@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <string_view>
 
-#include <boost/current_function.hpp>
-
 #include <strictly/detail/core/static_text.hpp>
 #include <strictly/detail/providers/rules.hpp>
 
@@ -12,10 +10,10 @@ namespace strictly::detail {
 
 template <class T>
 constexpr const char* signature_with() {
-  return BOOST_CURRENT_FUNCTION;
+  return __PRETTY_FUNCTION__;
 }
 
-// Every compiler puts the same text around the type, whatever the type is.
+// The text around the type is the same for all types, so a known type shows how long it is.
 inline constexpr std::string_view probe_signature = signature_with<double>();
 inline constexpr std::size_t signature_head = probe_signature.find("double");
 inline constexpr std::size_t signature_rest = probe_signature.size() - 6;
@@ -34,7 +32,7 @@ struct short_name {
   std::size_t size = 0;
 };
 
-// Some compilers spell out the standard library's default template arguments.
+// GCC sometimes spells out the standard library's default template arguments. Names leave them out.
 constexpr bool is_default_argument(std::string_view word) {
   return word == "allocator" || word == "char_traits" || word == "default_delete" || word == "less" ||
          word == "hash" || word == "equal_to";
@@ -52,8 +50,7 @@ constexpr short_name shorten(std::string_view spelling) {
     const char after = at == last ? ' ' : *at++;
     if (skipped_depth != 0 || (after == '<' && name.size != 0 && is_default_argument(word))) {
       skipped_depth += after == '<' ? 1 : after == '>' ? -1 : 0;
-    } else if (after != ':' && !word.empty() && word != "anonymous" && word != "namespace" &&
-               word != "struct" && word != "class" && word != "enum") {
+    } else if (after != ':' && !word.empty() && word != "anonymous" && word != "namespace") {
       if (name.size != 0 && name.size + 1 < max_name_size) name.text[name.size++] = '_';
       for (std::size_t i = 0; i != word.size() && name.size != max_name_size; ++i)
         name.text[name.size++] = first[i];

@@ -6,6 +6,8 @@
 
 #include <strictly/detail/reflect/shape_draft.hpp>
 
+// Decides whether the alternatives of a variant need tags to be told apart, and adds them.
+
 namespace strictly::detail {
 
 constexpr std::uint32_t find_edge(const shape_draft& draft, index_range range, std::string_view name) {
@@ -15,8 +17,8 @@ constexpr std::uint32_t find_edge(const shape_draft& draft, index_range range, s
   return none;
 }
 
-// What a list of values is drawn from.
-constexpr node_kind unlisted(node_kind kind) {
+// The kind of JSON value that a node takes: an enum takes strings or numbers.
+constexpr node_kind json_type_of(node_kind kind) {
   return kind == node_kind::string_enum ? node_kind::string
          : kind == node_kind::constants ? node_kind::number
                                         : kind;
@@ -35,8 +37,8 @@ constexpr bool may_overlap(const shape_draft& draft, node_id left, node_id right
     return !looks_inside;
   }
   if (b.kind == node_kind::choice) return may_overlap(draft, right, left, looks_inside);
-  if (a.kind != b.kind) return unlisted(a.kind) == unlisted(b.kind);
-  if (unlisted(a.kind) != a.kind) {
+  if (a.kind != b.kind) return json_type_of(a.kind) == json_type_of(b.kind);
+  if (json_type_of(a.kind) != a.kind) {
     for (std::uint32_t i = a.edges.first; i != a.edges.end(); ++i) {
       if (find_edge(draft, b.edges, draft.edges[i].name) != none) return true;
     }
@@ -53,7 +55,8 @@ constexpr bool may_overlap(const shape_draft& draft, node_id left, node_id right
 }
 
 constexpr bool has_overlap(const shape_draft& draft, index_range alternatives) {
-  // Objects with different keys never overlap; comparing sums first keeps 200 alternatives cheap.
+  // Objects with different keys never overlap. Comparing a hash of the keys first keeps 200 alternatives
+  // cheap.
   table<std::uint64_t> key_sums(alternatives.size);
   std::uint64_t* const sums = key_sums.data();
   for (std::uint32_t i = 0; i != alternatives.size; ++i) {
@@ -72,6 +75,7 @@ constexpr bool has_overlap(const shape_draft& draft, index_range alternatives) {
   return false;
 }
 
+// The name of the alternative's type, or else of its kind of value.
 constexpr std::string_view natural_tag(const shape_draft& draft, node_id id) {
   const shape_node& node = draft.nodes[resolve(draft, id)];
   if (!node.name.empty()) return node.name;

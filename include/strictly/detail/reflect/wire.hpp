@@ -21,7 +21,7 @@ class value;
 
 namespace strictly::detail {
 
-// How a C++ type travels as JSON, and the node that it becomes in a shape.
+// How a C++ type "travels", that is, what JSON stands for it, and which node it becomes in a shape.
 enum class wire_kind : std::uint8_t {
   unsupported,
   null,         // std::monostate, std::nullptr_t
@@ -58,8 +58,8 @@ concept owning_pointer = requires(T& pointer, typename T::element_type* element)
   *pointer;
 };
 
-// The elements that we make come from `new`, so only std::default_delete may release them. It is told from
-// other deleters by converting to its const form.
+// The reader makes elements with `new`, so only a default deleter may release them. Such a deleter is
+// recognised by converting to its form for const elements.
 template <class Deleter>
 inline constexpr bool is_default_delete = false;
 template <template <class> class Deleter, class T>
@@ -72,7 +72,7 @@ concept has_own_deleter =
 template <class T>
 concept has_unique_keys = requires(T& values, typename T::value_type&& value) {
   typename T::key_type;
-  values.insert(static_cast<typename T::value_type&&>(value)).second;
+  values.insert(std::move(value)).second;
 };
 
 template <class T>
@@ -88,7 +88,7 @@ concept has_listed_values = std::is_same_v<T, bool> || (std::is_enum_v<T> && !co
 template <class T>
 consteval wire_kind container_kind() {
   if constexpr (requires { typename T::mapped_type; }) {
-    // A mask can keep listed keys from repeating only where each has a place of its own.
+    // As an object with one member for each possible key, the map cannot repeat a key under a mask.
     const bool keyed = has_unique_keys<T> && has_listed_values<typename T::key_type>;
     return keyed ? wire_kind::keyed_map : wire_kind::map;
   } else if constexpr (requires { typename T::key_type; }) {
@@ -121,8 +121,9 @@ consteval wire_kind structural_kind() {
   }
 }
 
-// The kind of a type that is not the user's own. It never asks whether a type is described: an annotation
-// needs it for members whose types are described further down, and the answer would be remembered.
+// The kind of a type, going only by what the language and libraries say of it. This must not ask whether the
+// type is described. An annotation needs the kind of members whose types are described further down in the
+// file, and the compiler would remember the early answer "no".
 template <class T>
 inline constexpr wire_kind builtin_kind = structural_kind<T>();
 template <>
@@ -175,7 +176,7 @@ consteval std::uint32_t capacity_of() {
   if constexpr (!requires { T::max_size(); }) {
     return unbounded;
   } else if constexpr (requires { T::static_capacity; }) {
-    return static_cast<std::uint32_t>(T::static_capacity);  // Boost's `max_size` is no constant
+    return static_cast<std::uint32_t>(T::static_capacity);  // Boost's `max_size` is not constexpr
   } else {
     return T::max_size() < unbounded ? static_cast<std::uint32_t>(T::max_size()) : unbounded;
   }

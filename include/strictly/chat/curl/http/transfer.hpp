@@ -1,22 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
-#include <cstddef>
 #include <exception>
 #include <functional>
-#include <optional>
 #include <stop_token>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
-#include <curl/curl.h>
-
-#include <strictly/chat/curl/handles.hpp>
+#include <strictly/chat/curl/http/handles.hpp>
 #include <strictly/chat/curl/options.hpp>
-#include <strictly/chat/hosted/provider_error.hpp>
+#include <strictly/chat/hosted/wire/provider_error.hpp>
 
 namespace strictly::detail {
 
@@ -30,21 +21,22 @@ struct http_request {
   std::function<void(std::string_view)> on_bytes{};  // if set, takes the body of a success as it arrives
 };
 
+// The headers with which a server says whether and when to try again.
+struct retry_advice {
+  std::string should_retry{};
+  std::string after{};
+  std::string after_ms{};
+};
+
 struct http_result {
   int status = 0;
-  std::vector<http_header> headers{};
+  retry_advice advice{};
+  std::string request_id{};
   std::string body{};
   std::string redirect{};
   std::optional<error> failure{};
   bool is_lasting = false;  // another attempt would fail in the same way
   bool is_cancelled = false;
-
-  [[nodiscard]] std::string_view header(std::string_view name) const {
-    for (const http_header& line : headers) {
-      if (line.name == name) return line.value;
-    }
-    return {};
-  }
 };
 
 // One HTTP exchange, with no retry and no redirect.
@@ -71,7 +63,10 @@ class transfer {
       state = curl_multi_perform(multi_, &running);
       deliver();
       if (state != CURLM_OK) break;
-      if (running == 0) return finish();
+      if (running == 0) {
+        finish();
+        break;
+      }
       const auto patience = time_left();
       if (patience.count() <= 0) {
         fail(client_errc::timeout,
@@ -81,6 +76,8 @@ class transfer {
       state = curl_multi_poll(multi_, nullptr, 0, static_cast<int>(patience.count()), nullptr);
     }
     if (state != CURLM_OK) fail(client_errc::transport, curl_multi_strerror(state));
+    result_.advice = {header("x-should-retry"), header("retry-after"), header("retry-after-ms")};
+    result_.request_id = header(header("request-id").empty() ? "x-request-id" : "request-id");
     return std::move(result_);
   }
 
@@ -99,18 +96,20 @@ class transfer {
     return value;
   }
 
+  [[nodiscard]] std::string header(const char* name) const {
+    curl_header* found = nullptr;
+    return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+  }
+
   void prepare(const std::string& url) {
     set(CURLOPT_URL, url.c_str());
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_USERAGENT, "strictly");
     set(CURLOPT_ACCEPT_ENCODING, "");
     set(CURLOPT_TCP_KEEPALIVE, 1L);
-    set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(options_->connect_timeout.count()));
     set(CURLOPT_ERRORBUFFER, static_cast<char*>(cause_));
-    set(CURLOPT_HEADERFUNCTION, &receive<&transfer::take_header>);
-    set(CURLOPT_HEADERDATA, this);
-    set(CURLOPT_WRITEFUNCTION, &receive<&transfer::take_body>);
+    set(CURLOPT_WRITEFUNCTION, &receive);
     set(CURLOPT_WRITEDATA, this);
     if (!options_->ca_file.empty()) set(CURLOPT_CAINFO, options_->ca_file.c_str());
     if (asked_->method == http_method::post_json) {
@@ -135,25 +134,18 @@ class transfer {
   }
 
   // libcurl's callback. It only stores: the caller's code runs in `deliver`, where it may throw.
-  template <void (transfer::*Take)(std::string_view)>
   static std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* context) noexcept {
     transfer& self = *static_cast<transfer*>(context);
     self.received_ += size;
     if (self.is_too_large()) return 0;
     try {
-      (self.*Take)({data, size});
+      self.result_.body.append(data, size);
       return size;
     } catch (...) {
       self.thrown_ = std::current_exception();
       return 0;
     }
   }
-
-  void take_header(std::string_view line) {
-    if (auto header = split_header(line)) result_.headers.push_back(std::move(*header));
-  }
-
-  void take_body(std::string_view bytes) { result_.body.append(bytes); }
 
   [[nodiscard]] bool is_too_large() const { return received_ > options_->max_reply_bytes; }
 
@@ -167,13 +159,14 @@ class transfer {
 
   // Until the silence is too long, but at most a second.
   std::chrono::milliseconds time_left() {
-    const std::size_t moved = received_ + static_cast<std::size_t>(get<curl_off_t>(CURLINFO_SIZE_UPLOAD_T));
+    const std::size_t moved = received_ + static_cast<std::size_t>(get<long>(CURLINFO_HEADER_SIZE) +
+                                                                   get<curl_off_t>(CURLINFO_SIZE_UPLOAD_T));
     if (std::exchange(moved_, moved) != moved) last_moved_ = clock::now();
     const auto silence = std::chrono::duration_cast<std::chrono::milliseconds>(clock::now() - last_moved_);
     return std::min(options_->timeout - silence, std::chrono::milliseconds{1000});
   }
 
-  http_result finish() {
+  void finish() {
     int left = 0;
     const CURLMsg* const ending = curl_multi_info_read(multi_, &left);
     const CURLcode code = ending != nullptr ? ending->data.result : CURLE_RECV_ERROR;
@@ -188,7 +181,6 @@ class transfer {
     } else if (const char* target = get<char*>(CURLINFO_REDIRECT_URL)) {
       result_.redirect = target;
     }
-    return std::move(result_);
   }
 
   void fail(client_errc code, std::string cause) { result_.failure = error{code, {}, std::move(cause)}; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -8,6 +8,20 @@
 #include <strictly/detail/core/byte_order_mark.hpp>
 
 namespace strictly::detail {
+
+// The size of the first line of `text`, without its ending.
+inline std::size_t line_size(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) -
+                                  text.begin());
+}
+
+// Takes the next line off `rest`. Lines end in LF, CRLF or CR.
+inline std::string_view take_line(std::string_view& rest) {
+  const std::string_view line = rest.substr(0, line_size(rest));
+  rest.remove_prefix(line.size());
+  if (!rest.empty()) rest.remove_prefix(rest.starts_with("\r\n") ? 2 : 1);
+  return line;
+}
 
 // Splits server-sent events, however the bytes are cut, and looks at each byte once. Only `data` fields
 // matter: every API read here repeats an event's name in its data.
@@ -21,8 +35,7 @@ class event_reader {
         bytes.remove_prefix(1);
         continue;
       }
-      std::size_t end = 0;
-      while (end != bytes.size() && bytes[end] != '\n' && bytes[end] != '\r') ++end;
+      const std::size_t end = line_size(bytes);
       line_.append(bytes.substr(0, end));
       if (end == bytes.size()) return;
       after_return_ = bytes[end] == '\r';

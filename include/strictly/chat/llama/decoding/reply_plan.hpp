@@ -2,22 +2,12 @@
 
 // What a request asks of the prompt and of the mask, and what the decoded text then means.
 
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
-
-#include <boost/json/value.hpp>
-
 #include <strictly/chat/llama/options.hpp>
 #include <strictly/chat/tools/answer.hpp>
 #include <strictly/chat/tools/call_grammar.hpp>
+#include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/emit/prompt_writer.hpp>
 #include <strictly/typed/decoder.hpp>
-#include <strictly/typed/json.hpp>
 
 namespace strictly::detail {
 
@@ -31,26 +21,18 @@ inline std::string as_utf8(std::string_view bytes) {
   return text;
 }
 
-// A type's root is an object and a JSON Schema keeps its text, so any other string is bare text.
-inline grammar grammar_for(const answer_format& format) {
-  if (format.kind != answer_kind::schema) return json_object();
-  if (!format.shape) throw std::invalid_argument{"strictly: the answer_format has no schema"};
-  const shape& wanted = *format.shape;
-  auto made = make_grammar(wanted, format.shape);
-  if (!made) throw std::invalid_argument{"strictly: no grammar can be made for " + format.name};
-  return std::move(*made);
-}
-
-struct turn_plan {
-  turn_plan(const request& asked, const answer_format& format, const call_format& calls,
-            llama::generate_options given)
-      : options(std::move(given)), answer(grammar_for(format)), kind(format.kind) {
+struct reply_plan {
+  reply_plan(const request& asked, const answer_format& format, const call_format& calls,
+             llama::generate_options given)
+      : options(std::move(given)),
+        answer(format.kind == answer_kind::schema ? format.schema.value() : json_object()),
+        kind(format.kind) {
     if (asked.max_tokens != 0) options.decode.max_tokens = asked.max_tokens;
     if (asked.cancel.stop_possible()) options.cancel = asked.cancel;
     options.temperature = asked.temperature.value_or(options.temperature);
     options.decode.calls.reset();
     check_tool_choice(asked);
-    if (is_prose() || (!asked.tools.empty() && asked.tool_choice.mode != tool_mode::none)) {
+    if (is_prose() || may_call(asked)) {
       options.decode.calls =
           calls_for(asked, calls, is_prose() ? without_calls::prose : without_calls::answer);
     }

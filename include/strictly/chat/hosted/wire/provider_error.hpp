@@ -1,13 +1,7 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
-#include <string_view>
-
 #include <strictly/chat/hosted/api.hpp>
-#include <strictly/detail/json/escapes.hpp>
 #include <strictly/detail/json/view.hpp>
-#include <strictly/error.hpp>
 
 namespace strictly::detail {
 
@@ -15,9 +9,7 @@ namespace strictly::detail {
 inline std::string excerpt(std::string_view text) {
   std::size_t size = text.size() < 200 ? text.size() : 200;
   while (size != text.size() && size != 0 && (text[size] & 0xC0) == 0x80) --size;
-  std::string out;
-  append_quoted(out, text.substr(0, size));
-  return size == text.size() ? out : out + "...";
+  return json_quoted(text.substr(0, size)) + (size == text.size() ? "" : "...");
 }
 
 // What a provider says went wrong. Some wrap it in `error`, some do not, and some send only a string.

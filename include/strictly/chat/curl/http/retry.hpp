@@ -1,21 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <charconv>
-#include <chrono>
 #include <condition_variable>
-#include <cstddef>
 #include <ctime>
-#include <mutex>
-#include <optional>
-#include <stop_token>
-#include <string>
-#include <string_view>
-#include <system_error>
 
-#include <curl/curl.h>
-
-#include <strictly/chat/curl/transfer.hpp>
+#include <strictly/chat/curl/http/transfer.hpp>
 
 // When to try again, by the rules of OpenAI's Python SDK.
 namespace strictly::detail {
@@ -31,11 +20,9 @@ inline std::optional<double> header_number(std::string_view text) {
 
 // How long the server asks us to wait; zero if it does not say.
 inline delay asked_delay(const http_result& result, std::time_t now) {
-  if (const auto milliseconds = header_number(result.header("retry-after-ms")))
-    return delay{*milliseconds / 1000};
-  const std::string after{result.header("retry-after")};
-  if (const auto seconds = header_number(after)) return delay{*seconds};
-  const std::time_t date = curl_getdate(after.c_str(), nullptr);
+  if (const auto milliseconds = header_number(result.advice.after_ms)) return delay{*milliseconds / 1000};
+  if (const auto seconds = header_number(result.advice.after)) return delay{*seconds};
+  const std::time_t date = curl_getdate(result.advice.after.c_str(), nullptr);
   return delay{date < 0 ? 0 : std::difftime(date, now)};
 }
 
@@ -43,7 +30,7 @@ inline bool is_worth_retrying(const http_result& result) {
   if (result.is_cancelled || result.is_lasting) return false;
   if (result.failure) return true;
   if (is_success(result.status)) return false;
-  const std::string_view advice = result.header("x-should-retry");
+  const std::string_view advice = result.advice.should_retry;
   if (advice == "true" || advice == "false") return advice == "true";
   return result.status == 408 || result.status == 409 || result.status == 429 || result.status >= 500;
 }

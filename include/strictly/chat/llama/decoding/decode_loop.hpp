@@ -1,28 +1,17 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 #include <llama-cpp.h>
-#include <llama.h>
 
-#include <strictly/chat/llama/context.hpp>
+#include <strictly/chat/llama/decoding/context.hpp>
+#include <strictly/chat/llama/decoding/event_teller.hpp>
 #include <strictly/chat/llama/sampler.hpp>
-#include <strictly/chat/llama/turn_events.hpp>
-#include <strictly/chat/llama/turn_plan.hpp>
 
 namespace strictly::detail {
 
-// Decodes one turn under a matcher's masks.
+// Decodes one reply under a matcher's masks.
 class decode_loop {
  public:
-  decode_loop(cached_context& context, matcher& decoding, const turn_plan& plan, llama::reply_stats& stats)
+  decode_loop(cached_context& context, matcher& decoding, const reply_plan& plan, llama::reply_stats& stats)
       : context_(context), decoding_(decoding), plan_(plan), stats_(stats) {
     const llama::generate_options& options = plan.options;
     add(llama::sampler(decoding));
@@ -37,7 +26,7 @@ class decode_loop {
   }
 
   // Runs until the matcher finishes, or gives what kept it from that.
-  std::optional<outcome<prose>> run(const std::vector<token_id>& prompt, turn_events& events) {
+  std::optional<outcome<prose>> run(const std::vector<token_id>& prompt, event_teller& events) {
     const std::size_t cached = context_.keep_prefix_of(prompt);
     stats_.usage = {.input_tokens = prompt.size(), .cached_tokens = cached};
     unseen_.assign(prompt.begin() + static_cast<std::ptrdiff_t>(cached), prompt.end());
@@ -102,7 +91,7 @@ class decode_loop {
 
   cached_context& context_;
   matcher& decoding_;
-  const turn_plan& plan_;
+  const reply_plan& plan_;
   llama::reply_stats& stats_;
   llama_sampler_ptr chain_{llama_sampler_chain_init(llama_sampler_chain_default_params())};
   std::vector<token_id> unseen_;  // by the model

@@ -1,13 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-#include <strictly/chat/hosted/request_writer.hpp>
-#include <strictly/chat/tools/message.hpp>
-#include <strictly/detail/json/view.hpp>
-#include <strictly/detail/json/writer.hpp>
+#include <strictly/chat/hosted/wire/request_writer.hpp>
 
 // The body of a Messages request.
 namespace strictly::detail {
@@ -48,10 +41,9 @@ inline void add_anthropic_blocks(json_list& blocks, const message& said) {
   }
   for (const tool_call& call : said.calls) {
     // The arguments are the model's text, and go in as JSON only if they are one object.
-    const std::string_view arguments = without_byte_order_mark(call.arguments);
+    const json_document arguments{call.arguments, only_top_level};
     json_list use = typed_object("tool_use").add_text("id", call.id).add_text("name", call.name);
-    blocks.add(
-        use.add("input", json_document{call.arguments}.root().is_object() ? arguments : "{}").object());
+    blocks.add(use.add("input", arguments.root().is_object() ? arguments.root().compact() : "{}").object());
   }
 }
 
@@ -69,7 +61,7 @@ inline void add_anthropic_messages(request_writer& out) {
                      .object());
     blocks = {};
   };
-  for (const message& said : out.asked().messages) {
+  for (const message& said : out.asked.messages) {
     if (said.role == role::system) {
       system.append(system.empty() ? "" : "\n\n").append(said.text);
       continue;
@@ -84,20 +76,20 @@ inline void add_anthropic_messages(request_writer& out) {
 }
 
 inline std::string anthropic_tool_choice(const request_writer& out) {
-  const tool_choice& choice = out.asked().tool_choice;
+  const tool_choice& choice = out.asked.tool_choice;
   if (choice.mode == tool_mode::none) return typed_object("none").object();
   json_list members = typed_object(choice.mode == tool_mode::required ? "any" : "auto");
-  if (choice.mode == tool_mode::required && choice.names.size() == 1 && !out.schemas().is_llama_cpp()) {
+  if (choice.mode == tool_mode::required && choice.names.size() == 1 && out.target != dialect::llama_cpp) {
     members = typed_object("tool").add_text("name", choice.names.front());
   }
-  if (const auto parallel = out.asked().parallel_tool_calls) {
+  if (const auto parallel = out.asked.parallel_tool_calls) {
     members.add("disable_parallel_tool_use", *parallel ? "false" : "true");
   }
   return members.object();
 }
 
 inline void write_messages_request(request_writer& out) {
-  const request& asked = out.asked();
+  const request& asked = out.asked;
   out.add("max_tokens",
           std::to_string(asked.max_tokens != 0 ? asked.max_tokens : anthropic_default_max_tokens));
   add_anthropic_messages(out);

@@ -1,17 +1,9 @@
 #pragma once
 
-#include <cstddef>
-#include <ctime>
-#include <optional>
 #include <random>
-#include <stdexcept>
-#include <string>
-#include <utility>
 
-#include <strictly/chat/curl/handles.hpp>
-#include <strictly/chat/curl/options.hpp>
-#include <strictly/chat/curl/retry.hpp>
-#include <strictly/chat/curl/transfer.hpp>
+#include <strictly/chat/curl/http/account.hpp>
+#include <strictly/chat/curl/http/retry.hpp>
 
 namespace strictly::detail {
 

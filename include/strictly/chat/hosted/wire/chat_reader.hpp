@@ -1,27 +1,23 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <map>
-#include <string>
-#include <string_view>
-#include <utility>
 
-#include <strictly/chat/hosted/provider_error.hpp>
-#include <strictly/chat/hosted/reply_reader.hpp>
-#include <strictly/detail/json/view.hpp>
+#include <strictly/chat/hosted/wire/api_reader.hpp>
 
 namespace strictly::detail {
 
 // OpenAI Chat Completions. A whole message has the members of a delta, so one function reads both.
-class chat_reader final : public reply_reader {
+class chat_reader final : public api_reader {
  public:
-  bool read_body(json_view body, std::string_view /*text*/) override {
+  using api_reader::api_reader;
+
+ private:
+  bool read_body(json_view body) override {
     read_usage(body["usage"]);
     std::uint64_t position = 0;
     for (const json_view choice : body["choices"].items()) {
       if (!choice["message"].is_object()) return false;
-      turn_builder& out = builder_of(choice["index"].count(position++));
+      reply_builder& out = builder_of(choice["index"].count(position++));
       read_text(out, choice["message"]);
       for (const json_view call : choice["message"]["tool_calls"].items()) {
         read_call(out, out.add_call(call["id"].text(), {}), call);
@@ -35,7 +31,7 @@ class chat_reader final : public reply_reader {
     read_usage(event["usage"]);
     for (const json_view choice : event["choices"].items()) {
       const std::uint64_t index = choice["index"].count();
-      turn_builder& out = builder_of(index);
+      reply_builder& out = builder_of(index);
       const json_view delta = choice["delta"];
       read_text(out, delta);
       for (const json_view call : delta["tool_calls"].items()) read_call(out, find_call(index, call), call);
@@ -44,13 +40,12 @@ class chat_reader final : public reply_reader {
   }
 
   turn finish() override {
-    turn result = reply_reader::finish();
+    turn result = api_reader::finish();
     for (auto& [index, other] : others_) result.alternatives.push_back(std::move(other).finish({}).outcome);
     return result;
   }
 
- private:
-  turn_builder& builder_of(std::uint64_t choice) { return choice == 0 ? builder_ : others_[choice]; }
+  reply_builder& builder_of(std::uint64_t choice) { return choice == 0 ? builder_ : others_[choice]; }
 
   void read_usage(json_view used) {
     if (!used.is_object()) return;
@@ -60,7 +55,7 @@ class chat_reader final : public reply_reader {
               .reasoning_tokens = used["completion_tokens_details"]["reasoning_tokens"].count()};
   }
 
-  static void read_text(turn_builder& out, json_view part) {
+  static void read_text(reply_builder& out, json_view part) {
     const json_view reasoning = part["reasoning_content"];  // llama.cpp's name; vLLM and Ollama use the other
     out.add_reasoning(reasoning.is_string() ? reasoning.text() : part["reasoning"].text());
     out.add_answer(part["content"].text());
@@ -72,19 +67,19 @@ class chat_reader final : public reply_reader {
     out.add_refusal(part["refusal"].text());
   }
 
-  static void read_call(turn_builder& out, std::size_t index, json_view call) {
+  static void read_call(reply_builder& out, std::size_t index, json_view call) {
     out.name_call(index, call["function"]["name"].text());
     out.add_arguments(index, call["function"]["arguments"].spelled());
     if (const json_view extra = call["extra_content"]; !extra.is_null()) {
-      out.said().calls[index].extra_content = extra.serialized();
+      out.said.calls[index].extra_content = extra.compact();
     }
   }
 
-  static void read_ending(turn_builder& out, std::string_view reason) {
+  static void read_ending(reply_builder& out, std::string_view reason) {
     if (reason == "length") return out.end_early(incomplete_reason::length);
     if (reason == "content_filter") return out.end_early(incomplete_reason::content_filter);
     if (reason == "error" || reason == "abort") {
-      return out.fail({client_errc::server_error, {}, "the server ended with " + excerpt(reason)});
+      return out.end_with(error{client_errc::server_error, {}, "the server ended with " + excerpt(reason)});
     }
     out.end();
   }
@@ -95,7 +90,7 @@ class chat_reader final : public reply_reader {
     const json_view index = call["index"];
     const std::string_view id = call["id"].text();
     const std::string_view name = call["function"]["name"].text();
-    const std::string place = std::to_string(choice) + '/' + index.serialized() + '/';
+    const std::string place = std::to_string(choice) + '/' + index.compact() + '/';
     const std::string key = place + std::string{id};
     const auto known = calls_.find(key);
     const bool is_new = known == calls_.end() || (index.is_null() && id.empty() && !name.empty());
@@ -103,7 +98,7 @@ class chat_reader final : public reply_reader {
     return calls_[place] = calls_[key] = calls_[std::to_string(choice) + "//"] = found;
   }
 
-  std::map<std::uint64_t, turn_builder> others_;
+  std::map<std::uint64_t, reply_builder> others_;
   std::map<std::string, std::size_t> calls_;
 };
 

@@ -1,22 +1,18 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <map>
-#include <string>
-#include <string_view>
-#include <utility>
 
-#include <strictly/chat/hosted/provider_error.hpp>
-#include <strictly/chat/hosted/reply_reader.hpp>
-#include <strictly/detail/json/view.hpp>
+#include <strictly/chat/hosted/wire/api_reader.hpp>
 
 namespace strictly::detail {
 
 // OpenAI Responses.
-class responses_reader final : public reply_reader {
+class responses_reader final : public api_reader {
  public:
-  bool read_body(json_view body, std::string_view /*text*/) override {
+  using api_reader::api_reader;
+
+ private:
+  bool read_body(json_view body) override {
     if (!body["output"].is_array()) return false;
     read_response(body, body["status"].text());
     return true;
@@ -41,13 +37,10 @@ class responses_reader final : public reply_reader {
       items_[key_of(event, event["item"]["id"])] = open_item(event["item"]);
     } else if (type == "completed" || type == "incomplete" || type == "failed") {
       // The last event repeats the whole response, with what no delta carries.
-      if (!event["response"]["output"].items().empty()) builder_ = {};
+      if (!event["response"]["output"].items().empty()) builder_ = reply_builder{};
       read_response(event["response"], type);
     }
   }
-
- private:
-  static constexpr std::size_t no_call = SIZE_MAX;
 
   struct item_state {
     std::size_t call = no_call;
@@ -93,7 +86,7 @@ class responses_reader final : public reply_reader {
               .reasoning_tokens = used["output_tokens_details"]["reasoning_tokens"].count()};
     const json_view output = response["output"];
     for (const json_view item : output.items()) read_item(item);
-    if (!output.items().empty()) builder_.said().responses_items = output.serialized();
+    if (!output.items().empty()) builder_.said.responses_items = output.compact();
 
     if (status == "incomplete") {
       const std::string_view reason = response["incomplete_details"]["reason"].text();
@@ -103,7 +96,7 @@ class responses_reader final : public reply_reader {
     } else if (status == "cancelled") {
       builder_.end_early(incomplete_reason::cancelled);
     } else if (status == "failed") {
-      builder_.fail(reported_error(response));
+      builder_.end_with(reported_error(response));
     } else if (status == "queued" || status == "in_progress") {
       builder_.end_early(incomplete_reason::other);
     } else {

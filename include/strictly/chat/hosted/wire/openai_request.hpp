@@ -1,25 +1,9 @@
 #pragma once
 
-#include <stdexcept>
-#include <string>
-#include <string_view>
-
-#include <strictly/chat/hosted/request_writer.hpp>
-#include <strictly/chat/tools/message.hpp>
-#include <strictly/detail/json/writer.hpp>
+#include <strictly/chat/hosted/wire/request_writer.hpp>
 
 // The bodies of Chat Completions and Responses requests, which differ mostly in how deep they nest.
 namespace strictly::detail {
-
-inline std::string_view wire_name(role speaker) {
-  switch (speaker) {
-    case role::system: return "system";
-    case role::user: return "user";
-    case role::assistant: return "assistant";
-    case role::tool: break;
-  }
-  return "tool";
-}
 
 inline std::string_view wire_name(image_detail level) {
   if (level == image_detail::automatic) return "auto";
@@ -49,11 +33,12 @@ inline std::string openai_tool_choice(bool is_chat, const tool_choice& choice) {
 }
 
 inline void add_openai_tools(request_writer& out, bool is_chat) {
-  const request& asked = out.asked();
+  const request& asked = out.asked;
   if (asked.tools.empty()) return;
   const tool_choice& choice = asked.tool_choice;
-  out.add_tools(!out.can_name_tools());
-  if (out.can_name_tools() && !choice.names.empty() && choice.mode != tool_mode::none) {
+  // Only OpenAI reads a choice that names tools. Other servers are sent just those tools instead.
+  out.add_tools(!is_openai(out.target));
+  if (is_openai(out.target) && !choice.names.empty() && choice.mode != tool_mode::none) {
     out.add("tool_choice", openai_tool_choice(is_chat, choice));
   } else if (choice.mode != tool_mode::automatic) {
     out.add("tool_choice", json_quoted(wire_name(choice.mode)));
@@ -79,7 +64,7 @@ inline std::string openai_content(bool is_chat, const message& said) {
 
 inline void add_chat_message(json_list& messages, const message& said) {
   json_list members;
-  members.add_text("role", wire_name(said.role));
+  members.add_text("role", name_of(said.role));
   if (said.role == role::tool) members.add_text("tool_call_id", said.call_id);
   members.add("content", said.text.empty() && !said.calls.empty() ? "null" : openai_content(true, said));
   if (!said.refusal.empty()) members.add_text("refusal", said.refusal);
@@ -107,7 +92,7 @@ inline void add_responses_items(json_list& items, const message& said) {
     if (!said.text.empty() || said.calls.empty()) {
       // OpenAI needs no type here; llama.cpp's server needs it on an assistant's message.
       json_list item = said.role == role::assistant ? typed_object("message") : json_list{};
-      items.add(item.add_text("role", wire_name(said.role)).add("content", content).object());
+      items.add(item.add_text("role", name_of(said.role)).add("content", content).object());
     }
     for (const tool_call& call : said.calls) {
       json_list item = typed_object("function_call").add_text("call_id", call.id);
@@ -118,7 +103,7 @@ inline void add_responses_items(json_list& items, const message& said) {
 
 // Many chat templates take one system message only, and only at the start.
 inline std::string openai_messages(const request_writer& out, void (*add)(json_list&, const message&)) {
-  const conversation& all = out.asked().messages;
+  const conversation& all = out.asked.messages;
   auto next = all.begin();
   json_list messages;
   if (const std::string prompt = out.format_prompt(); !prompt.empty()) {
@@ -133,11 +118,11 @@ inline void write_chat_request(request_writer& out) {
   out.add("messages", openai_messages(out, add_chat_message));
   if (const std::string format = out.format(); !format.empty()) out.add("response_format", format);
   add_openai_tools(out, true);
-  if (const auto cap = out.asked().max_tokens; cap != 0) {
+  if (const auto cap = out.asked.max_tokens; cap != 0) {
     // OpenAI's reasoning models refuse the older name; Ollama reads no other.
-    out.add(out.schemas().is_openai() ? "max_completion_tokens" : "max_tokens", std::to_string(cap));
+    out.add(is_openai(out.target) ? "max_completion_tokens" : "max_tokens", std::to_string(cap));
   }
-  if (out.is_stream()) out.add("stream_options", R"({"include_usage":true})");
+  if (out.is_stream) out.add("stream_options", R"({"include_usage":true})");
 }
 
 inline void write_responses_request(request_writer& out) {
@@ -146,7 +131,7 @@ inline void write_responses_request(request_writer& out) {
     out.add("text", json_list{}.add("format", format).object());
   }
   add_openai_tools(out, false);
-  if (const auto cap = out.asked().max_tokens; cap != 0) {
+  if (const auto cap = out.asked.max_tokens; cap != 0) {
     if (cap < 16) throw std::invalid_argument{"max_tokens is below 16, the least that Responses takes"};
     out.add("max_output_tokens", std::to_string(cap));
   }

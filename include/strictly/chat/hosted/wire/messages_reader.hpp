@@ -1,53 +1,24 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <map>
-#include <string>
-#include <string_view>
-#include <utility>
 
-#include <boost/json.hpp>
-
-#include <strictly/chat/hosted/reply_reader.hpp>
-#include <strictly/detail/json/view.hpp>
-#include <strictly/detail/json/writer.hpp>
+#include <strictly/chat/hosted/wire/api_reader.hpp>
 
 namespace strictly::detail {
 
-// Anthropic sends a call's arguments as an object. They are checked as the model wrote them, because a
-// parsed copy has lost repeated keys and rounded its numbers. Moves `rest` past them.
-inline std::string take_input_text(std::string_view& rest, json_view input) {
-  constexpr std::string_view key = "\"input\"";
-  constexpr std::string_view blanks = " \t\r\n";
-  boost::json::stream_parser parser{{}, envelope_limits()};
-  for (std::size_t at = rest.find(key); at != std::string_view::npos; at = rest.find(key)) {
-    rest.remove_prefix(at + key.size());
-    const std::size_t colon = rest.find_first_not_of(blanks);
-    if (colon == std::string_view::npos || rest[colon] != ':') continue;
-    rest.remove_prefix(rest.find_first_not_of(blanks, colon + 1));
-    boost::system::error_code failure;
-    parser.reset();
-    const std::string_view text = rest.substr(0, parser.write_some(rest, failure));
-    rest.remove_prefix(text.size());
-    if (!failure && parser.done() && input.equals(parser.release())) {
-      return std::string{text.substr(0, text.find_last_not_of(blanks) + 1)};
-    }
-  }
-  rest = {};
-  return input.serialized();  // its key was spelled with escapes
-}
-
 // Anthropic Messages.
-class messages_reader final : public reply_reader {
+class messages_reader final : public api_reader {
  public:
-  bool read_body(json_view body, std::string_view text) override {
+  using api_reader::api_reader;
+
+ private:
+  bool read_body(json_view body) override {
     if (!body["content"].is_array()) return false;
     for (const json_view block : body["content"].items()) {
       const std::size_t call = open_block(block);
-      if (call != no_call) builder_.add_arguments(call, take_input_text(text, block["input"]));
+      if (call != no_call) builder_.add_arguments(call, block["input"].raw());
     }
-    if (has_foreign_blocks_) builder_.said().anthropic_blocks = body["content"].serialized();
+    if (has_foreign_blocks_) builder_.said.anthropic_blocks = body["content"].compact();
     read_usage(body["usage"]);
     read_ending(body);
     return true;
@@ -60,7 +31,7 @@ class messages_reader final : public reply_reader {
       if (block != blocks_.end()) read_delta(block->second, event["delta"]);
     } else if (type == "content_block_start" && event["content_block"].is_object()) {
       const json_view block = event["content_block"];
-      blocks_[event["index"].count()] = {block.serialized(), open_block(block)};
+      blocks_[event["index"].count()] = {block.compact(), open_block(block)};
     } else if (type == "content_block_stop") {
       const auto block = blocks_.find(event["index"].count());
       if (block != blocks_.end()) close_block(block->second);
@@ -69,18 +40,16 @@ class messages_reader final : public reply_reader {
     } else if (type == "message_delta") {
       read_usage(event["usage"]);
       if (event["delta"]["stop_reason"].is_null()) return;
-      if (has_foreign_blocks_) builder_.said().anthropic_blocks = joined_blocks();
+      if (has_foreign_blocks_) builder_.said.anthropic_blocks = joined_blocks();
       read_ending(event["delta"]);
     }
   }
 
- private:
-  static constexpr std::size_t no_call = SIZE_MAX;
-
   struct block_state {
     std::string start;
     std::size_t call = no_call;
-    std::map<std::string, std::string> deltas{};  // joined, by the member that they extend
+    std::string input{};
+    std::map<std::string_view, std::string> texts{};  // the joined deltas, by the member that they extend
   };
 
   // Returns the index of the call that the block makes.
@@ -98,9 +67,10 @@ class messages_reader final : public reply_reader {
   }
 
   void read_delta(block_state& block, json_view delta) {
-    for (const char* member : {"text", "partial_json", "thinking", "signature"}) {
-      if (delta[member].is_string()) block.deltas[member].append(delta[member].text());
+    for (const char* member : {"text", "thinking", "signature"}) {
+      if (delta[member].is_string()) block.texts[member].append(delta[member].text());
     }
+    block.input.append(delta["partial_json"].text());
     builder_.add_answer(delta["text"].text());
     builder_.add_reasoning(delta["thinking"].text());
     if (block.call != no_call) builder_.add_arguments(block.call, delta["partial_json"].text());
@@ -108,27 +78,29 @@ class messages_reader final : public reply_reader {
 
   // A call without deltas had its arguments at its start.
   void close_block(const block_state& block) {
-    if (block.call == no_call || !builder_.said().calls[block.call].arguments.empty()) return;
+    if (block.call == no_call || !builder_.said.calls[block.call].arguments.empty()) return;
     const json_document start{block.start};
-    if (start.root()["input"].is_object())
-      builder_.add_arguments(block.call, start.root()["input"].serialized());
+    builder_.add_arguments(block.call, start.root()["input"].compact());
+  }
+
+  // A streamed block as a reply that is not streamed has it: its start, with the deltas added.
+  static std::string whole_block(const block_state& block) {
+    const json_document start{block.start, only_top_level};
+    const json_document input{block.input, only_top_level};
+    json_list whole;
+    for (const json_view member : start.root().members()) {
+      if (block.texts.contains(member.key())) continue;
+      const bool was_streamed = member.key() == "input" && input.root().is_object();
+      whole.add(member.key(), was_streamed ? input.root().compact() : member.raw());
+    }
+    for (const auto& [key, text] : block.texts)
+      whole.add_text(key, std::string{start.root()[key].text()} + text);
+    return whole.object();
   }
 
   [[nodiscard]] std::string joined_blocks() const {
     json_list joined;
-    for (const auto& [index, block] : blocks_) {
-      boost::json::value whole = boost::json::parse(block.start, {}, envelope_limits());
-      for (const auto& [member, text] : block.deltas) {
-        if (member != "partial_json") {
-          whole.get_object()[member] = std::string{json_view{whole}[member].text()} + text;
-          continue;
-        }
-        boost::system::error_code failure;
-        boost::json::value input = boost::json::parse(text, failure, {}, envelope_limits());
-        if (!failure) whole.get_object()["input"] = std::move(input);
-      }
-      joined.add(boost::json::serialize(whole));
-    }
+    for (const auto& [index, block] : blocks_) joined.add(whole_block(block));
     return joined.array();
   }
 
@@ -145,7 +117,7 @@ class messages_reader final : public reply_reader {
     const std::string_view reason = ending["stop_reason"].text();
     if (reason == "refusal") {
       builder_.add_refusal(ending["stop_details"]["explanation"].text());
-      builder_.end_refused();
+      builder_.end_with(refusal{});
     } else if (reason == "max_tokens" || reason == "model_context_window_exceeded") {
       builder_.end_early(incomplete_reason::length);
     } else if (reason == "pause_turn") {

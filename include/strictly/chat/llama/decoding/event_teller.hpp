@@ -1,55 +1,48 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <variant>
-#include <vector>
 
-#include <strictly/chat/hosted/turn_builder.hpp>
-#include <strictly/chat/llama/turn_plan.hpp>
-#include <strictly/detail/core/utf8.hpp>
-#include <strictly/matcher.hpp>
+#include <strictly/chat/llama/decoding/reply_plan.hpp>
+#include <strictly/chat/tools/stream_events.hpp>
 
 namespace strictly::detail {
 
-// Tells a listener of a turn as it is decoded, in the pieces of a hosted stream. Text waits while it may
+// Tells a listener of a reply as it is decoded, as a hosted stream would. Text waits while it may
 // still prove to be a marker, a refusal or half a character.
-class turn_events {
+class event_teller {
  public:
-  turn_events(const turn_plan& plan, piece_listener* listener) : plan_(plan), listener_(listener) {
+  event_teller(const reply_plan& plan, const reply_listener* listener) : plan_(plan), listener_(listener) {
     const decode_options& options = plan.options.decode;
     if (options.reasoning.start != reasoning_start::off)
       markers_ = {options.reasoning.open, options.reasoning.close};
     if (options.calls) markers_.push_back(options.calls->open);
     refusal_start_.append("{\"").append(plan.answer.refusal_key()).append("\"");
-    tell({piece_kind::new_answer});
+    if (listener != nullptr) notify(listener->on_new_answer);
   }
 
   void update(const matcher& decoding) {
     if (listener_ == nullptr) return;
-    catch_up(piece_kind::reasoning, without_marker(decoding.reasoning()), reasoning_told_);
+    tell_reasoning(without_marker(decoding.reasoning()));
     const std::string_view text = decoding.text();
     if (plan_.is_prose()) {
-      catch_up(piece_kind::answer, without_marker(text), text_told_);
+      tell_answer(without_marker(text));
     } else if (!may_be_refusal(text)) {
-      catch_up(piece_kind::answer, whole_characters(text), text_told_);
+      tell_answer(whole_characters(text));
     }
   }
 
   void finish(const matcher& decoding, const turn& said) {
     if (listener_ == nullptr) return;
-    catch_up(piece_kind::reasoning, decoding.reasoning(), reasoning_told_);
+    tell_reasoning(decoding.reasoning());
     if (const auto* refused = std::get_if<refusal>(&said.outcome)) {
-      tell({piece_kind::refusal, refused->text});
+      notify(listener_->events.on_refusal, refused->text);
     } else {
-      catch_up(piece_kind::answer, decoding.text(), text_told_);
+      tell_answer(decoding.text());
     }
     std::size_t index = 0;
     for (const tool_call& call : said.calls()) {
-      tell({piece_kind::call_start, call.name, index, &call});
-      tell({piece_kind::call_arguments, call.arguments, index++, &call});
+      notify(listener_->events.on_call_start, index, call);
+      notify(listener_->events.on_call_arguments, index++, call.arguments);
     }
   }
 
@@ -86,19 +79,21 @@ class turn_events {
     return plan_.may_refuse();
   }
 
-  void catch_up(piece_kind kind, std::string_view text, std::size_t& told) {
-    if (text.size() <= told) return;
-    const std::string piece = as_utf8(text.substr(told));
-    told = text.size();
-    tell({kind, piece});
+  // These two take all the text so far, and tell what is new in it.
+  void tell_reasoning(std::string_view text) {
+    if (text.size() <= reasoning_told_) return;
+    notify(listener_->events.on_reasoning, as_utf8(text.substr(std::exchange(reasoning_told_, text.size()))));
   }
 
-  void tell(const reply_piece& piece) const {
-    if (listener_ != nullptr) listener_->on_piece(piece);
+  void tell_answer(std::string_view text) {
+    if (text.size() <= text_told_) return;
+    const std::string piece = as_utf8(text.substr(std::exchange(text_told_, text.size())));
+    notify(listener_->events.on_text, piece);
+    notify(listener_->on_answer, piece);
   }
 
-  const turn_plan& plan_;
-  piece_listener* listener_;
+  const reply_plan& plan_;
+  const reply_listener* listener_;
   std::vector<std::string> markers_;
   std::string refusal_start_;
   std::size_t reasoning_told_ = 0;

@@ -1,0 +1,11 @@
+# Two shared libraries, each with a hidden copy of the engine, that share one vocabulary.
+foreach(letter a b)
+  add_library(linking_plugin_${letter} SHARED ${CMAKE_CURRENT_LIST_DIR}/plugins/plugin.cpp)
+  target_link_libraries(linking_plugin_${letter} PRIVATE strictly::compiled)
+  target_link_options(linking_plugin_${letter} PRIVATE LINKER:--exclude-libs,ALL)
+  target_compile_definitions(linking_plugin_${letter} PRIVATE PLUGIN=plugin_${letter} LETTER="${letter}")
+  set_target_properties(linking_plugin_${letter} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endforeach()
+add_executable(linking_plugins ${CMAKE_CURRENT_LIST_DIR}/plugins/host.cpp)
+target_link_libraries(linking_plugins PRIVATE strictly::compiled linking_plugin_a linking_plugin_b)
+add_test(NAME linking.plugins COMMAND linking_plugins)
