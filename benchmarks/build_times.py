@@ -14,6 +14,7 @@ COMPILER = shlex.split(os.environ.get("CXX", "g++"))
 BOOST_JSON = "#include <boost/json.hpp>\n"
 LIBRARY = "#include <strictly/strictly.hpp>\n"
 SCHEMA_ONLY = "#include <strictly/schema.hpp>\n"
+COMPILED = "#define STRICTLY_SEPARATE_COMPILATION\n"
 TYPES = '#include "types.hpp"\nusing namespace bench;\n'
 
 
@@ -41,6 +42,10 @@ def ten_schemas(header: str) -> str:
 
 def ten_decoders() -> str:
     return ten_schemas(LIBRARY) + "".join(map(use_decoder, STRUCTS))
+
+
+def readme_program() -> str:
+    return (HERE.parent / "README.md").read_text().split("```cpp\n")[1].split("```")[0]
 
 
 def wide_struct(members: int) -> str:

@@ -183,18 +183,20 @@ class Benchmark:
             return build_times.build_time(source, 1 if self.options.short else rounds)
 
         base = measure(build_times.BOOST_JSON, 3)
-        files = [("`schema<T>` for ten structs", build_times.ten_schemas(build_times.SCHEMA_ONLY), 3, 1.5)]
-        if not self.options.short:
-            files.append(("The same with `decoder<T>`", build_times.ten_decoders(), 1, 6))
-        for label, source, rounds, multiple in files:
+        compiled = build_times.COMPILED
+        files = [
+            ("`schema<T>` for ten structs", build_times.ten_schemas(build_times.SCHEMA_ONLY), 1.5),
+            ("the README's program, compiled engine", compiled + build_times.readme_program(), 1.5),
+            ("ten structs with decoders, compiled engine", compiled + build_times.ten_decoders(), 2.5),
+            ("ten structs with decoders, header-only", build_times.ten_decoders(), 6),
+        ]
+        for label, source, multiple in files[:2] if self.options.short else files:
             self.headline.within(
-                f"Build: {label}", Pair(measure(source, rounds), base, "Boost.JSON's header"), multiple
+                f"Build: {label}", Pair(measure(source, 3), base, "Boost.JSON's header"), multiple
             )
         if self.options.short:
             return
-        whole = Pair(measure(build_times.ten_schemas(build_times.LIBRARY)), base, "Boost.JSON's header")
-        self.servers.within("Build: ten schemas through `<strictly/strictly.hpp>`", whole, 1.5)
-        few, many = (measure(build_times.wide_struct(members)) for members in (50, 500))
+        few, many = (measure(compiled + build_times.wide_struct(members)) for members in (50, 500))
         self.servers.within("Build: schema and decoder for 500 members", Pair(many, few, "50 members"), 10)
 
     def print_targets(self) -> None:

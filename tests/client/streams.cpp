@@ -227,7 +227,7 @@ TEST_CASE("a Messages stream") {
   CHECK(called.messages.at(0).calls == std::vector<tool_call>{{"a", "f", R"({"x":1})"}});
   CHECK(
       called.messages.at(0).anthropic_blocks ==
-      R"([{"type":"thinking","thinking":"Hm","signature":"s"},{"type":"tool_use","id":"a","name":"f","input":{"x":1}}])");
+      R"([{"type":"thinking","signature":"s","thinking":"Hm"},{"type":"tool_use","id":"a","name":"f","input":{"x":1}}])");
 }
 
 TEST_CASE("a stream can be held to a run-time schema") {

@@ -1,4 +1,4 @@
-// expect: strictly: no value of this type can satisfy its constraints
+// expect: strictly: Order::quantity: no value of this type can satisfy its constraints
 #include <strictly/schema.hpp>
 
 struct Order {

@@ -1,4 +1,4 @@
-// expect: strictly: a name is repeated or hides one in a base
+// expect: strictly: Derived::id: a name is repeated or hides one in a base
 #include <strictly/schema.hpp>
 
 struct Base {

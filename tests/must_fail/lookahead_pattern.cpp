@@ -1,4 +1,4 @@
-// expect: strictly: bad .pattern
+// expect: strictly: Login::password: bad .pattern
 #include <strictly/schema.hpp>
 
 struct Login {

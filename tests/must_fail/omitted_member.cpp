@@ -1,4 +1,4 @@
-// expect: strictly: BOOST_DESCRIBE_STRUCT leaves out a member
+// expect: strictly: Order: BOOST_DESCRIBE_STRUCT leaves out a member
 #include <strictly/schema.hpp>
 
 struct Order {

@@ -1,4 +1,4 @@
-// expect: strictly: OpenAI takes at most 10 levels of nesting
+// expect: OpenAI takes at most 10 levels of nesting
 #include <strictly/schema.hpp>
 
 // A tuple travels as an object.

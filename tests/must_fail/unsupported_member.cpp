@@ -1,4 +1,4 @@
-// expect: strictly: unsupported pointer; use std::unique_ptr
+// expect: strictly: Order::quantity: unsupported pointer; use std::unique_ptr
 #include <strictly/schema.hpp>
 
 struct Order {

@@ -1,4 +1,4 @@
-// expect: {"callback"}
+// expect: strictly: Inner::callback: unsupported pointer
 #include <strictly/schema.hpp>
 
 struct Inner {

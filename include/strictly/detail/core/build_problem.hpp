@@ -19,12 +19,12 @@ struct build_problem {
   type_place place{};
   std::string_view detail{};  // such as the fault in a pattern
 
-  // For example "strictly: a bound is not finite; leave it out (in Order::quantity)".
+  // For example "strictly: Order::quantity: a bound is not finite; leave it out".
   template <class Text>
   constexpr void append_message(Text& out) const {
     for (const std::string_view part : std::initializer_list<std::string_view>{
-             "strictly: ", cause, " (in ", place.type, place.member.empty() ? "" : "::", place.member,
-             detail.empty() ? "" : ": ", detail, ")"}) {
+             "strictly: ", place.type, place.member.empty() ? "" : "::", place.member, ": ", cause,
+             detail.empty() ? "" : ": ", detail}) {
       append_view(out, part);
     }
   }

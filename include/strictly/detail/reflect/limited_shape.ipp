@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <strictly/detail/core/hash_index.hpp>
+#include <strictly/detail/json/writer.hpp>
 #include <strictly/detail/providers/limit_check.hpp>
 #include <strictly/detail/reflect/limited_shape.hpp>
 #include <strictly/detail/regex/string_match.hpp>
@@ -55,7 +56,7 @@ struct string_limiter {
     const auto wrong = first_mismatch(rule, values);
     if (!wrong) throw_problem({wrong.error().cause, place});
     if (*wrong != values.size())
-      throw_problem({"a choice is not UTF-8 or breaks a constraint", place, values[*wrong]});
+      throw_problem({"a choice is not UTF-8 or breaks a constraint", place, json_quoted(values[*wrong])});
   }
 };
 
