@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <strictly/client.hpp>
+#include <strictly/detail/json/writer.hpp>
 
 namespace {
 

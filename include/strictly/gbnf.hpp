@@ -26,8 +26,9 @@ struct gbnf_of_type {
 
   template <std::size_t Index>
   struct piece_writer {
-    static constexpr void write(text_sink& out) {
-      gbnf_writer<text_sink>{out, shape_of<T, Identity>}.write(pieces[Index]);
+    template <class Text>
+    static constexpr void write(Text& out) {
+      gbnf_writer<Text>{out, shape_of<T, Identity>}.write(pieces[Index]);
     }
   };
 

@@ -10,6 +10,7 @@
 
 #include <strictly/detail/core/build_mode.hpp>
 #include <strictly/detail/core/shared_handle.hpp>
+#include <strictly/detail/core/slice.hpp>
 
 namespace strictly {
 
@@ -59,12 +60,16 @@ struct string_rule;
 using string_languages = std::vector<std::shared_ptr<const string_language>>;
 
 // The language of each rule. Throws `std::invalid_argument` for a pattern whose automaton is too large.
-string_languages make_string_languages(std::span<const string_rule> rules);
+string_languages make_string_languages(slice<string_rule> rules);
+
+// `make_string_languages`, or null where there are no rules, so that such a program builds no code for
+// patterns.
+using string_maker = string_languages (*)(slice<string_rule>);
 
 // The grammar of tables that the compiler made. `numbers` has the language of each number rule of the shape,
 // and then that of any number.
-grammar make_static_grammar(const shape& source, const grammar_tables& tables, const number_language* numbers,
-                            string_languages strings);
+const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
+                                   const number_language* numbers, string_maker make_strings);
 
 enum class grammar_problem : std::uint8_t { admits_nothing, too_large };
 

@@ -8,7 +8,7 @@ namespace strictly {
 
 enum class match_status : std::uint8_t {
   running,
-  stopped,        // a stop token ended a whole text
+  stopped,        // a stop token ended a whole text; where there is none, the text ended itself
   out_of_tokens,  // `max_tokens` came first
   dead_end,       // the vocabulary has no token that could come next
 };

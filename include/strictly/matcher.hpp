@@ -54,8 +54,16 @@ class matcher {
   // returns false. Throws `std::length_error` if there are fewer logits than tokens.
   bool apply(std::span<float> logits) const;
 
+  // Whether wind-down withholds a token here that could make a difference to the value.
+  [[nodiscard]] bool is_pressed() const;
+
+  // Shows the matcher the next token's logits before they are masked, as `apply` does. Under wind-down, a
+  // withheld token then counts as a change only if the model preferred it. They matter only if
+  // `is_pressed()`.
+  void observe(std::span<const float> logits) const;
+
   // Whether `accept` would take the token. For one token this is quicker than a mask.
-  [[nodiscard]] bool allows(token_id token) const { return check_draft({&token, 1}) == 1; }
+  [[nodiscard]] bool allows(token_id token) const;
 
   // Appends a token, if it is legal. If not, nothing changes, and `last_error` says why.
   [[nodiscard]] bool accept(token_id token);
@@ -109,11 +117,22 @@ class matcher {
   // Whether the text is a whole refusal.
   [[nodiscard]] bool refused() const;
 
-  // Where in `raw_text()` the budget first withheld a token, if it did.
+  // Whether the budget changed more than the length of the answer's free text and lists. The text is then
+  // valid, but it is not what the model meant, and a call in it must not run.
+  [[nodiscard]] bool altered() const;
+
+  // Where in `raw_text()` the budget did most harm, if it did any: at the first alteration, or else at the
+  // first text or list that it shortened.
   [[nodiscard]] std::optional<std::size_t> raw_wound_down() const;
 
   // The same place in `text()`; 0 if it lies before that.
   [[nodiscard]] std::optional<std::size_t> wound_down() const;
+
+  // The JSON Pointer of the member at that place, within the answer or the call.
+  [[nodiscard]] std::optional<std::string> wound_down_path() const;
+
+  // The tokens that end the sequence: those of the options, or else the vocabulary's.
+  [[nodiscard]] std::span<const token_id> stops() const;
 
   [[nodiscard]] const grammar& get_grammar() const;
   [[nodiscard]] const vocabulary& get_vocabulary() const;

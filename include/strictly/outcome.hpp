@@ -9,6 +9,7 @@
 #include <utility>
 #include <variant>
 
+#include <strictly/detail/core/build_mode.hpp>
 #include <strictly/detail/core/make_default.hpp>
 #include <strictly/error.hpp>
 
@@ -53,21 +54,20 @@ struct incomplete {
 };
 
 // One line for a log or a user.
-[[nodiscard]] inline std::string to_string(const refusal& refused) {
-  return "the model refused: " + refused.text;
-}
-[[nodiscard]] inline std::string to_string(const incomplete& cut) {
-  return std::string{"the answer is incomplete: "}.append(to_string(cut.reason));
-}
-[[nodiscard]] inline std::string to_string(const error& failure) {
-  return failure.path.empty() ? failure.message : failure.path + ": " + failure.message;
-}
+[[nodiscard]] std::string to_string(const refusal& refused);
+[[nodiscard]] std::string to_string(const incomplete& cut);
+[[nodiscard]] std::string to_string(const error& failure);
 
 // Thrown on asking an outcome for a value that it does not hold.
 class bad_outcome_access : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+namespace detail {
+// Throws `bad_outcome_access`. One of the three is not null.
+[[noreturn]] void throw_no_value(const refusal* refused, const incomplete* cut, const error* failure);
+}  // namespace detail
 
 // What came with an answer, whichever way it ended.
 struct outcome_details {
@@ -130,7 +130,7 @@ class [[nodiscard]] outcome : public std::variant<T, refusal, incomplete, error>
   // What the model thought before it answered.
   [[nodiscard]] const std::string& reasoning() const noexcept { return details_.reasoning; }
 
-  // The JSON Pointer of the first member that the token budget shaped, if it shaped any.
+  // The JSON Pointer of a member that the token budget shortened or changed, if there is one.
   [[nodiscard]] const std::optional<std::string>& wound_down() const noexcept { return details_.wound_down; }
 
   [[nodiscard]] outcome_details& details() noexcept { return details_; }
@@ -139,7 +139,8 @@ class [[nodiscard]] outcome : public std::variant<T, refusal, incomplete, error>
  private:
   template <class Self>
   static Self& checked(Self& self) {
-    if (!self.has_value()) throw bad_outcome_access{self.cause()};
+    if (!self.has_value())
+      detail::throw_no_value(std::get_if<1>(&self), std::get_if<2>(&self), std::get_if<3>(&self));
     return self;
   }
 
@@ -147,3 +148,7 @@ class [[nodiscard]] outcome : public std::variant<T, refusal, incomplete, error>
 };
 
 }  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/outcome.ipp>
+#endif

@@ -14,10 +14,12 @@
 #include <strictly/chat/tools/agent.ipp>
 #include <strictly/chat/tools/call_grammar.ipp>
 #include <strictly/chat/tools/message.ipp>
+#include <strictly/chat/tools/reply.ipp>
 #include <strictly/chat/tools/request.ipp>
 #include <strictly/chat/tools/tool_prompt.ipp>
 #include <strictly/chat/tools/tool_set.ipp>
 #include <strictly/detail/core/build_mode.hpp>
+#include <strictly/detail/number/number_reader.ipp>
 #include <strictly/detail/reflect/limited_shape.ipp>
 #include <strictly/detail/regex/string_match.ipp>
 #include <strictly/engine/json_grammar/grammar.ipp>
@@ -28,4 +30,6 @@
 #include <strictly/engine/matcher/ending.ipp>
 #include <strictly/engine/matcher/matcher.ipp>
 #include <strictly/engine/parse/reading.ipp>
+#include <strictly/outcome.ipp>
+#include <strictly/typed/decoder.ipp>
 #include <strictly/typed/json.ipp>

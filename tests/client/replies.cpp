@@ -141,7 +141,8 @@ TEST_CASE("a body that is no reply is an error, for every API") {
        std::vector<std::string>{"", "Hello", "[]", "{}", R"({"choices":[]})", R"({"choices":[7]})",
                                 R"({"output":7,"content":7})", std::string(200'000, '[')}) {
     const auto answer = read(body, which);
-    CHECK(error_of(answer.outcome).code == client_errc::malformed_reply);
+    CHECK(error_of(answer.outcome).code ==
+          (body.size() > 1000 ? client_errc::too_large : client_errc::malformed_reply));
     CHECK(answer.outcome.cause().size() < 300);
     CHECK(answer.outcome.text() == body);
   }

@@ -117,7 +117,22 @@ TEST_CASE("a dead end is reported before sampling") {
 
   matcher without_stops{compile(R"({"const":"a"})"), vocabulary::from_tokens({"\"", "a"})};
   REQUIRE(feed(without_stops, "\"a\""));
-  CHECK(without_stops.status() == match_status::dead_end);
+  CHECK(without_stops.status() == match_status::stopped);
+}
+
+TEST_CASE("with no stop token, a whole value finishes") {
+  const vocabulary tokens = vocabulary::from_tokens({"[", "]", " ", "1", "2"});
+  matcher list{compile(R"({"type":"array"})"), tokens};
+  CHECK(list.check_draft(std::vector<token_id>{0, 1, 2}) == 2);
+  REQUIRE((list.accept(0) && list.accept(1)));
+  CHECK(list.status() == match_status::stopped);
+
+  // A number ends where it cannot go on.
+  matcher number{compile(R"({"enum":[1,12]})"), tokens, {.whitespace = whitespace_style::compact}};
+  REQUIRE(number.accept(3));
+  CHECK(number.status() == match_status::running);
+  REQUIRE(number.accept(4));
+  CHECK(number.status() == match_status::stopped);
 }
 
 TEST_CASE("a refused token changes nothing and says why") {

@@ -102,7 +102,7 @@ TEST_CASE("a format, a pattern and lengths all hold") {
   for (int i = 0; i != 50; ++i) {
     const std::string text = strictly::test::random_text(*language, random, 9);
     CAPTURE(text);
-    CHECK((text.size() <= 9 && text.ends_with(".org") && matches_format("email", text)));
+    CHECK((text.size() <= 9 && text.ends_with(".org") && format_automaton("email")->matches(text)));
   }
   const auto utc = make_string_language({.pattern = "Z$", .format = "time", .max_length = 9}).language;
   CHECK(utc->matches("23:59:60Z"));

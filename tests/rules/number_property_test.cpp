@@ -48,6 +48,12 @@ inline std::string normalised_spelling(std::int64_t thousandths) {
          std::to_string(static_cast<int>(digits.size()) - 4);
 }
 
+// Whether the mask has this spelling of a valid number: what precedes an exponent must be valid too.
+inline bool needs_no_rescue(const number_rule& rule, std::string_view text) {
+  return range_of(rule).calls_for_exponent() ||
+         check_number(rule, text.substr(0, text.find('e'))) == number_fault::none;
+}
+
 // Checks the claim at one cursor against its successors. Where that holds everywhere, no prefix is dead and
 // `shortest_ending` is exact, by induction on the claim.
 inline bool is_consistent(const number_language& language, const number_cursor& cursor,
@@ -112,7 +118,7 @@ TEST_CASE("Mask, parser and oracle agree on every value near a small range", "[n
       found = found || valid;
       for (const std::string& text :
            {plain_spelling(value, true), plain_spelling(value, false), normalised_spelling(value)}) {
-        const bool spelled = !small.integer || text.find('.') == std::string::npos;
+        const bool spelled = small.integer ? !text.contains('.') : needs_no_rescue(rule, text);
         if ((check_number(rule, text) == number_fault::none) != valid) FAIL("the parser misjudged " << text);
         if (mask_accepts(language, text) != (valid && spelled)) FAIL("the mask misjudged " << text);
       }
@@ -174,7 +180,8 @@ TEST_CASE("Under extreme rules every allowed prefix ends in a valid number", "[n
       const decimal value = random() % 2 == 0 ? exactly(magnitude) : -exactly(magnitude);
       const std::string text = text_of(value);
       const bool valid = check_number(rule, text) == number_fault::none;
-      const bool spelled = value.size <= usual_digit_cap && value.exponent <= (rule.is_integer() ? 21 : 309);
+      const bool spelled = value.size <= usual_digit_cap &&
+                           value.exponent <= (rule.is_integer() ? 21 : 309) && needs_no_rescue(rule, text);
       if (spelled && mask_accepts(language, text) != valid) FAIL("mask and parser disagree on " << text);
       if (valid) REQUIRE(is_satisfiable(rule));
     }

@@ -38,17 +38,35 @@ number_fault read(std::string_view text, T& out, std::string_view interval = "(,
 
 TEST_CASE("Negative and fractional ranges are exact", "[numbers]") {
   check_rule(rule_of("[-2.5,0.75)", float64),
-             {"-2.5", "-0.25", "0.7499", "-0.0", "0.10", "1e-05", "8.854e-12"},
+             {"-2.5", "-0.25", "0.7499", "-0.0", "0.10", "-1e-05", "0.00001"},
              {"0.75", "-2.51", "7.5e-1", "1", "-3"});
   check_rule(rule_of("[-12,-3]", int32), {"-3", "-10", "-12"}, {"-2", "-13", "-03", "0", "-1", "-30", "3"});
   check_rule(rule_of("(,)"), {"0", "-0", "12e3", "0.5E+10", "0e0", "1.7976931348623157e308", "5e-324"},
              {"", "-", "1.", ".5", "00", "1e", "+1", "1e+"});
 }
 
+TEST_CASE("No character is allowed that only an exponent could rescue", "[numbers]") {
+  const auto allows = [](const number_rule& rule, std::string_view prefix) {
+    return cursor_after(number_language{rule}, prefix).has_value();
+  };
+  for (const char* interval : {"[0,)", "[0,100]"}) {
+    CHECK(allows(rule_of(interval, float64, "0.01"), "1.79"));
+    CHECK_FALSE(allows(rule_of(interval, float64, "0.01"), "1.799"));
+  }
+  for (const char* prefix : {"8", "3", "1.5", "0.0003e4"}) CHECK_FALSE(allows(rule_of("[0,1]"), prefix));
+  CHECK_FALSE(allows(rule_of("[10,100]"), "5e"));
+  CHECK_FALSE(allows(rule_of("[0,0.001]"), "1"));
+  check_rule(rule_of("[0,1]"), {"0.0003", "1e-5"}, {"1e1"});
+  check_rule(rule_of("[0,10]"), {"6.674e-11"}, {});
+  // These ranges call for one.
+  check_rule(rule_of("[0,0.0009]"), {"3e-4", "0.0003"}, {"3e-3"});
+  check_rule(rule_of("[1e30,)"), {"6.02e31"}, {"6.02e23"});
+}
+
 TEST_CASE("multipleOf is judged on the decimal text", "[numbers]") {
-  check_rule(rule_of("(,)", float64, "0.01"), {"0.07", "19.99", "-1.10", "0", "1.234e1", "5e300"},
+  check_rule(rule_of("(,)", float64, "0.01"), {"0.07", "19.99", "-1.10", "0", "1.23e1", "5e300"},
              {"0.075", "1.234", "1e-3"});
-  check_rule(rule_of("[10,40]", any, "7.5"), {"15", "22.5", "3e1", "37.50"}, {"7.5", "45", "22", "22.51"});
+  check_rule(rule_of("[10,40]", any, "7.5"), {"15", "22.5", "30e0", "37.50"}, {"7.5", "45", "22", "22.51"});
   check_rule(as_integer(rule_of("(,)", any, "1.5")), {"3", "-300"}, {"1.5", "4"});
   check_rule(rule_of("(,)", uint64, "1000000007"), {"18446744073127207608"}, {"18446744073127207609"});
 }
@@ -85,7 +103,7 @@ TEST_CASE("Bounds hold for the stored float or double", "[numbers]") {
   check_rule(rule_of("(,1)", float32), {"0.99999994", "0.99999997"}, {"0.99999999", "0.999999971", "1"});
   check_rule(rule_of("(,1)", float64), {"0.99999999", "0.99999999999999994"}, {"0.99999999999999995"});
   check_rule(rule_of("(,1)"), {"0.99999999999999999999"}, {"1"});
-  check_rule(rule_of("[0,0.1]", float32), {"0.1", "1e-60"}, {"0.100000001"});
+  check_rule(rule_of("[0,0.1]", float32), {"0.1", "0.1e-60"}, {"0.100000001"});
   check_rule(rule_of("(0,)", float32), {"1e-45", "3.4028235e38"}, {"7e-46", "3.4028236e38", "1e39", "0"});
   check_rule(rule_of("(,0)", float64), {"-3e-324", "-1.7976931348623158e308"},
              {"-2e-324", "-0.0", "-1.7976931348623159e308"});

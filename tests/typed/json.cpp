@@ -20,7 +20,7 @@ using strictly::test::verdict_of;
 
 struct Event {
   std::string kind;
-  std::optional<boost::json::value> payload;
+  boost::json::value payload;
   bool operator==(const Event&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Event, (), (kind, payload))
@@ -48,7 +48,7 @@ TEST_CASE("JSON mode takes any object, with its keys in order and its numbers ex
 TEST_CASE("a member may be any JSON value") {
   const Event event{"click", boost::json::parse(R"({"at":[1,2.5]})")};
   CHECK(parse<Event>(serialize(event)).value() == event);
-  CHECK(!parse<Event>(R"({"kind":"","payload":null})")->payload);
+  CHECK(parse<Event>(R"({"kind":"","payload":null})")->payload.is_null());
 }
 
 TEST_CASE("optional and undeclared members come in any order, and are counted") {

@@ -20,9 +20,8 @@ namespace detail {
 // What the decoders of all types share, so that it is built once.
 class decoder_base : public matcher {
  protected:
-  STRICTLY_NOINLINE decoder_base(const grammar& answer, const vocabulary& tokens,
-                                 const decode_options& options, bool may_refuse, bool is_wrapped)
-      : matcher(answer, tokens, refusing_by_default(options, may_refuse)), is_wrapped_(is_wrapped) {}
+  decoder_base(const grammar& answer, const vocabulary& tokens, const decode_options& options,
+               bool may_refuse, bool is_wrapped);
 
   // A `partial` of the decoder's type. It points into itself, so a fork starts without one.
   struct watched_value {
@@ -42,13 +41,10 @@ class decoder_base : public matcher {
 
   mutable watched_value watched_;
   bool is_wrapped_;
-
- private:
-  static decode_options refusing_by_default(decode_options options, bool allowed) {
-    options.allow_refusal = options.allow_refusal.value_or(allowed);
-    return options;
-  }
 };
+
+// As a default argument, this spares each caller the code that makes and destroys the options.
+const decode_options& default_decode_options();
 
 }  // namespace detail
 
@@ -56,23 +52,25 @@ class decoder_base : public matcher {
 template <class T, class Identity = detail::identity_of<T>>
 class decoder : public detail::decoder_base {
  public:
-  explicit decoder(const vocabulary& tokens, const decode_options& options = {})
+  explicit decoder(const vocabulary& tokens, const decode_options& options = detail::default_decode_options())
       : decoder_base(grammar_of<T, Identity>, tokens, options, true, detail::is_wrapped<T>) {}
 
   // With some strings limited to lists.
   template <std::same_as<choices<T, Identity>> Lists>
-  decoder(const vocabulary& tokens, const Lists& lists, const decode_options& options = {})
+  decoder(const vocabulary& tokens, const Lists& lists,
+          const decode_options& options = detail::default_decode_options())
       : decoder_base(lists.get_grammar(), tokens, options, true, detail::is_wrapped<T>) {}
 
   // For a run-time schema, where `T` is `boost::json::value`. Where a refusal could be taken for a value, as
   // in JSON mode, `allow_refusal` is off unless it is set.
-  decoder(const grammar& schema, const vocabulary& tokens, const decode_options& options = {})
+  decoder(const grammar& schema, const vocabulary& tokens,
+          const decode_options& options = detail::default_decode_options())
     requires(detail::wire_kind_of<T> == detail::wire_kind::any)
       : decoder_base(schema, tokens, options, !detail::can_look_like_refusal(schema), false) {}
 
   // The outcome of the text so far; the decoder is unchanged. A text that is not whole is `incomplete`, or an
   // `error` if the last token was refused or there is no way on.
-  STRICTLY_NOINLINE outcome<T> finish() const {
+  STRICTLY_COLD outcome<T> finish() const {
     outcome<T> result{std::in_place};
     const detail::destination root = detail::root_destination<T, Identity>(*std::get_if<0>(&result));
     detail::ending ended{*this, {root, is_wrapped_}, result.details()};
@@ -103,3 +101,7 @@ template <class T, class Identity>
 decoder(const vocabulary&, const choices<T, Identity>&, const decode_options& = {}) -> decoder<T, Identity>;
 
 }  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/typed/decoder.ipp>
+#endif

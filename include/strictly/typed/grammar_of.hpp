@@ -77,9 +77,9 @@ struct static_grammar {
   grammar_tables tables = grammar_storage_of<T, Identity>.view();
 
   operator const grammar&() const {
-    static const grammar instance =
+    static const grammar& instance =
         make_static_grammar(source, tables, number_languages<shape_of<T, Identity>>::list,
-                            has_string_rules ? make_string_languages(source.strings) : string_languages{});
+                            has_string_rules ? &make_string_languages : nullptr);
     return instance;
   }
 };

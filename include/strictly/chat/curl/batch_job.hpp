@@ -27,7 +27,7 @@ struct batch_job {
 namespace detail {
 
 inline outcome<batch_job> read_batch_job(std::string_view text) {
-  const json_document document{text};
+  const json_document document = reply_document(text);
   const json_view body = document.root();
   const json_view counts = body["request_counts"];
   batch_job job{.id = std::string{body["id"].text()},

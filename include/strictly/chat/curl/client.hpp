@@ -29,7 +29,9 @@ class client {
     const auto complete = [&](const request& next, const answer_format& format) {
       return take_turn(next, format, &listener);
     };
-    return detail::ask_through(complete, std::move(asked), options);
+    reply<T> result = detail::ask_through(complete, std::move(asked), options);
+    hide_keys(result);
+    return result;
   }
 
   // One reply, with its text unchecked and no tool run. This makes a client a `chat_model`.
@@ -79,9 +81,19 @@ class client {
     batch_results<T> results = read_batch<T, Identity>({files[0], files[1], files[2]}, options);
     for (const std::string& fault : job.errors)
       results.problems.push_back({client_errc::bad_request, {}, fault});
-    for (batch_reply<T>& entry : results.replies)
-      entry.reply.outcome = hide_keys(std::move(entry.reply.outcome));
+    for (error& problem : results.problems) http_->hide_keys(problem.message);
+    for (batch_reply<T>& entry : results.replies) hide_keys(entry.reply);
     return {std::move(results)};
+  }
+
+  // Takes this client's keys out of all in a reply that says why there is no answer. Its members do so
+  // themselves.
+  template <class T>
+  void hide_keys(reply<T>& said) const {
+    http_->hide_keys(said.request_id);
+    said.outcome = without_keys(std::move(said.outcome));
+    for (outcome<T>& other : said.alternatives) other = without_keys(std::move(other));
+    for (message& part : said.messages) http_->hide_keys(part.refusal);
   }
 
  private:
@@ -122,8 +134,8 @@ class client {
     const auto reader = detail::make_reply_reader(how.api, how.stream ? *listener : detail::reply_listener{});
     detail::http_request post{detail::http_method::post_json, std::string{endpoint(how.api)}, body,
                               asked.cancel};
-    if (how.stream) post.on_bytes = [&](std::string_view bytes) { reader->feed(bytes); };
-    const detail::http_result result = http_->send(post);
+    if (how.stream) post.on_bytes = [&](std::string_view bytes) { return reader->feed(bytes); };
+    detail::http_result result = http_->send(post);
 
     const bool has_streamed = how.stream && detail::is_success(result.status);
     if (result.is_cancelled) reader->interrupt(cancelled());
@@ -131,21 +143,29 @@ class client {
     if (result.failure && !(has_streamed && result.failure->code == client_errc::transport)) {
       reader->interrupt(*result.failure);
     }
-    turn said = has_streamed || result.is_cancelled || result.failure
-                    ? reader->finish_stream()
-                    : detail::read_turn(how.api, {result.status, result.body});
+    if (!has_streamed && !result.is_cancelled && !result.failure) {
+      // The body goes as soon as it is read, since the reply makes copies of what may be most of it.
+      detail::is_success(result.status)
+          ? reader->read_whole(std::exchange(result.body, {}))
+          : reader->interrupt({http_->failure_of(result), {std::move(result.body)}});
+    }
+    turn said = reader->finish();
     said.status = result.status;
     said.request_id = result.request_id;
-    said.outcome = hide_keys(std::move(said.outcome));
+    hide_keys(said);
     return said;
   }
 
+  // An answer is left as it is, since a local server's key may be an ordinary word.
   template <class T>
-  outcome<T> hide_keys(outcome<T> result) const {
+  outcome<T> without_keys(outcome<T> result) const {
     if (auto* failure = std::get_if<error>(&result)) {
       http_->hide_keys(failure->message);
-      http_->hide_keys(result.details().text);
+      http_->hide_keys(failure->path);
     }
+    if (auto* refused = std::get_if<refusal>(&result)) http_->hide_keys(refused->text);
+    if (auto* cut = std::get_if<incomplete>(&result)) http_->hide_keys(cut->text);
+    if (!result) http_->hide_keys(result.details().text);
     return result;
   }
 
@@ -153,14 +173,14 @@ class client {
     detail::http_result result = http_->send(asked);
     if (result.is_cancelled) return cancelled();
     if (result.failure) return std::move(*result.failure);
-    if (!detail::is_success(result.status)) return detail::status_error(result.status, result.body);
+    if (!detail::is_success(result.status)) return http_->failure_of(result);
     return std::move(result.body);
   }
 
   outcome<batch_job> fetch_job(const detail::http_request& asked) const {
     const outcome<std::string> body = fetch(asked);
     if (!body) return detail::without_value<batch_job>(body);
-    outcome<batch_job> job = hide_keys(detail::read_batch_job(*body));
+    outcome<batch_job> job = without_keys(detail::read_batch_job(*body));
     if (job) {
       for (std::string& fault : job->errors) http_->hide_keys(fault);
     }
@@ -171,9 +191,9 @@ class client {
     const outcome<std::string> upload =
         fetch({detail::http_method::post_batch_file, "/files", input, cancel});
     if (!upload) return detail::without_value<batch_job>(upload);
-    const detail::json_document file{*upload};
+    const detail::json_document file = detail::reply_document(*upload);
     if (!file.root()["id"].is_string()) {
-      return hide_keys<batch_job>(detail::malformed_reply("the reply names no file", *upload));
+      return without_keys<batch_job>(detail::malformed_reply("the reply names no file", *upload));
     }
     detail::json_list job;
     job.add_text("input_file_id", file.root()["id"].text()).add_text("completion_window", "24h");

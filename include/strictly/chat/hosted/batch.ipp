@@ -63,7 +63,7 @@ class batch_reader {
     for (std::size_t number = 1; !text.empty(); ++number) {
       const std::string_view line = take_line(text);
       if (line.find_first_not_of(" \t") == std::string_view::npos) continue;
-      const json_document document{line};
+      const json_document document = reply_document(line);
       const json_view id = document.root()["custom_id"];
       std::string problem = "it has no custom_id";
       if (id.is_string()) problem = (this->*read_line)(std::string{id.text()}, document.root());

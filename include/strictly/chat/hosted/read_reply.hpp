@@ -41,7 +41,7 @@ class reply_stream {
 
   // Call this when the bytes end, for whatever reason. If the model had not finished, the outcome is
   // `incomplete`.
-  reply<T> finish() && { return detail::check_turn(reader_->finish_stream(), options_); }
+  reply<T> finish() && { return detail::check_turn(reader_->finish(), options_); }
 
  private:
   std::unique_ptr<detail::reply_reader> reader_;

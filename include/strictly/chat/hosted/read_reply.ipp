@@ -14,9 +14,13 @@ STRICTLY_DECL std::unique_ptr<reply_reader> make_reply_reader(api which, reply_l
 }
 
 STRICTLY_DECL turn read_turn(api which, const http_reply& received) {
-  turn result = is_success(received.status)
-                    ? make_reply_reader(which)->finish_with(received.body)
-                    : failed_turn(status_error(received.status, received.body), received.body);
+  const std::unique_ptr<reply_reader> reader = make_reply_reader(which);
+  if (is_success(received.status)) {
+    reader->read_whole(received.body);
+  } else {
+    reader->interrupt({status_error(received.status, received.body), {std::string{received.body}}});
+  }
+  turn result = reader->finish();
   result.status = received.status;
   result.request_id = received.request_id;
   return result;

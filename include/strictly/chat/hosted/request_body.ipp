@@ -28,6 +28,9 @@ STRICTLY_DECL std::string write_request(const request& asked, const answer_forma
                                         const wire_options& wire) {
   check_messages(asked.messages);
   check_tool_choice(asked);
+  if (format.schema && is_bare_text(*format.schema))
+    throw std::invalid_argument{
+        "a hosted model cannot be held to bare text: ask for a string member with that pattern or enum"};
   if (format.kind == answer_kind::json_object) {
     if (wire.api == api::messages) throw std::invalid_argument{"Messages has no JSON mode: ask for a schema"};
     if (std::ranges::none_of(asked.messages, mentions_json)) {

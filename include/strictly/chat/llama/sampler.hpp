@@ -9,6 +9,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <llama.h>
 
@@ -101,13 +102,27 @@ class chain_link {
     const std::span<llama_token_data> candidates{offered.data, offered.size};
     offered.sorted = false;
     if (!is_broken_ && !decoding_->is_finished())
-      guard([&] { mask_candidates(decoding_->mask(), candidates); });
+      guard([&] {
+        if (decoding_->is_pressed()) show_logits(candidates);
+        mask_candidates(decoding_->mask(), candidates);
+      });
     if (!is_broken_ && !decoding_->is_finished()) return;
     // A chain must yield some token, and a stop ends the caller's loop.
-    const std::span<const token_id> stops = decoding_->get_vocabulary().stops();
+    const std::span<const token_id> stops = decoding_->stops();
     for (llama_token_data& candidate : candidates) {
       if (std::find(stops.begin(), stops.end(), candidate.id) == stops.end()) candidate.logit = masked_logit;
     }
+  }
+
+  void show_logits(std::span<const llama_token_data> candidates) const {
+    // Some callers try the sampled token alone first, which tells nothing of the others.
+    if (candidates.size() < 2) return;
+    const vocabulary& tokens = decoding_->get_vocabulary();
+    std::vector<float> logits(tokens.size(), masked_logit);
+    for (const llama_token_data& candidate : candidates) {
+      if (tokens.contains(candidate.id)) logits[static_cast<std::size_t>(candidate.id)] = candidate.logit;
+    }
+    decoding_->observe(logits);
   }
 
   void reset() noexcept {

@@ -23,7 +23,8 @@ class agent_loop {
   // Gives what is wrong with an answer, or null. It may take the text out of the outcome.
   using checker = std::function<const error*(outcome<prose>&)>;
 
-  agent_loop(request asked, std::size_t max_steps, std::size_t max_retries, checker check);
+  agent_loop(request asked, answer_kind answer, std::size_t max_steps, std::size_t max_retries,
+             checker check);
 
   // What the model is to be asked next.
   [[nodiscard]] const request& next() const { return request_; }
@@ -35,6 +36,7 @@ class agent_loop {
  private:
   bool run_calls(turn& said);
   bool retry(turn& said);
+  [[nodiscard]] bool is_disguised_call(std::string_view text) const;
 
   request request_;
   checker check_;
@@ -42,15 +44,17 @@ class agent_loop {
   std::size_t steps_left_;
   std::size_t retries_left_;
   usage total_;
+  bool wants_prose_;
+  bool has_withdrawn_tools_ = false;
 };
 
 template <class T, class Identity>
 reply<T> ask_through(const completer& complete, request asked, const answer_options<T, Identity>& options) {
   const answer_format format = format_of(options);
   std::optional<outcome<T>> answer;
-  agent_loop loop{std::move(asked), options.max_steps, options.max_retries, [&](outcome<prose>& text) {
-                    return std::get_if<error>(&answer.emplace(check_answer(text, options)));
-                  }};
+  agent_loop loop{
+      std::move(asked), format.kind, options.max_steps, options.max_retries,
+      [&](outcome<prose>& text) { return std::get_if<error>(&answer.emplace(check_answer(text, options))); }};
   for (;;) {
     const bool is_cancelled = loop.next().cancel.stop_requested();
     auto last = loop.take(is_cancelled ? turn{incomplete{{}, incomplete_reason::cancelled}}
@@ -69,7 +73,9 @@ reply<T> ask(Model& model, request asked, const answer_options<T, Identity>& opt
   const auto complete = [&](const request& next, const answer_format& format) {
     return model.complete(next, format);
   };
-  return detail::ask_through(complete, std::move(asked), options);
+  reply<T> result = detail::ask_through(complete, std::move(asked), options);
+  if constexpr (requires { model.hide_keys(result); }) model.hide_keys(result);
+  return result;
 }
 
 }  // namespace strictly

@@ -97,10 +97,6 @@ outcome<T> check_answer(outcome<prose>& said, const answer_options<T, Identity>&
   return checked;
 }
 
-inline void withhold_answer(turn& said, incomplete_reason reason) {
-  said.outcome = {incomplete{said.outcome.text(), reason}, said.outcome.details()};
-}
-
 // `said` as a typed reply. `answer` is its checked outcome, if the check has been made already.
 template <class T, class Identity>
 reply<T> check_turn(turn said, const answer_options<T, Identity>& options,

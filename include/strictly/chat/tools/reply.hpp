@@ -65,4 +65,13 @@ struct [[nodiscard]] reply {
 // One reply of a model, its text not yet checked.
 using turn = reply<prose>;
 
+namespace detail {
+// Makes its outcome `incomplete`, with the same text.
+void withhold_answer(turn& said, incomplete_reason reason);
+}  // namespace detail
+
 }  // namespace strictly
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/chat/tools/reply.ipp>
+#endif

@@ -27,7 +27,8 @@ struct tool_choice {
 
   // Whether the model may call the tool of this name.
   [[nodiscard]] bool allows(std::string_view name) const {
-    return mode != tool_mode::none && (names.empty() || std::ranges::contains(names, name));
+    return mode != tool_mode::none &&
+           (names.empty() || std::find(names.begin(), names.end(), name) != names.end());
   }
 
   friend bool operator==(const tool_choice&, const tool_choice&) = default;

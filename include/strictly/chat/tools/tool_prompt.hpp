@@ -15,12 +15,7 @@ class prompt_text {
     bool is_markup = false;
   };
 
-  prompt_text& add(std::string_view text, bool is_markup = false) {
-    if (text.empty()) return *this;
-    if (parts_.empty() || parts_.back().is_markup != is_markup) parts_.push_back({{}, is_markup});
-    parts_.back().text.append(text);
-    return *this;
-  }
+  prompt_text& add(std::string_view text, bool is_markup = false);
   prompt_text& add_markup(std::string_view text) { return add(text, true); }
   prompt_text& add(const prompt_text& more) {
     for (const part& next : more.parts_) add(next.text, next.is_markup);

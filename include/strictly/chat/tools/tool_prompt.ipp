@@ -46,6 +46,13 @@ inline void check_local_message(const message& said, std::size_t index) {
 
 }  // namespace detail
 
+STRICTLY_DECL prompt_text& prompt_text::add(std::string_view text, bool is_markup) {
+  if (text.empty()) return *this;
+  if (parts_.empty() || parts_.back().is_markup != is_markup) parts_.push_back({{}, is_markup});
+  parts_.back().text.append(text);
+  return *this;
+}
+
 STRICTLY_DECL prompt_text tool_prompt(const tool_set& tools, const call_format& format,
                                       const tool_choice& choice, answer_kind answer) {
   const tool_choice listed = tool_choice::automatic(choice.names);

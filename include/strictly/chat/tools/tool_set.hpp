@@ -46,7 +46,8 @@ class tool_set {
     for (const any_tool& tool : tools) add(tool);
   }
 
-  // Throws `std::invalid_argument` for a name that is taken, or that a provider would refuse.
+  // Throws `std::invalid_argument` for a name that is taken or that a provider would refuse, and for
+  // arguments that are bare text.
   void add(any_tool tool);
 
   // The tool of this name, or null. The pointer is valid until the next `add`.

@@ -17,6 +17,9 @@ STRICTLY_DECL void detail::require_valid_name(const std::string& name) {
 STRICTLY_DECL void tool_set::add(any_tool tool) {
   detail::require_valid_name(tool.name);
   if (find(tool.name) != nullptr) throw std::invalid_argument{"two tools are named " + tool.name};
+  if (detail::is_bare_text(tool.arguments))
+    throw std::invalid_argument{"the tool " + tool.name +
+                                " takes bare text, and a tool's arguments must be JSON"};
   const detail::shape& arguments = detail::shape_in(tool.arguments);
   if (tool.description.empty()) tool.description = arguments.nodes[arguments.root].description;
   tools_.push_back(std::move(tool));

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <utility>
+
+#include <strictly/detail/core/slice.hpp>
 
 namespace strictly::detail {
 
@@ -76,7 +77,7 @@ class table {
   [[nodiscard]] constexpr T& back() { return data_[size_ - 1]; }
   [[nodiscard]] constexpr T& operator[](std::uint32_t index) { return data_[index]; }
   [[nodiscard]] constexpr const T& operator[](std::uint32_t index) const { return data_[index]; }
-  [[nodiscard]] constexpr std::span<const T> view() const { return {data_, size_}; }
+  [[nodiscard]] constexpr slice<T> view() const { return {data_, size_}; }
 
  private:
   T* data_ = nullptr;

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
-#include <span>
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/static_text.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/emit/gbnf_text.hpp>
@@ -194,7 +194,7 @@ object ::= "{" ws (string ws ":" ws value ws ("," ws string ws ":" ws value ws)*
     if (out_.needs_block(min, max)) out_.define_block(name.sub('b'), name.sub('m'));
   }
 
-  constexpr void object(const rule_name& name, std::span<const shape_edge> members) {
+  constexpr void object(const rule_name& name, slice<shape_edge> members) {
     out_ << name << R"( ::= "{" ws )";
     for (const shape_edge& member : members) {
       if (&member != members.data()) out_ << R"( "," ws )";

@@ -71,7 +71,7 @@ class gbnf_number_writer {
 
   constexpr void magnitudes(const number_range& range, const magnitude_range& side, bool& first) {
     plain(side, range.integer, range.digit_cap, first);
-    if (!range.integer) scientific(side, first);
+    if (!range.integer) scientific(side, range.calls_for_exponent(), first);
   }
 
   // Calls `visit(from, to, ends)` for each run of decades that is written alike, within the given ones.
@@ -112,8 +112,14 @@ class gbnf_number_writer {
     });
   }
 
-  constexpr void scientific(const magnitude_range& side, bool& first) {
+  // As in the mask, what stands before an exponent is within the range too, unless the range calls for one.
+  constexpr void scientific(const magnitude_range& side, bool is_called_for, bool& first) {
+    if (!is_called_for && (side.least.exponent > 1 || side.greatest.exponent < 1)) return;
     for_each_run(side, 1 - max_written_exponent, max_written_exponent + 1, [&](int from, int to, ends tight) {
+      if (side.least.exponent == 1) tight.low = &side.least;
+      if (side.greatest.exponent == 1) tight.high = &side.greatest;
+      if (tight.low != nullptr && tight.high != nullptr && tight.low->digit_text() > tight.high->digit_text())
+        return;
       out_.alternative(first);
       digits(0, 1, tight, false);
       out_ << " [eE] (";

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/emit/gbnf_text.hpp>
@@ -79,7 +79,7 @@ class gbnf_pattern_writer {
   }
 
   constexpr void sequence(const pattern_node& node, bool open_left, bool open_right) {
-    const std::span<const std::uint32_t> parts = tree_.children_of(node);
+    const slice<std::uint32_t> parts = tree_.children_of(node);
     for (std::uint32_t i = 0; i != parts.size(); ++i) {
       expression(parts[i], open_left && i == 0, open_right && i + 1 == parts.size());
     }
@@ -115,7 +115,7 @@ class gbnf_pattern_writer {
   }
 
   constexpr void set(const pattern_node& node) {
-    const std::span<const code_range> ranges = tree_.ranges_of(node);
+    const slice<code_range> ranges = tree_.ranges_of(node);
     if (ranges.size() != 1 || ranges[0].first != ranges[0].last) return character_class(ranges);
     const char32_t c = ranges[0].first;
     if (is_surrogate(c) && names_parts_) {
@@ -132,7 +132,7 @@ class gbnf_pattern_writer {
 
   // Calls `visit` with the ranges that JSON writes without an escape.
   template <class Visit>
-  static constexpr void for_each_plain(std::span<const code_range> ranges, Visit visit) {
+  static constexpr void for_each_plain(slice<code_range> ranges, Visit visit) {
     constexpr code_range plain[] = {
         {' ', '!'}, {'#', '['}, {']', first_surrogate - 1}, {last_surrogate + 1, last_code_point}};
     const code_range* part = plain;
@@ -149,7 +149,7 @@ class gbnf_pattern_writer {
   }
 
   // A bit for each control character, then for the quote and the backslash.
-  static constexpr std::uint64_t escaped_members(std::span<const code_range> ranges) {
+  static constexpr std::uint64_t escaped_members(slice<code_range> ranges) {
     std::uint64_t bits = (contains(ranges, '"') ? 1ULL << 32 : 0) | (contains(ranges, '\\') ? 1ULL << 33 : 0);
     for (const code_range range : ranges) {
       if (range.first >= ' ') break;
@@ -158,7 +158,7 @@ class gbnf_pattern_writer {
     return bits;
   }
 
-  constexpr void character_class(std::span<const code_range> ranges) {
+  constexpr void character_class(slice<code_range> ranges) {
     const std::uint64_t escaped = escaped_members(ranges);
     bool first = true;
     item();

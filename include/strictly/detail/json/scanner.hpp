@@ -10,28 +10,11 @@
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/json/byte_kind.hpp>
 #include <strictly/detail/json/byte_runs.hpp>
+#include <strictly/detail/json/token.hpp>
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/parse_options.hpp>
 
 namespace strictly::detail {
-
-enum class json_token : std::uint8_t {
-  null,
-  boolean,
-  number,
-  string,
-  array,   // its opening bracket
-  object,  // its opening brace
-  key,
-  close,   // of an array or an object
-  end,     // the root has closed, and only whitespace follows
-  more,    // the bytes so far end before the next token does
-  failed,  // see `fault` and `cause`
-};
-
-inline constexpr std::size_t value_kinds = 6;  // the tokens that begin a value come first
-
-constexpr bool is_opening(json_token kind) { return kind == json_token::array || kind == json_token::object; }
 
 // Cuts JSON text into tokens and checks its syntax. It stops at any byte and resumes when the text has
 // grown, and it can go back to the start of a value, which is how variants are read without a tree.

@@ -70,6 +70,8 @@ class json_document {
 
   [[nodiscard]] json_view root() const { return {json_, json_.root()}; }
 
+  [[nodiscard]] bool is_past_limit() const { return !result_ && result_.error().is_past_limit; }
+
   // Why the text is no JSON object.
   [[nodiscard]] std::string problem() const { return result_ ? "not an object" : result_.error().cause; }
 

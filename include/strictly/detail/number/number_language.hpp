@@ -31,7 +31,8 @@ class number_language {
                : rule.integer  ? any_integer
                                : any_double),
         negative_side_(range_.sides[0] == range_.sides[1] ? 0 : 1),
-        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)) {
+        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)),
+        calls_for_exponent_(range_.calls_for_exponent()) {
     hash_ = mix_hash(range_.step.factor, static_cast<std::uint64_t>(range_.step.exponent));
     for (int side = 0; side != 2; ++side) {
       for (const decimal* end : {&range_.sides[side].least, &range_.sides[side].greatest}) {
@@ -138,9 +139,10 @@ class number_language {
     return cursor.high == digit_order::along && decade == side_of(cursor).greatest.exponent;
   }
 
-  // One digit before the point, and not a zero: the form in which an exponent may bring a number into range.
-  [[nodiscard]] constexpr bool is_normalised(const number_cursor& cursor) const {
-    return cursor.decade == 1 && !range_.integer;
+  // Whether an exponent may still bring the digits into range. That would turn 8.5 into 0.85, so it is kept
+  // for rules that call for one, and for one digit before the point that is not a zero.
+  [[nodiscard]] constexpr bool awaits_exponent(const number_cursor& cursor) const {
+    return cursor.decade == 1 && calls_for_exponent_;
   }
 
   // Whether the digits, with no more of them, are a valid number in `decade`.
@@ -180,7 +182,7 @@ class number_language {
   // For a cursor before any exponent.
   [[nodiscard]] constexpr bool can_finish(const number_cursor& cursor) const {
     if (cursor.digits == 0) return range_.has_zero || can_leave_zero(cursor);
-    if (is_normalised(cursor))
+    if (awaits_exponent(cursor))
       return can_finish_in(cursor, 1 - max_written_exponent, 1 + max_written_exponent);
     return can_finish_in(cursor, cursor.decade,
                          cursor.phase == number_phase::whole ? range_.digit_cap : cursor.decade);
@@ -270,7 +272,7 @@ class number_language {
     }
     return (byte == 'e' || byte == 'E') &&
            (cursor.phase == number_phase::whole || cursor.phase == number_phase::fraction) &&
-           (is_normalised(cursor) || can_end(cursor)) && take_exponent_mark(cursor);
+           (awaits_exponent(cursor) || can_end(cursor)) && take_exponent_mark(cursor);
   }
 
   // The digits are complete, so all that matters from here is which exponents fit them.
@@ -353,7 +355,7 @@ class number_language {
          decade <= last && decade - cursor.digits < best; ++decade) {
       best = std::min(best, bytes(fewest_digits(cursor, decade, decade), decade));
     }
-    if (!is_normalised(cursor)) return static_cast<std::uint32_t>(best);
+    if (!awaits_exponent(cursor)) return static_cast<std::uint32_t>(best);
 
     // Among exponents of one length the highest is the easiest, unless the end of the range cuts its decade.
     struct exponents {
@@ -373,6 +375,7 @@ class number_language {
   std::uint64_t hash_ = 0;
   std::uint8_t negative_side_;  // a range that is symmetric about zero forgets the sign
   bool counts_steps_;           // false where the spelling alone keeps to the step
+  bool calls_for_exponent_;
   digit_order first_high_[2]{};
 };
 

@@ -35,6 +35,18 @@ struct number_range {
   bool has_zero = false;
 
   [[nodiscard]] constexpr bool empty() const { return !has_zero && sides[0].empty() && sides[1].empty(); }
+
+  // Whether its numbers, zero aside, are all below 0.001 in size, or all too large for the cap on digits.
+  [[nodiscard]] constexpr bool calls_for_exponent() const {
+    bool are_tiny = !integer;
+    bool are_huge = !integer;
+    for (const magnitude_range& side : sides) {
+      are_tiny = are_tiny && (side.empty() || side.greatest.exponent < -2);
+      are_huge = are_huge && (side.empty() || side.least.exponent > digit_cap);
+    }
+    return are_tiny || are_huge;
+  }
+
   friend constexpr bool operator==(const number_range&, const number_range&) = default;
 };
 

@@ -2,19 +2,13 @@
 
 // Checks and converts a number in any valid JSON spelling.
 
-#include <charconv>
 #include <concepts>
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <string_view>
-#include <system_error>
-#include <type_traits>
 
-#include <strictly/detail/number/decimal.hpp>
-#include <strictly/detail/number/decimal_float.hpp>
+#include <strictly/detail/core/build_mode.hpp>
 #include <strictly/detail/number/number_rule.hpp>
-#include <strictly/detail/number/number_step.hpp>
 
 namespace strictly::detail {
 
@@ -29,139 +23,31 @@ enum class number_fault : std::uint8_t {
   rounds_out_of_bounds,  // the text is within the bounds, and the float or double that it gives is not
 };
 
-[[nodiscard]] constexpr number_fault check_bounds(const number_rule& rule, const cut_decimal& value) {
-  if (!is_within(value, rule.minimum, bound_side::minimum)) return number_fault::below_minimum;
-  if (!is_within(value, rule.maximum, bound_side::maximum)) return number_fault::above_maximum;
-  return number_fault::none;
-}
-
-// What JSON Schema asks of the text, whatever the storage.
-[[nodiscard]] constexpr number_fault check_text(const number_rule& rule, const scanned_number& number) {
-  if (rule.is_integer() && number.last_exponent < 0) return number_fault::not_integer;
-  if (const auto fault = check_bounds(rule, number.value); fault != number_fault::none) return fault;
-  if (rule.multiple_of.is_zero() || number.digits.empty()) return number_fault::none;
-  const number_step step{rule.multiple_of};
-  std::uint64_t remainder = 0;
-  for (const char digit : number.digits) {
-    if (digit != '.') remainder = step.append(remainder, digit - '0');
-  }
-  return step.divides(remainder, number.last_exponent) ? number_fault::none : number_fault::not_multiple;
-}
-
 // `bits` receives the two's complement.
-[[nodiscard]] inline number_fault read_integer(const number_rule& rule, std::string_view text,
-                                               number_storage storage, std::uint64_t& bits) {
-  const auto number = scan_number(text);
-  if (!number) return number_fault::malformed;
-  if (number->last_exponent < 0) return number_fault::not_integer;
-  if (const auto fault = check_text(rule, *number); fault != number_fault::none) return fault;
-  const decimal& value = number->value.head;
-  const std::uint64_t greatest = greatest_magnitude(storage, value.negative);
-  std::uint64_t magnitude = 0;
-  for (int i = 0; i < value.exponent; ++i) {
-    const auto digit = static_cast<std::uint64_t>(value.digit(i));
-    if (digit > greatest || magnitude > (greatest - digit) / 10) return number_fault::out_of_range;
-    magnitude = magnitude * 10 + digit;
-  }
-  bits = value.negative ? 0 - magnitude : magnitude;
-  return number_fault::none;
-}
+[[nodiscard]] number_fault read_integer(const number_rule& rule, std::string_view text,
+                                        number_storage storage, std::uint64_t& bits);
 
-// A stored value counts as its shortest decimal, which is what `serialize` writes: 0.1f is at most 0.1.
-template <binary_float Float>
-[[nodiscard]] bool is_stored_within_bounds(const number_rule& rule, const cut_decimal& text, Float stored) {
-  const float_format& format = *float_format_of(storage_of<Float>);
-  const auto is_safe = [&](const number_bound& bound) {
-    return bound.kind != bound_kind::exclusive && format.round_trips(bound.value);
-  };
-  if (is_safe(rule.minimum) && is_safe(rule.maximum)) return true;  // rounding keeps order
-  if (!text.inexact && format.round_trips(text.head)) return true;
-  char shortest[32];
-  const char* end =
-      std::to_chars(shortest, shortest + sizeof shortest, stored, std::chars_format::scientific).ptr;
-  const auto number = scan_number({shortest, static_cast<std::size_t>(end - shortest)});
-  return number && check_bounds(rule, number->value) == number_fault::none;
-}
+// These store the number that `text` spells, which a JSON parser has delimited. On a fault `out` is
+// unchanged. Bounds hold for a stored float or double too, unless the rule names no storage.
+[[nodiscard]] number_fault read_number(const number_rule& rule, std::string_view text, float& out);
+[[nodiscard]] number_fault read_number(const number_rule& rule, std::string_view text, double& out);
 
-template <binary_float Float>
-[[nodiscard]] number_fault read_float(const number_rule& rule, std::string_view text, Float& out) {
-  const auto number = scan_number(text);
-  if (!number) return number_fault::malformed;
-  if (const auto fault = check_text(rule, *number); fault != number_fault::none) return fault;
-  Float value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) {
-    if (number->value.head.exponent > 0) return number_fault::out_of_range;
-    value =
-        number->value.head.negative ? -Float{0} : Float{0};  // too small for the type: the nearest is zero
-  }
-  if (rule.storage != number_storage::any && !is_stored_within_bounds(rule, number->value, value)) {
-    return number_fault::rounds_out_of_bounds;
-  }
-  out = value;
-  return number_fault::none;
-}
-
-// Stores the number that `text` spells, which a JSON parser has delimited. On a fault `out` is unchanged.
-// Bounds hold for a stored float or double too, unless the rule names no storage.
-template <class T>
-  requires std::integral<T> || binary_float<T>
+template <std::integral T>
 [[nodiscard]] number_fault read_number(const number_rule& rule, std::string_view text, T& out) {
-  if (!rule.has_constraints() && (std::integral<T> || !rule.integer)) {
-    using limits = std::numeric_limits<T>;
-    const char* const end = text.data() + text.size();
-    std::conditional_t<binary_float<T>, T, std::conditional_t<limits::is_signed, std::int64_t, std::uint64_t>>
-        value = 0;
-    const auto [stop, status] = std::from_chars(text.data(), end, value);
-    if (status == std::errc{} && stop == end && value >= limits::lowest() && value <= limits::max()) {
-      out = static_cast<T>(value);
-      return number_fault::none;
-    }
-  }
-  if constexpr (binary_float<T>) {
-    return read_float(rule, text, out);
-  } else {
-    std::uint64_t bits = 0;
-    const number_fault fault = read_integer(rule, text, storage_of<T>, bits);
-    if (fault == number_fault::none) out = static_cast<T>(bits);
-    return fault;
-  }
+  std::uint64_t bits = 0;
+  const number_fault fault = read_integer(rule, text, storage_of<T>, bits);
+  if (fault == number_fault::none) out = static_cast<T>(bits);
+  return fault;
 }
 
 // Whether `text` is a JSON number that fits the rule and its storage.
-[[nodiscard]] inline number_fault check_number(const number_rule& rule, std::string_view text) {
-  if (std::uint64_t bits = 0; is_integer_storage(rule.storage))
-    return read_integer(rule, text, rule.storage, bits);
-  if (float value = 0; rule.storage == number_storage::float32) return read_float(rule, text, value);
-  if (double value = 0; rule.storage == number_storage::float64) return read_float(rule, text, value);
-  const auto number = scan_number(text);
-  return number ? check_text(rule, *number) : number_fault::malformed;
-}
+[[nodiscard]] number_fault check_number(const number_rule& rule, std::string_view text);
 
 // The cause as the end of a sentence about the number, such as "must be at most 100".
-[[nodiscard]] inline std::string describe(number_fault fault, const number_rule& rule) {
-  constexpr const char* type_names[] = {"double",   "int8_t",   "int16_t",  "int32_t", "int64_t", "uint8_t",
-                                        "uint16_t", "uint32_t", "uint64_t", "float",   "double"};
-  const char* const type_name = type_names[static_cast<int>(rule.storage)];
-  const auto with = [](std::string text, const decimal& value) {
-    append_decimal(text, value);
-    return text;
-  };
-  switch (fault) {
-    case number_fault::none: break;
-    case number_fault::malformed: return "is not a JSON number";
-    case number_fault::not_integer: return "must be an integer";
-    case number_fault::below_minimum:
-      return with(rule.minimum.kind == bound_kind::inclusive ? "must be at least " : "must be greater than ",
-                  rule.minimum.value);
-    case number_fault::above_maximum:
-      return with(rule.maximum.kind == bound_kind::inclusive ? "must be at most " : "must be less than ",
-                  rule.maximum.value);
-    case number_fault::not_multiple: return with("must be a multiple of ", rule.multiple_of);
-    case number_fault::out_of_range: return std::string{"is out of the range of "}.append(type_name);
-    case number_fault::rounds_out_of_bounds:
-      return std::string{"is outside its bounds once rounded to "}.append(type_name);
-  }
-  return {};
-}
+[[nodiscard]] std::string describe(number_fault fault, const number_rule& rule);
 
 }  // namespace strictly::detail
+
+#ifndef STRICTLY_SEPARATE_COMPILATION
+#include <strictly/detail/number/number_reader.ipp>
+#endif

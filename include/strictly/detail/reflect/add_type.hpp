@@ -2,11 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <type_traits>
 #include <utility>
 
 #include <strictly/annotate.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/reflect/omitted_members.hpp>
 #include <strictly/detail/reflect/shape_builder.hpp>
 #include <strictly/detail/reflect/type_name.hpp>
@@ -47,7 +47,7 @@ consteval std::string_view fault_of_unsupported() {
 }
 
 template <class T>
-constexpr std::span<const annotation> annotation_span() {
+constexpr slice<annotation> annotation_span() {
   if constexpr (is_annotated<T>) {
     return {annotations_of<T>.entries, annotations_of<T>.size};
   } else {
@@ -55,7 +55,7 @@ constexpr std::span<const annotation> annotation_span() {
   }
 }
 
-constexpr bool has_option(std::span<const annotation> annotations, bool annotation::* option) {
+constexpr bool has_option(slice<annotation> annotations, bool annotation::* option) {
   for (const annotation& given : annotations) {
     if (given.*option) return true;
   }
@@ -82,7 +82,7 @@ constexpr node_id add_class(shape_builder& builder, const annotation_layers& lay
                             mp11::mp_list<Classes...> /*lineage*/, mp11::mp_list<Members...> /*members*/) {
   const part_row parts[] = {
       {Members::name, &subject_key<Members::pointer>, &add_type<member_type<Members>>}..., {}};
-  const std::span<const annotation> annotations[] = {annotation_span<Classes>()...};
+  const slice<annotation> annotations[] = {annotation_span<Classes>()...};
   const node_id id = builder.add_described(
       {node_kind::object, &type_key<T>, name_of<T>(), {parts, sizeof...(Members)}, annotations}, layers);
   // This comes after the members, because a C array among them would be mistaken for omitted members.
@@ -101,7 +101,7 @@ template <class T, class... Enumerators>
 constexpr node_id add_enum(shape_builder& builder, const annotation_layers& layers,
                            mp11::mp_list<Enumerators...> /*listed*/) {
   const part_row parts[] = {{Enumerators::name, &subject_key<Enumerators::value>}..., {}};
-  const std::span<const annotation> annotations[] = {annotation_span<T>()};
+  const slice<annotation> annotations[] = {annotation_span<T>()};
   described_type type{
       node_kind::string_enum, &type_key<T>, name_of<T>(), {parts, sizeof...(Enumerators)}, annotations};
   if constexpr (has_option(annotation_span<T>(), &annotation::as_numbers)) {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <strictly/detail/core/build_mode.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/shape/storage.hpp>
 #include <strictly/dialect.hpp>
 
@@ -26,7 +26,7 @@ class limited_shape {
 
   // Limits the strings below the given edges, which all stand for one member. Throws `std::invalid_argument`
   // if the list is empty or does not fit the member's constraints.
-  void limit(std::span<const std::uint32_t> member_edges, choice_list values);
+  void limit(slice<std::uint32_t> member_edges, choice_list values);
 
  private:
   shape_storage tables_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <strictly/detail/core/hash_index.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/json/writer.hpp>
 #include <strictly/detail/providers/limit_check.hpp>
 #include <strictly/detail/reflect/limited_shape.hpp>
@@ -60,7 +61,7 @@ struct string_limiter {
   }
 };
 
-STRICTLY_DECL void limited_shape::limit(std::span<const std::uint32_t> member_edges, choice_list values) {
+STRICTLY_DECL void limited_shape::limit(slice<std::uint32_t> member_edges, choice_list values) {
   // Moving a vector leaves its strings where they are.
   const choice_list& kept = lists_.emplace_back(std::move(values));
   index_range names{tables_.edges.size(), 0};

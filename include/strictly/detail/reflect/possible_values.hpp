@@ -38,7 +38,7 @@ constexpr bool admits_null(const shape_draft& draft, node_id id) {
   for (std::uint32_t i = node.edges.first; node.kind == node_kind::choice && i != node.edges.end(); ++i) {
     if (admits_null(draft, draft.edges[i].target)) return true;
   }
-  return node.kind == node_kind::null;
+  return node.kind == node_kind::null || node.kind == node_kind::any;
 }
 
 // An upper bound on the number of values that a node admits.

@@ -2,11 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 
 #include <strictly/annotate.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/reflect/annotation_layers.hpp>
 #include <strictly/detail/reflect/possible_values.hpp>
 #include <strictly/detail/reflect/shape_draft.hpp>
@@ -38,9 +38,9 @@ struct described_type {
   node_kind kind = node_kind::object;
   const char* key = nullptr;  // its `type_key`
   std::string_view name{};
-  std::span<const part_row> parts;
-  std::span<const std::span<const annotation>> annotations;  // of its bases, then its own
-  const std::string_view* values = nullptr;                  // of `constants`: the JSON text of each part
+  slice<part_row> parts;
+  slice<slice<annotation>> annotations;      // of its bases, then its own
+  const std::string_view* values = nullptr;  // of `constants`: the JSON text of each part
 };
 
 // Does all the work of making a shape, apart from asking a type what it is. It is not a template, so the
@@ -139,8 +139,7 @@ class shape_builder {
   }
 
   // A tuple as an `object`, or a variant as a `choice`.
-  constexpr node_id add_parts(node_kind kind, std::span<const part_row> parts,
-                              const annotation_layers& layers) {
+  constexpr node_id add_parts(node_kind kind, slice<part_row> parts, const annotation_layers& layers) {
     const index_range range = draft.add_edges(static_cast<std::uint32_t>(parts.size()));
     std::uint32_t edge = range.first;
     for (const part_row& part : parts) {
@@ -163,8 +162,8 @@ class shape_builder {
   }
 
   // For a type that is not described, such as a variant or one that travels as another.
-  constexpr node_id add_annotated(add_function add, std::string_view type,
-                                  std::span<const annotation> annotations, const annotation_layers& outer) {
+  constexpr node_id add_annotated(add_function add, std::string_view type, slice<annotation> annotations,
+                                  const annotation_layers& outer) {
     annotation_layers layers;
     std::string_view name;
     for (const annotation& given : annotations) {
@@ -208,7 +207,7 @@ class shape_builder {
     const part_row* const parts = type.parts.data();
     table<annotation_layers> constraints(count);
     std::uint32_t part = 0;  // annotations mostly come in order, so each search starts at the last match
-    for (const std::span<const annotation>& list : type.annotations) {
+    for (const slice<annotation>& list : type.annotations) {
       for (const annotation *given = list.data(), *const last = given + list.size(); given != last; ++given) {
         if (given->role == annotation_role::type && &list == &type.annotations.back()) {
           if (given->as_numbers && type.kind == node_kind::object)

@@ -4,9 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/regex/automaton.hpp>
 #include <strictly/detail/regex/code_point_set.hpp>
@@ -51,7 +51,7 @@ class set_partition {
 class alphabet {
  public:
   // Fills the draft's ranges and class count, unless `work` passes the limit.
-  alphabet(std::span<const std::span<const code_range>> sets, automaton_draft& draft, std::size_t& work) {
+  alphabet(slice<slice<code_range>> sets, automaton_draft& draft, std::size_t& work) {
     cut(sets, draft.ranges);
     set_partition partition;
     partition.reset(static_cast<std::uint32_t>(draft.ranges.size()));
@@ -74,13 +74,13 @@ class alphabet {
     draft.ranges.erase(std::unique(draft.ranges.begin(), draft.ranges.end(), same_class), draft.ranges.end());
   }
 
-  [[nodiscard]] std::span<const std::uint32_t> classes_of(std::uint32_t set) const {
-    return {classes_.data() + starts_[set], classes_.data() + starts_[set + 1]};
+  [[nodiscard]] slice<std::uint32_t> classes_of(std::uint32_t set) const {
+    return {classes_.data() + starts_[set], starts_[set + 1] - starts_[set]};
   }
 
  private:
   // Cuts the code points into pieces at both ends of every range.
-  void cut(std::span<const std::span<const code_range>> sets, std::vector<class_range>& pieces) {
+  void cut(slice<slice<code_range>> sets, std::vector<class_range>& pieces) {
     std::vector<char32_t> wide{first_surrogate, last_surrogate + 1};  // the cuts beyond ASCII
     const auto cut_at = [&](char32_t c) {
       if (c < ascii_piece_.size()) {
@@ -108,8 +108,7 @@ class alphabet {
   }
 
   template <class Visit>
-  void for_each_piece(std::span<const code_range> set, const std::vector<class_range>& pieces,
-                      Visit visit) const {
+  void for_each_piece(slice<code_range> set, const std::vector<class_range>& pieces, Visit visit) const {
     for (const code_range& range : set) {
       std::size_t piece =
           range.first < ascii_piece_.size() ? ascii_piece_[range.first] : range_holding(pieces, range.first);
@@ -119,7 +118,7 @@ class alphabet {
     }
   }
 
-  void list_classes(std::span<const std::span<const code_range>> sets, const automaton_draft& draft) {
+  void list_classes(slice<slice<code_range>> sets, const automaton_draft& draft) {
     std::vector<std::uint32_t> listed_for(draft.class_count, none);
     starts_.reserve(sets.size() + 1);
     classes_.reserve(sets.size() * 2);

@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <strictly/detail/core/hash_index.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/regex/string_problem.hpp>
@@ -25,7 +25,7 @@ struct class_range {
   friend constexpr bool operator==(const class_range&, const class_range&) = default;
 };
 
-constexpr std::size_t range_holding(std::span<const class_range> ranges, char32_t c) {
+constexpr std::size_t range_holding(slice<class_range> ranges, char32_t c) {
   const auto after = std::ranges::upper_bound(ranges, c, {}, &class_range::first);
   return static_cast<std::size_t>(after - ranges.begin()) - 1;
 }
@@ -60,11 +60,19 @@ constexpr std::uint32_t fewest_json_bytes(char32_t first, char32_t last) {
   return first == last && (first == '"' || first == '\\') ? 2 : utf8_size(first);
 }
 
+// Whether JSON must escape some character from `first` to `last`.
+constexpr bool needs_escape(char32_t first, char32_t last) {
+  return first < 0x20 || (first <= '"' && last >= '"') || (first <= '\\' && last >= '\\');
+}
+
+// How a text is written, which decides how many bytes it takes.
+enum class text_spelling : std::uint8_t { json, bare };
+
 // A deterministic automaton over Unicode scalar values. State 0 is the start and `none` is dead. Unless the
 // language is empty, every state can reach an accepting one. Immutable.
 class automaton {
  public:
-  // Some character leads from one state to the other, in at least so many bytes of JSON.
+  // Some character leads from one state to the other, in at least so many bytes.
   struct step {
     std::uint32_t from;
     std::uint32_t to;
@@ -72,7 +80,8 @@ class automaton {
     std::uint32_t next_into;  // another step with the same `to`
   };
 
-  explicit automaton(automaton_draft draft) : table_(std::move(draft)) {
+  explicit automaton(automaton_draft draft, text_spelling spelling = text_spelling::json)
+      : table_(std::move(draft)), spelling_(spelling) {
     index_steps();
     if (by_distance_.size() != size()) {
       drop_dead_states();
@@ -84,6 +93,11 @@ class automaton {
     for (std::size_t i = 0; table_.ranges[i].first < ascii_.size(); ++i) {
       const std::size_t end = std::min<std::size_t>(table_.ranges[i + 1].first, ascii_.size());
       std::fill(ascii_.data() + table_.ranges[i].first, ascii_.data() + end, table_.ranges[i].class_id);
+    }
+    for (std::size_t i = 0; !needs_escapes_ && table_.ranges[i].first <= '\\'; ++i) {
+      if (!needs_escape(table_.ranges[i].first, table_.ranges[i + 1].first - 1)) continue;
+      for (std::uint32_t state = 0; state != size(); ++state)
+        needs_escapes_ |= next_by_class(state, table_.ranges[i].class_id) != none;
     }
     for (const class_range& range : ranges()) {
       hash_ = mix_hash(hash_, std::uint64_t{range.first} << 32 | range.class_id);
@@ -97,9 +111,11 @@ class automaton {
   [[nodiscard]] bool accepts(std::uint32_t state) const { return table_.accepting[state] != 0; }
   // Whether every text can be continued to one that it accepts.
   [[nodiscard]] bool never_dies() const { return never_dies_; }
+  // Whether some text that it accepts has a character that JSON must escape.
+  [[nodiscard]] bool needs_escapes() const { return needs_escapes_; }
   [[nodiscard]] std::uint32_t class_count() const { return table_.class_count; }
-  [[nodiscard]] std::span<const class_range> ranges() const { return table_.ranges; }
-  [[nodiscard]] std::span<const step> steps() const { return steps_; }
+  [[nodiscard]] slice<class_range> ranges() const { return table_.ranges; }
+  [[nodiscard]] slice<step> steps() const { return steps_; }
   [[nodiscard]] const automaton_draft& draft() const { return table_; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
@@ -173,7 +189,9 @@ class automaton {
     for (std::size_t i = 0; i != table_.ranges.size(); ++i) {
       const auto [first, class_id] = table_.ranges[i];
       const char32_t last = i + 1 == table_.ranges.size() ? last_code_point : table_.ranges[i + 1].first - 1;
-      bytes[class_id] = std::min(bytes[class_id], fewest_json_bytes(first, last));
+      bytes[class_id] =
+          std::min(bytes[class_id],
+                   spelling_ == text_spelling::bare ? utf8_size(first) : fewest_json_bytes(first, last));
     }
     hash_ = 0;
     steps_.clear();
@@ -275,7 +293,9 @@ class automaton {
   std::vector<std::uint32_t> prices_;
   std::uint32_t last_price_row_ = 0;
   std::uint64_t hash_ = 0;
+  text_spelling spelling_;
   bool never_dies_ = false;
+  bool needs_escapes_ = false;
 };
 
 using automaton_ptr = std::shared_ptr<const automaton>;

@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <strictly/detail/core/hash_index.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/regex/alphabet.hpp>
@@ -57,28 +57,24 @@ inline pair_index overlay_classes(const automaton& a, const automaton& b, automa
   return classes;
 }
 
-// Runs two automata side by side. A text must satisfy both, or else either.
-inline automaton_ptr product(const automaton& a, const automaton& b, bool both) {
+// Runs two automata side by side.
+inline automaton_ptr intersect(const automaton& a, const automaton& b) {
   automaton_draft draft;
   const pair_index classes = overlay_classes(a, b, draft);
-  const auto joined = [both](bool x, bool y) { return both ? x && y : x || y; };
   pair_index states;
   states.number(0, 0);
   for (std::uint32_t state = 0; state != states.size(); ++state) {
     const auto [x, y] = states[state];
-    draft.add_state(joined(x != none && a.accepts(x), y != none && b.accepts(y)));
+    draft.add_state(a.accepts(x) && b.accepts(y));
     if (draft.too_large() || states.size() > max_automaton_states) return nullptr;
     for (std::uint32_t id = 1; id != draft.class_count; ++id) {
-      const std::uint32_t to_x = x == none ? none : a.next_by_class(x, classes[id].first);
-      const std::uint32_t to_y = y == none ? none : b.next_by_class(y, classes[id].second);
-      if (joined(to_x != none, to_y != none)) draft.cell(state, id) = states.number(to_x, to_y);
+      const std::uint32_t to_x = a.next_by_class(x, classes[id].first);
+      const std::uint32_t to_y = b.next_by_class(y, classes[id].second);
+      if (to_x != none && to_y != none) draft.cell(state, id) = states.number(to_x, to_y);
     }
   }
   return std::make_shared<const automaton>(std::move(draft));
 }
-
-inline automaton_ptr intersect(const automaton& a, const automaton& b) { return product(a, b, true); }
-inline automaton_ptr unite(const automaton& a, const automaton& b) { return product(a, b, false); }
 
 inline automaton_ptr complement(automaton_draft draft) {
   std::uint32_t outside = none;
@@ -96,7 +92,7 @@ inline automaton_ptr complement(automaton_draft draft) {
 inline automaton_ptr complement(const automaton& a) { return complement(a.draft()); }
 
 // The trie of the words. A word that is not valid UTF-8 is no text, and is left out.
-inline automaton_draft draft_of_words(std::span<const std::string_view> words) {
+inline automaton_draft draft_of_words(slice<std::string_view> words) {
   std::vector<code_range> letters;
   std::vector<std::uint32_t> spelled;  // indices of letters, with `none` after each word
   hash_index index;
@@ -109,7 +105,7 @@ inline automaton_draft draft_of_words(std::span<const std::string_view> words) {
     }
     spelled.push_back(none);
   }
-  std::vector<std::span<const code_range>> sets;
+  std::vector<slice<code_range>> sets;
   sets.reserve(letters.size());
   for (const code_range& letter : letters) sets.emplace_back(&letter, 1);
   automaton_draft draft;
@@ -133,13 +129,13 @@ inline automaton_draft draft_of_words(std::span<const std::string_view> words) {
   return draft;
 }
 
-inline automaton_ptr automaton_of_words(std::span<const std::string_view> words) {
+inline automaton_ptr automaton_of_words(slice<std::string_view> words) {
   automaton_draft draft = draft_of_words(words);
   return draft.size() == 0 ? nullptr : std::make_shared<const automaton>(std::move(draft));
 }
 
 // Every text but the words; cheaper than the complement of their automaton.
-inline automaton_ptr automaton_without_words(std::span<const std::string_view> words) {
+inline automaton_ptr automaton_without_words(slice<std::string_view> words) {
   automaton_draft draft = draft_of_words(words);
   return draft.size() == 0 ? nullptr : complement(std::move(draft));
 }

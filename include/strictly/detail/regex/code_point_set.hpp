@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/regex/unicode_categories.hpp>
@@ -29,7 +29,7 @@ inline constexpr code_range space_ranges[] = {
     {'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},     {0x1680, 0x1680}, {0x2000, 0x200A},
     {0x2028, 0x2029}, {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000}, {0xFEFF, 0xFEFF}};
 
-constexpr bool contains(std::span<const code_range> ranges, char32_t c) {
+constexpr bool contains(slice<code_range> ranges, char32_t c) {
   for (const code_range& range : ranges) {
     if (c <= range.last) return c >= range.first;
   }
@@ -102,7 +102,7 @@ constexpr std::uint32_t read_packed(const char*& digit) {
 constexpr std::optional<unicode_property> find_unicode_property(std::string_view expression) {
   const std::size_t equals = expression.find('=');
   const bool has_key = equals != std::string_view::npos;
-  const std::pair<std::string_view, std::span<const unicode_property>> tables[] = {
+  const std::pair<std::string_view, slice<unicode_property>> tables[] = {
       {"|gc|General_Category", unicode_categories},
       {"", unicode_flags},
       {"sc|Script", unicode_scripts},

@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include <strictly/detail/core/hash_index.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/regex/alphabet.hpp>
 #include <strictly/detail/regex/automaton.hpp>
@@ -71,11 +71,11 @@ class determiniser {
     draft_.next.reserve(guess * draft_.class_count);
   }
 
-  std::vector<std::span<const code_range>> distinct_sets(const pattern& tree) {
-    std::vector<std::span<const code_range>> sets;
+  std::vector<slice<code_range>> distinct_sets(const pattern& tree) {
+    std::vector<slice<code_range>> sets;
     sets.reserve(tree.nodes.size() + 1);
     hash_index index;
-    const auto number = [&](std::span<const code_range> set) {
+    const auto number = [&](slice<code_range> set) {
       std::uint64_t hash = 0;
       for (const code_range& range : set)
         hash = mix_hash(hash, std::uint64_t{range.first} << 32 | range.last);

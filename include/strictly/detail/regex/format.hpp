@@ -14,7 +14,7 @@ struct format_part {
   std::string_view name;
   std::string_view pattern;  // what a mask may write
   // Further values that can be valid, and that a mask leaves out: common validators wrongly reject them, or
-  // no automaton of a sensible size can tell which are valid. `matches_format` makes that last check.
+  // they need a large automaton. Leap seconds have one more rule, in `automaton_of_possible_seconds`.
   std::string_view rare{};
 };
 

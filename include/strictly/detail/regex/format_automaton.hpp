@@ -1,14 +1,18 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/regex/automaton_algebra.hpp>
 #include <strictly/detail/regex/determinise.hpp>
 #include <strictly/detail/regex/format.hpp>
 #include <strictly/detail/regex/format_tables.hpp>
@@ -16,7 +20,7 @@
 
 namespace strictly::detail {
 
-// Which values of a format: those that a mask writes, or also the rare ones that `format_parts` lists.
+// Which values of a format: those that a mask writes, or all that are valid.
 enum class format_values : std::uint8_t { masked, with_rare };
 
 // The pattern of a part as a group, with the parts that it names written out.
@@ -35,8 +39,67 @@ inline std::string expand_format_part(std::uint32_t index, format_values values)
   return out + ')';
 }
 
+// A second numbered 60 must be the last of a day in UTC. This accepts the well-formed times, after `skipped`
+// characters, that keep that rule. A pattern would need an alternative for each minute of the day.
+inline automaton_ptr automaton_of_possible_seconds(std::uint32_t skipped) {
+  enum : std::uint32_t { first_digit = 1, plus = 11, minus, zulu, other };
+  automaton_draft draft{
+      {{0, other}, {'+', plus}, {',', other}, {'-', minus}, {'.', other}}, other + 1, {}, {}};
+  for (char32_t digit = 0; digit != 10; ++digit) draft.ranges.push_back({'0' + digit, first_digit + digit});
+  draft.ranges.append_range(std::to_array<class_range>({{':', other},
+                                                        {'Z', zulu},
+                                                        {'[', other},
+                                                        {'z', zulu},
+                                                        {'{', other},
+                                                        {first_surrogate, 0},
+                                                        {last_surrogate + 1, other}}));
+
+  // A state is a stage and a number. Up to `fraction`, the stage counts characters and the number is the
+  // clock as hhmm. In `offset`, the number has the digits that must follow, behind a leading 1.
+  const std::uint32_t seconds = skipped + 6;
+  const std::uint32_t fraction = seconds + 1;
+  const std::uint32_t offset = seconds + 2;
+  const std::uint32_t valid = seconds + 3;
+  pair_index states;
+  const auto after_sign = [&](std::uint32_t minutes) {
+    return states.number(offset, 10'000 + minutes / 60 * 100 + minutes % 60);
+  };
+  const auto next = [&](std::uint32_t stage, std::uint32_t number, std::uint32_t id) {
+    const std::uint32_t digit = id - first_digit;
+    const std::uint32_t minutes = number / 100 * 60 + number % 100;
+    if (stage == valid || (stage == seconds && digit != 6)) return states.number(valid, 0);
+    if (stage < seconds && stage >= skipped && digit < 10)
+      return states.number(stage + 1, number * 10 + digit);
+    if (stage < fraction)
+      return number > 2359 || (stage == seconds && number % 100 > 59) ? none
+                                                                      : states.number(stage + 1, number);
+    if (stage == fraction) {
+      if (id == plus || id == minus) return after_sign(id == plus ? (minutes + 1) % 1440 : 1439 - minutes);
+      return id != zulu ? states.number(stage, number) : minutes == 1439 ? states.number(valid, 0) : none;
+    }
+    if (digit >= 10) return states.number(stage, number);
+    const std::uint32_t unit = number >= 10'000 ? 1000 : number >= 1000 ? 100 : number >= 100 ? 10 : 1;
+    if (number / unit % 10 != digit) return none;
+    return unit == 1 ? states.number(valid, 0) : states.number(stage, unit + number % unit);
+  };
+  states.number(0, 0);
+  for (std::uint32_t state = 0; state != states.size(); ++state) {
+    const auto [stage, number] = states[state];
+    draft.add_state(stage == valid);
+    for (std::uint32_t id = 1; id != draft.class_count; ++id) {
+      const bool is_colon = stage == skipped + 2 || stage == skipped + 5;
+      if (stage >= skipped && stage < seconds && is_colon != (id >= plus)) continue;
+      draft.cell(state, id) = next(stage, number, id);
+    }
+  }
+  return std::make_shared<const automaton>(std::move(draft));
+}
+
 inline automaton_ptr build_format_automaton(std::string_view name, format_values values) {
-  return determinise(parse_pattern('^' + expand_format_part(format_part_index(name), values) + '$')).dfa;
+  automaton_ptr dfa =
+      determinise(parse_pattern('^' + expand_format_part(format_part_index(name), values) + '$')).dfa;
+  if (values == format_values::masked || !name.ends_with("time")) return dfa;
+  return intersect(*dfa, *automaton_of_possible_seconds(name == "time" ? 0 : sizeof "2000-01-01"));
 }
 
 inline automaton_ptr unpack_automaton(const packed_automaton& packed) {
@@ -62,22 +125,19 @@ inline const automaton_ptr& format_automaton(std::string_view name,
                                                : build_format_automaton(name, values);
 }
 
-// A second numbered 60 must be the last of a day in UTC. The time is well formed.
-inline bool has_possible_second(std::string_view time) {
-  const auto minutes_at = [&](std::size_t at) {
-    return (time[at] - '0') * 600 + (time[at + 1] - '0') * 60 + (time[at + 3] - '0') * 10 +
-           (time[at + 4] - '0');
-  };
-  const std::size_t sign = time.find_first_of("+-");
-  const int offset = sign == std::string_view::npos ? 0 : minutes_at(sign + 1) * (time[sign] == '-' ? -1 : 1);
-  return time[6] != '6' || (minutes_at(0) - offset + 1) % (24 * 60) == 0;
-}
+// Enforced formats, as a bit for each index.
+using format_set = std::uint32_t;
 
-// Whether a value is valid for an enforced format, be it one that a mask writes or a rare one.
-inline bool matches_format(std::string_view name, std::string_view value) {
-  if (value.size() > lengths_of_format(name).max) return false;
-  if (!format_automaton(name, format_values::with_rare)->matches(value)) return false;
-  return !name.ends_with("time") || has_possible_second(value.substr(name == "time" ? 0 : 11));
+// The texts of `dfa` that have all these formats. A null automaton stands for any text, and an empty result
+// says that the automaton would be too large.
+inline std::optional<automaton_ptr> with_formats(automaton_ptr dfa, format_set formats,
+                                                 format_values values) {
+  for (; formats != 0; formats &= formats - 1) {
+    const automaton_ptr& format = format_automaton(enforced_formats[std::countr_zero(formats)], values);
+    dfa = dfa ? intersect(*format, *dfa) : format;
+    if (!dfa) return std::nullopt;
+  }
+  return dfa;
 }
 
 }  // namespace strictly::detail

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
-#include <span>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/regex/code_point_set.hpp>
 #include <strictly/detail/regex/string_problem.hpp>
@@ -43,13 +43,13 @@ struct pattern {
   std::uint32_t root = 0;
   string_problem problem;  // when set, the rest means nothing
 
-  [[nodiscard]] constexpr std::span<const std::uint32_t> children_of(const pattern_node& node) const {
+  [[nodiscard]] constexpr slice<std::uint32_t> children_of(const pattern_node& node) const {
     return {children.data() + node.parts.first, node.parts.size};
   }
   [[nodiscard]] constexpr const pattern_node& body_of(const pattern_node& repeat) const {
     return nodes[children[repeat.parts.first]];
   }
-  [[nodiscard]] constexpr std::span<const code_range> ranges_of(const pattern_node& node) const {
+  [[nodiscard]] constexpr slice<code_range> ranges_of(const pattern_node& node) const {
     return {ranges.data() + node.parts.first, node.parts.size};
   }
 };
@@ -62,15 +62,14 @@ struct length_bounds {
 };
 
 // The root's children if it is a sequence, else the root itself.
-constexpr std::span<const std::uint32_t> top_parts(const pattern& tree) {
+constexpr slice<std::uint32_t> top_parts(const pattern& tree) {
   const pattern_node& root = tree.nodes[tree.root];
-  return root.kind == pattern_kind::sequence ? tree.children_of(root)
-                                             : std::span<const std::uint32_t>{&tree.root, 1};
+  return root.kind == pattern_kind::sequence ? tree.children_of(root) : slice<std::uint32_t>{&tree.root, 1};
 }
 
 // In a pattern anchored at both ends, the one repeat whose count the text's length decides, or null.
 constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
-  const std::span<const std::uint32_t> parts = top_parts(tree);
+  const slice<std::uint32_t> parts = top_parts(tree);
   if (parts.empty() || tree.nodes[parts.front()].kind != pattern_kind::text_start ||
       tree.nodes[parts.back()].kind != pattern_kind::text_end) {
     return nullptr;
@@ -90,7 +89,7 @@ constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
 // Rewrites the pattern so that fewer repeats need unrolling, and returns the lengths that a text must then
 // have: ^[a-z]{1,5000}$ becomes ^[a-z]*$ with 1 to 5,000.
 constexpr length_bounds lift_counts(pattern& tree) {
-  const std::span<const std::uint32_t> parts = top_parts(tree);
+  const slice<std::uint32_t> parts = top_parts(tree);
   if (parts.empty()) return {};
   // A search finds a repeat at an open end exactly when it finds the fewest copies.
   for (pattern_node* const end : {&tree.nodes[parts.front()], &tree.nodes[parts.back()]}) {

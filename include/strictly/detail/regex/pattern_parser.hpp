@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/regex/code_point_set.hpp>
@@ -208,7 +208,7 @@ class pattern_parser {
     if (c != whole_class) tree_.ranges.add({c, c});
   }
 
-  constexpr char32_t add_ranges(std::span<const code_range> ranges, bool negated) {
+  constexpr char32_t add_ranges(slice<code_range> ranges, bool negated) {
     tree_.ranges.append(ranges.data(), static_cast<std::uint32_t>(ranges.size()));
     if (negated) invert_ranges(tree_.ranges, tree_.ranges.size() - static_cast<std::uint32_t>(ranges.size()));
     return whole_class;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 #include <strictly/detail/core/hash_index.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/regex/format.hpp>
 #include <strictly/detail/regex/format_tables.hpp>
@@ -89,7 +89,7 @@ class witness_search {
   }
 
   // Goes on by each character that both the set and the format take.
-  constexpr void read(const position& at, std::span<const code_range> set, std::uint32_t target) {
+  constexpr void read(const position& at, slice<code_range> set, std::uint32_t target) {
     if (at.length == lengths_.max || at.after == bit(neighbour::edge)) return;
     const bool counts = lengths_.max != unbounded || at.length < lengths_.min;
     const std::uint32_t* const row = &format_.next[at.format_state * format_.class_count];

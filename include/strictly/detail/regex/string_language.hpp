@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -28,6 +29,13 @@ class string_language;
 struct language_result {
   std::shared_ptr<const string_language> language;
   string_problem problem;
+};
+
+// All that a valid text must meet.
+struct string_terms {
+  automaton_ptr dfa{};  // null for any text
+  length_bounds lengths{0, unbounded};
+  format_set formats = 0;
 };
 
 // The texts that an automaton accepts and whose length in code points lies between two bounds. The bounds
@@ -63,8 +71,12 @@ class string_language {
   [[nodiscard]] bool matches(std::string_view utf8) const {
     const std::size_t length = min_length_ == 0 && max_length_ == unbounded ? 0 : count_code_points(utf8);
     if (length >= min_length_ && length <= max_length_ && (!dfa_ || dfa_->matches(utf8))) return true;
-    return !format_.empty() && matches_format(format_, utf8) &&
-           (!besides_format_ || besides_format_->matches(utf8));
+    return meets_terms_ != nullptr && meets_terms_(terms_, utf8);
+  }
+
+  // What `matches` checks. With a format, `dfa()` accepts only a part of this.
+  [[nodiscard]] string_terms terms() const {
+    return terms_.formats != 0 ? terms_ : string_terms{dfa_, {min_length_, max_length_}};
   }
 
   [[nodiscard]] std::uint64_t hash() const {
@@ -77,7 +89,7 @@ class string_language {
 
  private:
   friend language_result make_string_language(automaton_ptr, std::uint32_t, std::uint32_t);
-  friend language_result make_string_language(const string_rule&);
+  friend language_result make_string_language(const string_terms&, std::size_t);
   friend language_result language_of_pattern(std::string_view, length_bounds);
 
   // False past the limits.
@@ -147,8 +159,9 @@ class string_language {
   std::uint32_t last_row_ = 0;
   std::uint32_t period_ = 1;
   std::uint32_t price_of_period_ = 0;
-  std::string_view format_;
-  std::shared_ptr<const string_language> besides_format_;  // the rest of the rule, if it has more
+  string_terms terms_;
+  // Set only with a format, so that a program without one builds no code for formats.
+  bool (*meets_terms_)(const string_terms&, std::string_view) = nullptr;
 };
 
 // `dfa` may be null, for any text.
@@ -172,24 +185,42 @@ inline language_result language_of_pattern(std::string_view text, length_bounds 
   return {std::move(language), {}};
 }
 
+inline bool meets_terms(const string_terms& terms, std::string_view text) {
+  for (format_set left = terms.formats; left != 0; left &= left - 1) {
+    if (!format_automaton(enforced_formats[std::countr_zero(left)], format_values::with_rare)->matches(text))
+      return false;
+  }
+  const std::size_t length = count_code_points(text);
+  return length >= terms.lengths.min && length <= terms.lengths.max &&
+         (!terms.dfa || terms.dfa->matches(text));
+}
+
+// The mask writes a format's rare values only where no other is valid. `work` has been spent on the terms.
+inline language_result make_string_language(const string_terms& terms, std::size_t work = 0) {
+  auto language = std::make_shared<string_language>();
+  for (const format_values values : {format_values::masked, format_values::with_rare}) {
+    std::optional<automaton_ptr> dfa = with_formats(terms.dfa, terms.formats, values);
+    *language = {};
+    if (dfa && *dfa && terms.dfa && terms.formats != 0) work += (*dfa)->draft().next.size();
+    language->work_ = work;
+    if (!dfa || !language->set_rule(std::move(*dfa), terms.lengths)) return {nullptr, automaton_too_large};
+    if (terms.formats == 0) return {std::move(language), {}};
+    if (!language->empty()) break;
+  }
+  language->terms_ = terms;
+  language->meets_terms_ = &meets_terms;
+  return {std::move(language), {}};
+}
+
 inline language_result make_string_language(const string_rule& rule) {
   if (rule.language != nullptr) return {std::make_shared<const string_language>(*rule.language), {}};
-  if (rule.format.empty()) return language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
   if (const string_problem problem = problem_of_format(rule.format)) return {nullptr, problem};
-  auto language = std::make_shared<string_language>();
-  language->format_ = enforced_formats[format_index(rule.format)];
-  automaton_ptr dfa = format_automaton(rule.format);
-  length_bounds lengths = lengths_of_format(rule.format);
-  if (!rule.pattern.empty() || rule.min_length != 0 || rule.max_length != unbounded) {
-    language_result rest = language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
-    if (rest.problem) return rest;
-    lengths.narrow({rest.language->min_length(), rest.language->max_length()});
-    if (rest.language->dfa()) dfa = intersect(*dfa, *rest.language->dfa());
-    language->work_ = rest.language->work() + (dfa ? dfa->draft().next.size() : 0);
-    language->besides_format_ = std::move(rest.language);
-  }
-  if (!dfa || !language->set_rule(std::move(dfa), lengths)) return {nullptr, automaton_too_large};
-  return {std::move(language), {}};
+  language_result rest = language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
+  if (rest.problem || rule.format.empty()) return rest;
+  string_terms terms = rest.language->terms();
+  terms.formats = format_set{1} << format_index(rule.format);
+  terms.lengths.narrow(lengths_of_format(rule.format));
+  return make_string_language(terms, rest.language->work());
 }
 
 }  // namespace strictly::detail

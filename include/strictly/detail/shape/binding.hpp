@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <strictly/detail/json/scanner.hpp>
+#include <strictly/detail/json/token.hpp>
 #include <strictly/detail/number/number_reader.hpp>
 #include <strictly/parse_options.hpp>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/number/number_rule.hpp>
 #include <strictly/detail/regex/string_rule.hpp>
@@ -50,14 +50,14 @@ struct shape_node {
 // A set of JSON values, as flat tables. Types and JSON Schemas both become one, and every output is made
 // from one. Nodes may be shared and may form cycles. Each number and string rule admits some value.
 struct shape {
-  std::span<const shape_node> nodes;
-  std::span<const shape_edge> edges;
-  std::span<const number_rule> numbers;
-  std::span<const string_rule> strings;
+  slice<shape_node> nodes;
+  slice<shape_edge> edges;
+  slice<number_rule> numbers;
+  slice<string_rule> strings;
   node_id root = 0;
   std::string_view source{};  // the JSON Schema text, for a shape made at run time
 
-  [[nodiscard]] constexpr std::span<const shape_edge> edges_of(const shape_node& node) const {
+  [[nodiscard]] constexpr slice<shape_edge> edges_of(const shape_node& node) const {
     return edges.subspan(node.edges.first, node.edges.size);
   }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/shape/shape.hpp>
 
@@ -28,7 +29,7 @@ struct shape_storage {
     return range;
   }
 
-  constexpr node_id add_node(node_kind kind, std::span<const shape_edge> its_edges) {
+  constexpr node_id add_node(node_kind kind, slice<shape_edge> its_edges) {
     const index_range range{edges.size(), static_cast<std::uint32_t>(its_edges.size())};
     edges.append(its_edges.data(), range.size);
     return nodes.add({.kind = kind, .edges = range});

@@ -31,6 +31,7 @@ class open_container {
     return at_.member == rule_.members.size ? at_.member : member(at_.member).next_required;
   }
   [[nodiscard]] bool lacks_required() const { return !is_array() && next_required() != rule_.members.size; }
+  [[nodiscard]] bool lacks_declared() const { return !is_array() && at_.member != rule_.members.size; }
   [[nodiscard]] bool can_close() const { return at_.count >= rule_.min_count && !lacks_required(); }
 
   [[nodiscard]] bool can_grow() const {

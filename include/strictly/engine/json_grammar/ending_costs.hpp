@@ -34,14 +34,21 @@ class ending_costs {
     if (scalar.kind == item_kind::number)
       return json_.number_of(scalar).shortest_ending(scalar.number) + after(scalar, at);
     cost best = endless;
+    for_each_literal(scalar, scalar.literal.offset, at, [&](cost ending) { best = std::min(best, ending); });
+    return best;
+  }
+
+  // Visits the cost of finishing the text with each literal that the item can still be, from byte `offset`
+  // on.
+  template <class Visit>
+  void for_each_literal(item& scalar, std::uint32_t offset, const position& at, Visit visit) const {
     for (literal_cursor range = scalar.literal; range.first != range.end; ++range.first) {
       json_.skip_unwanted(scalar, range, at);
       if (range.first == range.end) break;
       const cost rest =
           scalar.owner == none ? after(scalar, at) : after_literal(scalar.owner, range.first, at);
-      best = std::min(best, prices_.of_literal(tables_, range.first, range.offset) + rest);
+      visit(prices_.of_literal(tables_, range.first, offset) + rest);
     }
-    return best;
   }
 
   // What follows a value, or a key that is no literal. `at` has the depth inside its parent.

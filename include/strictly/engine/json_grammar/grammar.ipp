@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/regex/automaton_algebra.hpp>
 #include <strictly/detail/shape/choice_flattener.hpp>
 #include <strictly/detail/shape/storage.hpp>
@@ -21,7 +22,7 @@
 namespace strictly {
 namespace detail {
 
-STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(std::span<const string_rule> rules) {
+STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(slice<string_rule> rules) {
   string_languages made;
   for (const string_rule& rule : rules) {
     // A schema's rule comes with its language, which the shape's owner keeps alive.
@@ -47,9 +48,10 @@ STRICTLY_COLD inline std::unique_ptr<grammar_data> make_grammar_data(const shape
 }
 
 // The data is never freed, so matchers need not count their references to it.
-STRICTLY_DECL grammar make_static_grammar(const shape& source, const grammar_tables& tables,
-                                          const number_language* numbers, string_languages strings) {
-  return grammar{
+STRICTLY_DECL const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
+                                                 const number_language* numbers, string_maker make_strings) {
+  string_languages strings = make_strings != nullptr ? make_strings(source.strings) : string_languages{};
+  return *new grammar{
       {std::shared_ptr<void>{}, make_grammar_data(source, tables, numbers, std::move(strings)).release()}};
 }
 
@@ -89,9 +91,13 @@ inline grammar make_bare_grammar(const language_result& made, const char* what) 
     throw std::invalid_argument{std::string{"strictly: bad "} + what + ": " +
                                 (made.problem ? std::string{made.problem.cause} : "no text matches")};
   }
+  string_terms terms = made.language->terms();
+  if (terms.dfa) terms.dfa = std::make_shared<const automaton>(terms.dfa->draft(), text_spelling::bare);
+  const language_result bare = make_string_language(terms);
+  if (bare.problem) return make_bare_grammar(bare, what);
   shape_storage text;
-  text.nodes.add({.kind = node_kind::string, .rule = text.strings.add({.language = made.language.get()})});
-  return *lower_to_grammar(std::move(text), made.language, true);
+  text.nodes.add({.kind = node_kind::string, .rule = text.strings.add({.language = bare.language.get()})});
+  return *lower_to_grammar(std::move(text), bare.language, true);
 }
 
 STRICTLY_DECL const shape& shape_in(const grammar& rules) { return data_of(rules).source; }

@@ -73,6 +73,8 @@ struct position {
   json_phase phase = json_phase::value;
   bool needs_space = false;
   bool is_refusal = false;
+  // The outermost level of nesting at which the token being read has added an element or a member, or 0.
+  std::uint8_t extended_level = 0;
 
   [[nodiscard]] bool is_between_lexemes() const { return phase <= json_phase::done; }
 

@@ -48,6 +48,16 @@ class recognizer {
     return {tables_, arena_[index].container, at.depth_left};
   }
 
+  [[nodiscard]] std::uint32_t level_of(const position& at) const {
+    return std::uint32_t{style_.max_depth} - at.depth_left;
+  }
+
+  // Whether the item is a string value that no pattern or format holds.
+  [[nodiscard]] bool is_free_text(const item& scalar, const position& at) const {
+    return at.phase == json_phase::in_text && scalar.kind == item_kind::string &&
+           !string_of(scalar).language().dfa();
+  }
+
   [[nodiscard]] position start() const {
     position at{.depth_left = style_.max_depth};
     if (grammar_.is_bare) {
@@ -241,6 +251,9 @@ class recognizer {
   }
 
   bool keep_growing(position& at) const {
+    // Deeper lists than this counts do not give way.
+    if (level_of(at) < (at.extended_level == 0 ? 0x100U : at.extended_level))
+      at.extended_level = static_cast<std::uint8_t>(level_of(at));
     return keep_if(at, [&](std::uint32_t i) { return container_of(i, at).can_grow(); });
   }
 

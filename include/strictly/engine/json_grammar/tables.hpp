@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/json/byte_kind.hpp>
 
@@ -50,12 +50,12 @@ struct grammar_literal {
 };
 
 struct grammar_tables {
-  std::span<const grammar_rule> rules;
-  std::span<const grammar_slot> slots;
-  std::span<const std::uint32_t> alternatives;
-  std::span<const grammar_member> members;
-  std::span<const grammar_literal> literals;
-  std::span<const char> spellings;
+  slice<grammar_rule> rules;
+  slice<grammar_slot> slots;
+  slice<std::uint32_t> alternatives;
+  slice<grammar_member> members;
+  slice<grammar_literal> literals;
+  slice<char> spellings;
   std::uint32_t root = 0;             // a slot
   std::uint32_t root_or_refusal = 0;  // likewise
   std::uint32_t refusal = 0;          // a rule
@@ -64,7 +64,7 @@ struct grammar_tables {
     const index_range bytes = literals[literal].spelling;
     return {spellings.data() + bytes.first, bytes.size};
   }
-  [[nodiscard]] constexpr std::span<const std::uint32_t> rules_in(std::uint32_t slot) const {
+  [[nodiscard]] constexpr slice<std::uint32_t> rules_in(std::uint32_t slot) const {
     return {alternatives.data() + slots[slot].alternatives.first, slots[slot].alternatives.size};
   }
   [[nodiscard]] constexpr const grammar_member& member(const grammar_rule& rule, std::uint32_t index) const {

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/engine/json_schema/scalar_sets.hpp>
 #include <strictly/engine/json_schema/set_draft.hpp>
 
 namespace strictly::detail {
 
 // Any object with these members.
-inline set_id objects_with(value_sets& sets, std::span<const set_part> members) {
+inline set_id objects_with(value_sets& sets, slice<set_part> members) {
   set_draft draft{node_kind::object};
   draft.parts.append(members.data(), static_cast<std::uint32_t>(members.size()));
   draft.parts.add({.target = all::values, .key = all::strings});

@@ -46,7 +46,10 @@ class shape_maker {
                     .min_count = set.min_count,
                     .max_count = set.max_count};
     switch (set.kind) {
-      case node_kind::number: node.rule = out_.numbers.add(sets_.numbers[set.rule]); break;
+      case node_kind::number:
+        refuse_overflow(sets_.numbers[set.rule]);
+        node.rule = out_.numbers.add(sets_.numbers[set.rule]);
+        break;
       case node_kind::string:
         if (set.rule != none) node.rule = out_.strings.add(sets_.strings[set.rule]);
         break;
@@ -57,6 +60,8 @@ class shape_maker {
       case node_kind::constants:
       case node_kind::string_enum:
         for (const set_part& value : sets_.parts_of(id)) {
+          if (set.kind == node_kind::constants)
+            refuse_overflow(parse_decimal(value.name).value_or(decimal{}));
           out_.edges.add({.name = value.name});
           if (value.target != none) out_.edges.add({.name = sets_.json.text(value.target)});
         }
@@ -68,6 +73,20 @@ class shape_maker {
     }
     node.edges.size = out_.edges.size() - node.edges.first;
     return node;
+  }
+
+  // The mask must write no number that the answer cannot hold.
+  void refuse_overflow(decimal number) const {
+    number.negative = false;
+    if (compare(number, overflow_edge(binary64).value) > 0)
+      sets_.refuse(schema_errc::unsupported, "it calls for a number that is too large for a double");
+  }
+
+  void refuse_overflow(const number_rule& rule) const {
+    const int largest =
+        std::max({rule.minimum.value.exponent, rule.maximum.value.exponent, rule.multiple_of.exponent});
+    if (largest < overflow_edge(binary64).value.exponent - 1) return;
+    for (const magnitude_range& side : range_of(rule).sides) refuse_overflow(side.greatest);
   }
 
   void add_targets(set_id id) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/regex/automaton_algebra.hpp>
 #include <strictly/detail/regex/string_language.hpp>
 #include <strictly/engine/json_schema/value_sets.hpp>
@@ -44,14 +44,8 @@ inline string_rule rule_of(const value_sets& sets, set_id id) {
   return id == all::strings ? string_rule{} : sets.strings[sets[id].rule];
 }
 
-inline automaton_ptr dfa_of(const value_sets& sets, set_id id) {
-  return id == all::strings ? nullptr : rule_of(sets, id).language->dfa();
-}
-
-inline length_bounds lengths_of(const value_sets& sets, set_id id) {
-  if (id == all::strings) return {0, unbounded};
-  const string_language& language = *rule_of(sets, id).language;
-  return {language.min_length(), language.max_length()};
+inline string_terms terms_of(const value_sets& sets, set_id id) {
+  return id == all::strings ? string_terms{} : rule_of(sets, id).language->terms();
 }
 
 inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
@@ -59,37 +53,35 @@ inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
   return id == all::strings || rule_of(sets, id).language->matches(text);
 }
 
-// The strings of `id` that are within these lengths and that `dfa`, unless it is null, accepts.
-inline set_id narrow_strings(value_sets& sets, set_id id, automaton_ptr dfa, length_bounds lengths,
+// The strings of `id` that also meet these terms.
+inline set_id narrow_strings(value_sets& sets, set_id id, string_terms terms,
                              const string_rule& also_stated = {}) {
-  const auto [min, max] = lengths_of(sets, id);
-  const auto [by_min, by_max] = lengths;
-  if (std::max(min, by_min) > std::min(max, by_max)) return nothing;
-  if (const automaton_ptr own = dfa_of(sets, id)) {
-    dfa = !dfa || dfa == own ? own : paid_for(sets, intersect(*own, *dfa));
-  }
+  const string_terms own = terms_of(sets, id);
+  terms.lengths.narrow(own.lengths);
+  if (terms.lengths.min > terms.lengths.max) return nothing;
+  terms.formats |= own.formats;
+  if (own.dfa)
+    terms.dfa =
+        !terms.dfa || terms.dfa == own.dfa ? own.dfa : paid_for(sets, intersect(*own.dfa, *terms.dfa));
   string_rule stated = rule_of(sets, id);
   const auto differ = [](std::string_view x, std::string_view y) {
     return !x.empty() && !y.empty() && x != y;
   };
-  const bool has_two_formats = differ(stated.format, also_stated.format);
-  const bool has_two_rules = has_two_formats || differ(stated.pattern, also_stated.pattern);
+  const bool has_two_rules =
+      differ(stated.format, also_stated.format) || differ(stated.pattern, also_stated.pattern);
   if (stated.pattern.empty()) stated.pattern = also_stated.pattern;
   if (stated.format.empty()) stated.format = also_stated.format;
   stated.min_length = std::max(stated.min_length, also_stated.min_length);
   stated.max_length = std::min(stated.max_length, also_stated.max_length);
-  const set_id narrowed = add_strings(
-      sets, make_string_language(std::move(dfa), std::max(min, by_min), std::min(max, by_max)), stated);
+  const set_id narrowed = add_strings(sets, make_string_language(terms), stated);
   if (narrowed == nothing) return nothing;
-  sets.sets[narrowed].is_approximate = sets[id].is_approximate || has_two_formats;
   sets.sets[narrowed].has_two_rules = sets[id].has_two_rules || has_two_rules;
   return narrowed;
 }
 
 inline set_id intersect_strings(value_sets& sets, set_id a, set_id b) {
   if (a == all::strings || b == all::strings) return a == all::strings ? b : a;
-  const set_id common = narrow_strings(sets, a, dfa_of(sets, b), lengths_of(sets, b), rule_of(sets, b));
-  if (common != nothing && sets[b].is_approximate) sets.sets[common].is_approximate = true;
+  const set_id common = narrow_strings(sets, a, terms_of(sets, b), rule_of(sets, b));
   if (common != nothing && sets[b].has_two_rules) sets.sets[common].has_two_rules = true;
   return common;
 }
@@ -108,7 +100,8 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
   if (!rule.pattern.empty() && rule.format.empty() &&
       (rule.min_length != 0 || rule.max_length != unbounded)) {
     made = stated_strings(sets, {.pattern = rule.pattern});
-    if (made != nothing) made = narrow_strings(sets, made, nullptr, {rule.min_length, rule.max_length}, rule);
+    if (made != nothing)
+      made = narrow_strings(sets, made, {.lengths = {rule.min_length, rule.max_length}}, rule);
   } else {
     sets.budget.spend(rule.pattern.empty() ? 0 : 100 + 8 * rule.pattern.size());
     language_result result = make_string_language(rule);
@@ -121,38 +114,25 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
   return made;
 }
 
-// The automata of some formats leave out rare values (the year 0000, leap seconds, Punycode). This matches
-// at least those, so that they can be kept out of a complement too.
-constexpr std::string_view unmasked_values_of(std::string_view format) {
-  if (format == "date" || format == "time" || format == "date-time") return R"(^0000-\d\d-|\d\d:\d\d:60)";
-  return format == "hostname" ? R"((^|\.)[xX][nN]--)" : "";
-}
-
 // The pieces of the result are disjoint.
 inline set_id subtract_strings(value_sets& sets, set_id a, set_id b) {
   if (b == all::strings) return nothing;
-  if (sets[b].is_approximate) {
-    sets.refuse(schema_errc::unsupported, "it calls for the complement of a combination of formats");
-  }
-  const auto [min, max] = lengths_of(sets, b);
-  automaton_ptr removed = dfa_of(sets, b);
-  const std::string_view unmasked = unmasked_values_of(rule_of(sets, b).format);
-  if (!unmasked.empty()) {
-    removed = paid_for(sets, unite(*removed, *dfa_of(sets, stated_strings(sets, {.pattern = unmasked}))));
-  }
-  if (narrow_strings(sets, a, removed, {min, max}) == nothing) return a;
+  const string_terms removed = terms_of(sets, b);
+  if (narrow_strings(sets, a, removed) == nothing) return a;
+  const auto [min, max] = removed.lengths;
   table<set_id> pieces;
-  if (min != 0) pieces.add(narrow_strings(sets, a, nullptr, {0, min - 1}));
-  if (max < unbounded - 1) pieces.add(narrow_strings(sets, a, nullptr, {max + 1, unbounded}));
-  if (removed) {
-    pieces.add(narrow_strings(sets, a, paid_for(sets, complement(*removed)), {min, max}));
-    if (pieces.back() != nothing && !unmasked.empty()) sets.sets[pieces.back()].is_approximate = true;
-  }
+  if (min != 0) pieces.add(narrow_strings(sets, a, {.lengths = {0, min - 1}}));
+  if (max < unbounded - 1) pieces.add(narrow_strings(sets, a, {.lengths = {max + 1, unbounded}}));
+  // No string of `a` fails a format that `a` has too.
+  const auto dfa =
+      with_formats(removed.dfa, removed.formats & ~terms_of(sets, a).formats, format_values::with_rare);
+  if (!dfa) refuse_string(sets, automaton_too_large);
+  if (*dfa) pieces.add(narrow_strings(sets, a, {paid_for(sets, complement(**dfa)), removed.lengths}));
   return sets.unite(pieces.view());
 }
 
 // The names of these parts that the `string` set `id` has.
-inline table<std::string_view> names_within(value_sets& sets, set_id id, std::span<const set_part> parts) {
+inline table<std::string_view> names_within(value_sets& sets, set_id id, slice<set_part> parts) {
   table<std::string_view> names;
   for (const set_part& part : parts) {
     if (part.key == none && has_string(sets, id, part.name)) names.add(part.name);
@@ -160,17 +140,17 @@ inline table<std::string_view> names_within(value_sets& sets, set_id id, std::sp
   return names;
 }
 
-inline set_id subtract_names(value_sets& sets, set_id id, std::span<const set_part> parts) {
+inline set_id subtract_names(value_sets& sets, set_id id, slice<set_part> parts) {
   const table<std::string_view> names = names_within(sets, id, parts);
   if (names.empty()) return id;
-  return narrow_strings(sets, id, paid_for(sets, automaton_without_words(names.view())), {0, unbounded});
+  return narrow_strings(sets, id, {paid_for(sets, automaton_without_words(names.view()))});
 }
 
 // A `string_enum` set as a `string` set.
 inline set_id as_language(value_sets& sets, set_id id) {
   if (sets[id].kind == node_kind::string) return id;
   const table<std::string_view> names = names_within(sets, all::strings, sets.parts_of(id));
-  return narrow_strings(sets, all::strings, paid_for(sets, automaton_of_words(names.view())), {0, unbounded});
+  return narrow_strings(sets, all::strings, {paid_for(sets, automaton_of_words(names.view()))});
 }
 
 }  // namespace strictly::detail

@@ -92,8 +92,10 @@ class strict_shape_maker {
     if (nodes_of_[id] != none) return share(nodes_of_[id], id);
     const node_id node = nodes_of_[id] =
         out_.nodes.add({.kind = set.kind, .description = description_of(id)});
+    unfinished_.add(id);
     if (set.kind == node_kind::object) make_object(id, node);
     if (set.kind == node_kind::array) make_array(id, node);
+    unfinished_.take_back();
     if (set.kind == node_kind::string_enum) out_.nodes[node].edges = add_names(id);
     return node;
   }
@@ -135,13 +137,17 @@ class strict_shape_maker {
   node_id make_choice(set_id id) {
     const table<set_id> alternatives = sets_.alternatives(id);
     const auto has = [&](set_id one) { return std::ranges::contains(alternatives, one); };
-    // A schema without `type` admits every type that it says nothing of, but its author meant the others.
-    const bool is_untyped = (has(all::objects) || has(all::arrays)) && has(all::booleans) &&
-                            has(all::nulls) && std::ranges::max(alternatives) > all::nulls;
+    const bool is_untyped = (has(all::objects) || has(all::arrays)) && has(all::booleans) && has(all::nulls);
+    // A schema with `properties` or `items` and no `type` admits scalars too, but its author meant the
+    // container. One that holds itself keeps them, since it might have no other way to end.
+    const bool means_container =
+        is_untyped && std::ranges::any_of(alternatives, [&](set_id one) {
+          const bool is_container = type_of(sets_, one) == all::objects || type_of(sets_, one) == all::arrays;
+          return one > all::nulls && is_container && !std::ranges::contains(unfinished_, one);
+        });
     table<shape_edge> edges;
     for (const set_id one : alternatives) {
-      if (is_untyped && one <= all::nulls) continue;
-      const bool is_open = id == all::values && one <= all::arrays;
+      const bool is_open = is_untyped && one <= (means_container ? all::nulls : all::arrays);
       if (is_open) narrowed_.add(sets_.budget.keyword);
       const node_id node = is_open ? none : node_of(one);
       if (node != none) edges.add({.target = node});
@@ -178,8 +184,7 @@ class strict_shape_maker {
       if (value == none && part.required)
         sets_.refuse(schema_errc::unsatisfiable, "a required member has no value");
       if (value == none) continue;
-      if (!part.required && intersect(sets_, sets_.resolve(part.target), all::nulls) == nothing)
-        value = or_null(value);
+      if (!part.required && !admits_null(value)) value = or_null(value);
       const bool is_described_use = out_.nodes[value].kind == node_kind::reference;
       members.add({.name = part.name,
                    .description = is_described_use ? out_.nodes[value].description : std::string_view{},
@@ -187,6 +192,13 @@ class strict_shape_maker {
     }
     out_.nodes[node].edges = {out_.edges.size(), members.size()};
     out_.edges.append(members.data(), members.size());
+  }
+
+  [[nodiscard]] bool admits_null(node_id id) const {
+    const shape_node& node = out_.nodes[id];
+    if (node.kind != node_kind::choice) return node.kind == node_kind::null;
+    return std::ranges::any_of(out_.view().edges_of(node),
+                               [&](const shape_edge& one) { return admits_null(one.target); });
   }
 
   node_id or_null(node_id value) {
@@ -206,6 +218,7 @@ class strict_shape_maker {
   table<value_id> narrowed_;
   shape_storage out_;
   table<node_id> nodes_of_;
+  table<set_id> unfinished_;
   std::uint32_t shared_ = 0;
 };
 

@@ -4,11 +4,12 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <span>
+
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/regex/string_language.hpp>
 #include <strictly/detail/shape/shape.hpp>
 #include <strictly/engine/json_schema/work_budget.hpp>
@@ -52,8 +53,7 @@ struct value_set {
   set_state state = set_state::resolved;
   bool unique = false;
   bool rest_evaluated = false;
-  bool has_two_rules = false;   // of these strings' patterns or formats, their rule states only one
-  bool is_approximate = false;  // these strings leave out a few valid ones, so their complement is unsafe
+  bool has_two_rules = false;  // of these strings' patterns or formats, their rule states only one
   index_range parts{};
   set_id target = nothing;
   std::uint32_t rule = none;
@@ -98,15 +98,15 @@ class value_sets {
     return copy;
   }
   // Valid until the next set is added.
-  [[nodiscard]] std::span<const set_part> parts_of(set_id id) const {
+  [[nodiscard]] slice<set_part> parts_of(set_id id) const {
     return parts.view().subspan(sets[id].parts.first, sets[id].parts.size);
   }
 
-  [[nodiscard]] std::span<const operand> operands_of(set_id id) const {
+  [[nodiscard]] slice<operand> operands_of(set_id id) const {
     return operands.view().subspan(sets[id].parts.first, sets[id].parts.size);
   }
 
-  set_id add(value_set set, std::span<const set_part> its_parts = {}) {
+  set_id add(value_set set, slice<set_part> its_parts = {}) {
     budget.spend(2 + 2 * its_parts.size());
     set.parts = {parts.size(), static_cast<std::uint32_t>(its_parts.size())};
     set.is_probed = set.is_empty = false;
@@ -116,7 +116,7 @@ class value_sets {
   }
 
   // The union of resolved sets.
-  set_id unite(std::span<const set_id> members) {
+  set_id unite(slice<set_id> members) {
     const std::uint32_t first = parts.size();
     for (const set_id member : members) {
       if (member != nothing) parts.add({.target = member});
@@ -265,7 +265,7 @@ class value_sets {
     for (const operand outer : {2 * first, second}) {
       const bool is_flat =
           outer % 2 == 1 || sets[outer / 2].parts.size == 0 || sets[outer / 2].kind != node_kind::reference;
-      for (const operand inner : is_flat ? std::span{&outer, 1} : operands_of(outer / 2)) {
+      for (const operand inner : is_flat ? slice<operand>{&outer, 1} : operands_of(outer / 2)) {
         budget.spend(2 + list.size() / 8);
         if (std::ranges::contains(list, inner ^ 1)) return nothing;
         if (!std::ranges::contains(list, inner)) list.add(inner);

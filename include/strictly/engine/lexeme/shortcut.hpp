@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/regex/automaton.hpp>
 #include <strictly/engine/lexeme/memo.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
@@ -46,8 +47,8 @@ struct trie_place {
   const trie_node* node;
 
   [[nodiscard]] trie_place at(const trie_node& other) const { return {trie, &other}; }
-  [[nodiscard]] std::span<const trie_node> children() const { return trie->children(*node); }
-  [[nodiscard]] std::span<const std::uint32_t> tokens() const { return trie->tokens(*node); }
+  [[nodiscard]] slice<trie_node> children() const { return trie->children(*node); }
+  [[nodiscard]] slice<std::uint32_t> tokens() const { return trie->tokens(*node); }
 };
 
 inline trie_place root_of(const token_trie& trie) { return {&trie, &trie.root()}; }

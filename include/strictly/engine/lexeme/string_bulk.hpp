@@ -43,8 +43,8 @@ class slice_judge {
   }
 
   [[nodiscard]] bool is_ascii_only(std::uint32_t state) const {
-    const auto ranges = dfa_.ranges().subspan(dfa_.range_of(0x80));
-    return std::all_of(ranges.begin(), ranges.end(),
+    const auto ranges = dfa_.ranges();
+    return std::all_of(ranges.begin() + dfa_.range_of(0x80), ranges.end(),
                        [&](class_range range) { return dfa_.next_by_class(state, range.class_id) == none; });
   }
 

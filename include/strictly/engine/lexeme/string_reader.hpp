@@ -74,7 +74,9 @@ class string_reader {
     if (!style_.is_bare) {
       if (byte == '"') return can_end(cursor) ? step_result::closed : step_result::refused;
       if (code < 0x20) return step_result::refused;
-      if (byte == '\\') return result(advance_within(cursor, byte));
+      // Where no value needs an escape, one could only lead a model astray: a date has no use for \u0030.
+      if (byte == '\\')
+        return result((dfa_ == nullptr || dfa_->needs_escapes()) && advance_within(cursor, byte));
     }
     return result(take(cursor, code));
   }

@@ -31,10 +31,7 @@ STRICTLY_COLD STRICTLY_DECL ending::ending(const matcher& decoding, read_target 
   const std::string_view text = decoding.text();
   details.text = text;
   details.reasoning = decoding.reasoning();
-  if (const std::optional<std::size_t> offset = decoding.wound_down()) {
-    // A number has no last byte of its own: the one that ends where the budget bit was cut short by it.
-    details.wound_down = pointer_at(text, *offset - (ends_in_digit(text.substr(0, *offset)) ? 1U : 0U));
-  }
+  details.wound_down = decoding.wound_down_path();
   // A closed value is whole even if its stop token found no room, but a number or bare text might go on.
   const bool is_out = decoding.status() == match_status::out_of_tokens;
   if (!decoding.can_stop() || (is_out && (is_bare_text(decoding.get_grammar()) || ends_in_digit(text)))) {
@@ -42,6 +39,8 @@ STRICTLY_COLD STRICTLY_DECL ending::ending(const matcher& decoding, read_target 
     if (failure) failure->path = pointer_at(text, text.size());
     if (!failure)
       cut = {std::string{text}, is_out ? incomplete_reason::length : incomplete_reason::cancelled};
+  } else if (decoding.altered() && !decoding.refused()) {
+    cut = {std::string{text}, incomplete_reason::length};
   } else if (!decoding.calls().empty()) {
     cut = {std::string{text}, incomplete_reason::tool_calls};
   } else if (decoding.refused()) {

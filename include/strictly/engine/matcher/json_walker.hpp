@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <strictly/engine/json_grammar/ending_costs.hpp>
+#include <strictly/engine/json_grammar/giving_way.hpp>
 #include <strictly/engine/json_grammar/recognizer.hpp>
 #include <strictly/engine/lexeme/lexemes.hpp>
 #include <strictly/engine/lexeme/shortcut.hpp>
@@ -25,23 +26,41 @@ inline const token_trie* add_inside(const shortcut& found, mask_recipe& recipe) 
   return found.exits;
 }
 
-// The same within the recipe's budget. `ending()` is the cost of finishing the text from where the lexeme
-// stands.
-template <class Lexeme, class Ending>
+// What the budget asks of the tokens that stay in a lexeme.
+struct lexeme_terms {
+  cost ending = 0;  // the cost of finishing the text from where the lexeme stands
+  cost room = 0;    // to be left by each token that brings the ending no nearer
+};
+
+// The same within the recipe's budget. If that withholds tokens, `withheld` hears whether any is left that
+// brings the ending no nearer.
+template <class Lexeme, class Terms, class Withheld>
 const token_trie* cross(const Lexeme& lexeme, trie_place place, const shortcut_source& source,
-                        mask_recipe& recipe, Ending ending) {
+                        mask_recipe& recipe, Terms terms_of, Withheld withheld) {
   const shortcut* found = &source.find(lexeme, place, recipe.has_budget() ? any_rise : unmeasured);
   if (found->highest_rise != no_rise) {
-    const auto now = static_cast<std::int64_t>(ending());
-    if (!recipe.affords(static_cast<cost>(now + found->highest_rise))) {
-      const std::int64_t spare = static_cast<std::int64_t>(recipe.budget()) - now;
+    const lexeme_terms terms = terms_of();
+    const auto now = static_cast<std::int64_t>(terms.ending);
+    if (!recipe.affords(static_cast<cost>(now + found->highest_rise) + terms.room)) {
+      const std::int64_t spare = static_cast<std::int64_t>(recipe.budget()) - 1 - now;
+      const std::int64_t limit =
+          std::clamp(spare - static_cast<std::int64_t>(terms.room), std::min<std::int64_t>(spare, -1), spare);
+      if (limit >= found->highest_rise) return add_inside(*found, recipe);
       // No token saves more than its size, so lower limits are all alike.
       const std::int64_t floor = -6 * std::int64_t{source.vocabulary().longest_token} - 1;
-      found = &source.find(lexeme, place, static_cast<rise>(std::max(spare, floor)));
+      found = &source.find(lexeme, place, static_cast<rise>(std::max(limit, floor)));
+      withheld(limit >= 0);
     }
   }
   return add_inside(*found, recipe);
 }
+
+// What a walk under wind-down needs to know.
+struct walk_budget {
+  ending_costs costs;
+  giving_way way;
+  cost outer_cost;  // of what must follow the value
+};
 
 // What comes after the JSON value, where that is more than whitespace and a stop.
 struct walk_sequel {
@@ -53,23 +72,31 @@ struct walk_sequel {
 
 class json_walker {
  public:
-  // `costs` is null without a budget. `outer_cost` is that of what must follow the value.
+  // `budget` is null without wind-down.
   json_walker(const recognizer& json, const shortcut_source& source, mask_recipe& recipe,
-              const ending_costs* costs, cost outer_cost = 0, walk_sequel* sequel = nullptr)
-      : json_(json),
-        source_(source),
-        recipe_(recipe),
-        costs_(costs),
-        outer_cost_(outer_cost),
-        sequel_(sequel) {}
+              const walk_budget* budget, walk_sequel* sequel)
+      : json_(json), source_(source), recipe_(recipe), budget_(budget), sequel_(sequel) {}
 
-  // Adds the tokens at and below `place`, whose bytes up to there led to `at`.
+  // Adds the tokens below `root`, whose bytes up to there led to `at`.
+  void start(trie_place root, const position& at) {
+    if (budget_ != nullptr && !at.is_between_lexemes()) note_dear_choices(at);
+    walk(root, at);
+  }
+
+  // The same with those at `place` too.
   void visit(trie_place place, const position& at) {
-    add(place, [&] { return costs_->of(at); });
+    const bool fits = add(place, at, [&] { return budget_->costs.of(at); });
+    if (budget_ != nullptr && !at.is_between_lexemes()) {
+      note_dear_choices(at);
+    } else if (!fits) {
+      note_withheld(at, harm::altered);
+    }
     walk(place, at);
   }
 
-  // Adds those below it.
+ private:
+  static constexpr std::uint32_t long_list = 16;
+
   void walk(trie_place place, const position& at) {
     if (place.node->child_count == 0) return;
     if (at.is_between_lexemes()) return walk_gap(place, at);
@@ -80,7 +107,7 @@ class json_walker {
       if (scalar.kind == item_kind::literal) {
         walk_list(place, scalar, at);
       } else if (scalar.kind == item_kind::string) {
-        walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, costs_ != nullptr},
+        walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, budget_ != nullptr},
                     place, scalar, at);
       } else {
         walk_number(place, scalar, at);
@@ -89,13 +116,50 @@ class json_walker {
     if (at.items.size != 1) walk_after_ended(first_ended, at);
   }
 
- private:
-  static constexpr std::uint32_t long_list = 16;
+  // What comes on top of the cost of finishing the value from `at`.
+  [[nodiscard]] cost beyond_value(const position& at) const {
+    return budget_->outer_cost +
+           (at.extended_level == 0 ? 0 : budget_->way.room_after_growth(at.extended_level).value_or(0));
+  }
 
+  // Returns false if the budget withholds the tokens at `place`.
   template <class Ending>
-  void add(trie_place place, Ending ending) {
-    if (place.node->tokens == none) return;
-    if (costs_ == nullptr || recipe_.affords(ending() + outer_cost_)) recipe_.add(place.tokens());
+  bool add(trie_place place, const position& at, Ending ending) {
+    if (place.node->tokens == none) return true;
+    if (budget_ != nullptr && !recipe_.affords(ending() + beyond_value(at))) return false;
+    recipe_.add(place.tokens());
+    return true;
+  }
+
+  // Tokens that end at `at` are withheld.
+  STRICTLY_NOINLINE void note_withheld(const position& at, harm degree) {
+    budget_effect effect{degree, harmed_part::next_value};
+    if (at.extended_level != 0 && budget_->way.room_after_growth(at.extended_level)) {
+      effect = {harm::perhaps_shortened, harmed_part::container, at.extended_level};
+    } else if (at.phase == json_phase::key || at.phase == json_phase::in_key) {
+      effect = {degree, harmed_part::container, json_.level_of(at)};
+    } else if (budget_->way.is_in_first_scalar(at)) {
+      effect.part = harmed_part::open_scalar;
+      if (degree != harm::altered) recipe_.on_text().worsen(effect);
+    }
+    recipe_.on_value().worsen(effect);
+  }
+
+  // A withheld token of a literal does no harm if another split of that literal fits. So this asks of each
+  // choice that the scalar has whether its cheapest split does.
+  STRICTLY_NOINLINE void note_dear_choices(const position& at) {
+    const bool is_begun = budget_->way.is_in_first_scalar(at);
+    cost dearest = 0;
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      item& scalar = json_.arena()[i];
+      if (scalar.kind == item_kind::literal) {
+        budget_->costs.for_each_literal(scalar, is_begun ? scalar.literal.offset : 0, at,
+                                        [&](cost ending) { dearest = std::max(dearest, ending); });
+      } else if (scalar.kind == item_kind::string && !is_begun) {
+        dearest = std::max(dearest, 1 + budget_->costs.of_scalar(scalar, at));
+      }
+    }
+    if (dearest != 0 && !recipe_.affords(dearest - 1 + beyond_value(at))) note_withheld(at, harm::altered);
   }
 
   void walk_gap(trie_place place, const position& at) {
@@ -106,8 +170,9 @@ class json_walker {
       const auto spaces =
           static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source_.reach(place)));
       const gap_lexeme gap{spaces, json_.takes_any_space(), at.needs_space};
-      const token_trie* const exits =
-          cross(gap, place, source_, recipe_, [&] { return costs_->of(at) + outer_cost_; });
+      const token_trie* const exits = cross(
+          gap, place, source_, recipe_,
+          [&] { return lexeme_terms{budget_->costs.of(at) + beyond_value(at)}; }, [](bool /*may_go_on*/) {});
       if (exits == nullptr) return;
       place = root_of(*exits);
     }
@@ -119,7 +184,7 @@ class json_walker {
       next.needs_space = false;
       if (is_kind(child.byte, byte_kind::number)) {
         expected ^= byte_kind::number;  // one shortcut covers every first digit
-        if (json_.open_number(next)) walk(place, next);
+        if (json_.open_number(next)) start(place, next);
       } else if (json_.take_mark(next, child.byte)) {
         visit(place.at(child), next);
       }
@@ -129,15 +194,21 @@ class json_walker {
 
   template <class Lexeme>
   void walk_lexeme(const Lexeme& lexeme, trie_place place, item& scalar, const position& at) {
-    const token_trie* const exits =
-        cross(lexeme, place, source_, recipe_, [&] { return costs_->of_scalar(scalar, at) + outer_cost_; });
+    const auto terms = [&] {
+      return lexeme_terms{budget_->costs.of_scalar(scalar, at) + beyond_value(at),
+                          budget_->way.is_in_first_scalar(at) ? budget_->way.room_after_text() : 0};
+    };
+    const token_trie* const exits = cross(lexeme, place, source_, recipe_, terms, [&](bool may_go_on) {
+      const harm to_text = may_go_on ? harm::perhaps_shortened : harm::shortened;
+      note_withheld(at, json_.is_free_text(scalar, at) ? to_text : harm::altered);
+    });
     if (exits != nullptr) visit_after(root_of(*exits), scalar, at);
   }
 
   void walk_number(trie_place place, item& scalar, const position& at) {
     const number_language& language = json_.number_of(scalar);
     if (language.can_end(scalar.number)) walk_after_number(place, scalar, at);
-    if (const std::uint32_t room = language.digit_room(scalar.number); room != none && costs_ == nullptr) {
+    if (const std::uint32_t room = language.digit_room(scalar.number); room != none && budget_ == nullptr) {
       const digit_run digits{std::min(room, source_.vocabulary().longest_number)};
       const token_trie* const exits = add_inside(source_.find(digits, place), recipe_);
       if (exits == nullptr) return;
@@ -155,7 +226,7 @@ class json_walker {
 
   void visit_after_items(trie_place place, std::uint32_t first, position at, bool with_own_tokens) {
     json_.finish(at, first);
-    if (with_own_tokens) add(place, [&] { return costs_->of(at); });
+    if (with_own_tokens) add(place, at, [&] { return budget_->costs.of(at); });
     walk(place, at);
     json_.arena().truncate(first);
   }
@@ -182,7 +253,7 @@ class json_walker {
   void walk_list(trie_place place, item& scalar, const position& at) {
     const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
     // After a whole number, such as 1 among 1 to 999, every token of the vocabulary would be an exit.
-    if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used &&
+    if (scalar.literal.end - scalar.literal.first >= long_list && budget_ == nullptr && !has_used &&
         !json_.is_whole(scalar.literal)) {
       const token_trie* const exits =
           add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
@@ -211,7 +282,7 @@ class json_walker {
   void visit_literals(trie_place place, item& scalar, const position& at) {
     if (at.phase != json_phase::in_number && json_.is_whole(scalar.literal))
       return visit_after(place, scalar, at);
-    add(place, [&] { return costs_->of_scalar(scalar, at); });
+    add(place, at, [&] { return budget_->costs.of_scalar(scalar, at); });
     if (place.node->child_count != 0) walk_literals(place, scalar, at);
   }
 
@@ -223,8 +294,7 @@ class json_walker {
   const recognizer& json_;
   const shortcut_source& source_;
   mask_recipe& recipe_;
-  const ending_costs* costs_;
-  cost outer_cost_;
+  const walk_budget* budget_;
   walk_sequel* sequel_;
 };
 

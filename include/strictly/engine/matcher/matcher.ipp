@@ -44,6 +44,12 @@ struct mask_buffer {
   bool is_current = false;
 };
 
+// The budget did this much harm, and no more before, to the token with this index.
+struct budget_change {
+  std::size_t token;
+  budget_effect effect;
+};
+
 struct matcher_state {
   matcher_state(const grammar& answer, const vocabulary& tokens, const decode_options& options)
       : rules(answer, tokens, options), now{.at = rules.turn().start()} {
@@ -72,23 +78,38 @@ struct matcher_state {
     text.truncate(earlier.text_size);
   }
 
-  // Whether the budget withholds a token here. Whitespace after a whole value is no part of it, so
-  // withholding that does not count.
-  [[nodiscard]] bool is_narrowed() {
-    if (now.at.part == turn_part::answer && now.at.json.phase == json_phase::done) return false;
-    const bool only_stop_fits = history.size() + 1 == rules.max_tokens();
-    return only_stop_fits ? now.at.part != turn_part::gap : rules.recipe(now).is_narrowed();
+  // Whether the budget withholds a token that could make a difference to the value.
+  [[nodiscard]] bool is_pressed() {
+    if (!rules.winds_down() || is_finished() || worst_change().degree == harm::altered) return false;
+    mask_recipe& recipe = rules.recipe(now);
+    return std::max(recipe.on_text().degree, recipe.on_value().degree) != harm::none;
+  }
+
+  [[nodiscard]] budget_effect worst_change() const {
+    return changes.empty() ? budget_effect{} : changes.back().effect;
+  }
+
+  // The token that led from `before` to `now` was chosen under pressure.
+  STRICTLY_COLD void note_change(const progress& before) {
+    mask_recipe& recipe = rules.recipe(before);
+    budget_effect effect = rules.stays_in_text(before.at, now.at) ? recipe.on_text() : recipe.on_value();
+    if (seen_effect) effect = *seen_effect;
+    const bool is_in_call = before.at.part == turn_part::call || now.at.part == turn_part::call;
+    if (is_in_call && effect.degree != harm::none) effect.degree = harm::altered;
+    if (effect.degree > worst_change().degree) changes.push_back({history.size(), effect});
   }
 
   void settle_status() {
     own_mask.is_current = false;
+    seen_effect.reset();
     status = match_status::running;
     if (rules.is_over(now)) {
       status = now.has_stopped ? match_status::stopped : match_status::out_of_tokens;
     } else if (history.empty() && rules.winds_down() && rules.turn().cost_of(now.at) >= rules.max_tokens()) {
       status = match_status::out_of_tokens;
     } else if (may_lack_tokens && std::ranges::all_of(mask(), [](std::uint32_t word) { return word == 0; })) {
-      status = match_status::dead_end;
+      status = rules.stops().empty() && rules.turn().can_stop(now.at) ? match_status::stopped
+                                                                      : match_status::dead_end;
     }
   }
 
@@ -115,7 +136,8 @@ struct matcher_state {
   token_id refused_token = 0;
   std::vector<checkpoint> history;  // one for each accepted token
   transcript text;
-  std::optional<std::size_t> shaped_at;  // the first token chosen under a narrowed mask
+  std::vector<budget_change> changes;
+  std::optional<budget_effect> seen_effect;  // on the next token, if its logits were seen
   std::size_t rollbacks = 0;
   mask_buffer own_mask;
 };
@@ -160,24 +182,34 @@ STRICTLY_DECL bool matcher::fill_mask(std::span<std::uint32_t> mask) const {
 STRICTLY_DECL std::span<const std::uint32_t> matcher::mask() const { return state().mask(); }
 
 STRICTLY_DECL bool matcher::apply(std::span<float> logits) const {
-  const std::size_t width = state().rules.tokens().size;
-  if (logits.size() < width) detail::throw_too_short("logits", logits.size(), width);
+  observe(logits);
   if (!is_finished()) detail::apply_mask(mask(), logits);
   return !is_finished();
 }
 
+STRICTLY_DECL bool matcher::is_pressed() const { return state().is_pressed(); }
+
+STRICTLY_DECL void matcher::observe(std::span<const float> logits) const {
+  const std::size_t width = state().rules.tokens().size;
+  if (logits.size() < width) detail::throw_too_short("logits", logits.size(), width);
+  // Logits that come again may have been masked since.
+  if (state_->is_pressed() && !state_->seen_effect)
+    state_->seen_effect = state_->rules.effect_on(state_->now, logits);
+}
+
+STRICTLY_DECL bool matcher::allows(token_id token) const { return check_draft({&token, 1}) == 1; }
+
 STRICTLY_DECL bool matcher::accept(token_id token) {
   detail::matcher_state& self = state();
   const detail::checkpoint before{self.now, self.rules.arena().size(), self.text.size()};
-  const bool is_shaped =
-      !self.is_finished() && self.rules.winds_down() && !self.shaped_at && self.is_narrowed();
+  const bool is_pressed = self.is_pressed();
   self.refusal = self.is_finished() ? decode_errc::finished : self.rules.take(self.now, token, &self.text);
   if (self.refusal) {
     self.refused_token = token;
     self.restore(before);
     return false;
   }
-  if (is_shaped) self.shaped_at = self.history.size();
+  if (is_pressed) self.note_change(before.now);
   self.history.push_back(before);
   self.settle_status();
   return true;
@@ -193,7 +225,7 @@ STRICTLY_DECL void matcher::rollback(std::size_t count) {
   if (count == 0) return;
   self.restore(self.history[self.history.size() - count]);
   self.history.resize(self.history.size() - count);
-  if (self.shaped_at >= self.history.size()) self.shaped_at.reset();
+  while (!self.changes.empty() && self.changes.back().token >= self.history.size()) self.changes.pop_back();
   ++self.rollbacks;
   self.rules.forget_recipe();
   self.settle_status();
@@ -214,12 +246,14 @@ STRICTLY_DECL std::size_t matcher::fill_draft_masks(std::span<const token_id> dr
                                                     std::span<std::uint32_t> rows) {
   const std::size_t width = rows.size() / (draft.size() + 1);
   const std::size_t earlier_rollbacks = rollbacks();
+  const std::optional<detail::budget_effect> seen_effect = state_->seen_effect;
   std::size_t count = 0;
   fill_mask(rows.first(width));
   while (count != draft.size() && accept(draft[count])) fill_mask(rows.subspan(++count * width, width));
   std::fill(rows.data() + (count + 1) * width, rows.data() + rows.size(), 0U);
   rollback(count);
   state_->rollbacks = earlier_rollbacks;
+  state_->seen_effect = seen_effect;
   return count;
 }
 
@@ -276,11 +310,29 @@ STRICTLY_DECL std::vector<std::string_view> matcher::calls() const {
 }
 
 STRICTLY_DECL std::optional<std::size_t> matcher::raw_wound_down() const {
-  return state().shaped_at.transform([&](std::size_t token) { return state_->history[token].text_size; });
+  if (state().changes.empty()) return std::nullopt;
+  return state_->history[state_->changes.back().token].text_size;
+}
+
+STRICTLY_DECL bool matcher::altered() const { return state().worst_change().degree == detail::harm::altered; }
+
+STRICTLY_COLD STRICTLY_DECL std::optional<std::string> matcher::wound_down_path() const {
+  if (state().changes.empty()) return std::nullopt;
+  const std::size_t offset = *raw_wound_down();
+  const auto start_of = [&](std::string_view part) {
+    return static_cast<std::size_t>(part.data() - raw_text().data());
+  };
+  std::string_view value = text();
+  for (const std::string_view call : calls()) {
+    value = call;
+    if (start_of(call) + call.size() > offset) break;
+  }
+  if (value.empty() || detail::is_bare_text(get_grammar())) return "";
+  return detail::pointer_to(state_->worst_change(), value, offset - std::min(offset, start_of(value)));
 }
 
 STRICTLY_DECL std::optional<std::size_t> matcher::wound_down() const {
-  if (!state().shaped_at) return std::nullopt;
+  if (state().changes.empty()) return std::nullopt;
   const std::string_view value = text();
   const auto begin =
       value.empty() ? raw_text().size() : static_cast<std::size_t>(value.data() - raw_text().data());
@@ -292,6 +344,7 @@ STRICTLY_DECL bool matcher::can_stop() const { return state().rules.turn().can_s
 STRICTLY_DECL std::size_t matcher::token_count() const { return state().history.size(); }
 STRICTLY_DECL std::string_view matcher::raw_text() const { return state().text.whole(); }
 STRICTLY_DECL bool matcher::refused() const { return state().now.at.json.is_refusal; }
+STRICTLY_DECL std::span<const token_id> matcher::stops() const { return state().rules.stops(); }
 STRICTLY_DECL const grammar& matcher::get_grammar() const { return state().rules.get_grammar(); }
 STRICTLY_DECL const vocabulary& matcher::get_vocabulary() const { return state().rules.get_vocabulary(); }
 STRICTLY_DECL std::size_t matcher::rollbacks() const { return state().rollbacks; }

@@ -13,6 +13,7 @@
 #include <strictly/engine/json_grammar/position.hpp>
 #include <strictly/engine/lexeme/memo.hpp>
 #include <strictly/engine/lexeme/shortcut.hpp>
+#include <strictly/engine/matcher/budget_effect.hpp>
 #include <strictly/engine/tokens/token_set.hpp>
 
 namespace strictly::detail {
@@ -101,6 +102,7 @@ class mask_recipe {
     budget_ = budget;
     highest_cost_ = 0;
     is_narrowed_ = false;
+    on_text_ = on_value_ = {};
   }
 
   void add(std::span<const std::uint32_t> tokens) { add({tokens.data(), tokens.size()}, tokens.size()); }
@@ -116,9 +118,9 @@ class mask_recipe {
   [[nodiscard]] bool has_budget() const { return budget_ != no_budget; }
   [[nodiscard]] cost budget() const { return budget_; }
 
-  // Whether tokens that leave `ending` to be written may be added.
+  // Whether tokens that leave `ending` to be written may be added. The budget counts the token too.
   bool affords(cost ending) {
-    if (ending > budget_) {
+    if (ending >= budget_) {
       is_narrowed_ = true;
       return false;
     }
@@ -126,9 +128,12 @@ class mask_recipe {
     return true;
   }
 
-  [[nodiscard]] bool is_narrowed() const { return is_narrowed_; }
+  // What the withheld tokens do to the free text in which they start, and to any part of a JSON value.
+  [[nodiscard]] budget_effect& on_text() { return on_text_; }
+  [[nodiscard]] budget_effect& on_value() { return on_value_; }
+
   [[nodiscard]] bool is_same_under(cost budget) const {
-    return budget == budget_ || (!is_narrowed_ && highest_cost_ <= budget);
+    return budget == budget_ || (!is_narrowed_ && highest_cost_ < budget);
   }
 
   // `cache` is the memo that owns the parts.
@@ -175,6 +180,8 @@ class mask_recipe {
   const cached_union* union_ = nullptr;
   cost budget_ = no_budget;
   cost highest_cost_ = 0;
+  budget_effect on_text_;
+  budget_effect on_value_;
   bool is_narrowed_ = false;
 };
 

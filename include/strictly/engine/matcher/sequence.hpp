@@ -55,6 +55,8 @@ class sequence {
       call_prices_ = prices_of(data_of(options.calls->grammar), rules_.style, own_stops_, source());
     rules_.answer_prices = answer_prices_.get();
     rules_.call_prices = call_prices_.get();
+    // A schema with many optional members could otherwise reserve the whole budget.
+    rules_.most_reserved = max_tokens_ / 2;
   }
 
   [[nodiscard]] const grammar& get_grammar() const { return grammar_; }
@@ -90,35 +92,68 @@ class sequence {
       now.has_stopped = true;
       return turn().can_stop(now.at) ? std::nullopt : std::optional{decode_errc::early_stop};
     }
-    const bool was_reasoning = now.at.part == turn_part::reasoning;
+    const turn_position start = now.at;
     if (!read(now.at, static_cast<std::uint32_t>(token), text)) return decode_errc::illegal_token;
-    if (winds_down() && now.tokens + turn().cost_of(now.at) >= max_tokens_) return decode_errc::over_budget;
-    if (was_reasoning && now.at.part == turn_part::reasoning &&
+    if (winds_down() && now.tokens + room_needed(start, now.at) >= max_tokens_)
+      return decode_errc::over_budget;
+    now.at.json.extended_level = 0;
+    if (start.part == turn_part::reasoning && now.at.part == turn_part::reasoning &&
         ++now.reasoning_tokens == layout_->reasoning_tokens) {
       close_reasoning(now.at);
     }
+    // With no stop token to wait for, the text ends with its value.
+    now.has_stopped =
+        ends.empty() && now.at.part == turn_part::answer && now.at.json.phase == json_phase::done;
     return std::nullopt;
   }
 
   // The tokens other than stops that may follow `now`, which is not over.
-  const mask_recipe& recipe(const progress& now) {
-    // One token is about to be spent, and the stop takes another.
-    const std::size_t left = max_tokens_ - now.tokens;
-    const cost budget = winds_down() ? left - 2 : mask_recipe::no_budget;
-    if (winds_down() && left == 1) {
+  mask_recipe& recipe(const progress& now) {
+    // The stop takes the last token.
+    const cost budget = winds_down() ? max_tokens_ - now.tokens - 1 : mask_recipe::no_budget;
+    if (budget == 0 && !now.at.is_in_json()) {
       forget_recipe();
       recipe_.clear(0);
+      if (now.at.part == turn_part::prose) recipe_.on_text() = {harm::shortened};
     } else if (!has_recipe_ || !(now.at == recipe_position_) || !recipe_.is_same_under(budget)) {
       forget_recipe();
       if (memo_->is_full()) memo_ = tokens().memos.current();
-      recipe_.clear(budget);
-      const turn_recognizer rules = turn();
-      const shortcut_source shortcuts = source();
-      turn_walker{rules, shortcuts, recipe_}.walk_vocabulary(now.at);
+      walk(recipe_, now.at, budget);
       recipe_position_ = now.at;
       has_recipe_ = true;
     }
     return recipe_;
+  }
+
+  // Whether a token from `start` to `end` lies within one free string, or outside any value.
+  [[nodiscard]] bool stays_in_text(const turn_position& start, const turn_position& end) {
+    if (!start.is_in_json() || start.part != end.part) return !start.is_in_json() && !end.is_in_json();
+    return turn().way_in(start.part, start).is_in_first_scalar(end.json) &&
+           turn().json(end.part).is_free_text(arena_[end.json.items.first], end.json);
+  }
+
+  // What the budget does to a model with these logits: nothing, if it may write the token that it prefers.
+  STRICTLY_COLD budget_effect effect_on(const progress& now, std::span<const float> logits) {
+    const budget_effect on_text = recipe(now).on_text();
+    const budget_effect on_value = recipe_.on_value();
+    const std::uint32_t items = arena_.size();
+    const token_id preferred = preferred_token(now.at, logits);
+    budget_effect effect;
+    if (progress trial = now; preferred >= 0 && take(trial, preferred) == decode_errc::over_budget) {
+      const std::uint32_t level = trial.at.is_in_json() ? trial.at.json.extended_level : 0;
+      if (level != 0 && turn().way_in(trial.at.part, now.at).room_after_growth(level)) {
+        effect = {harm::shortened, harmed_part::container, level};
+      } else {
+        effect = stays_in_text(now.at, trial.at) ? on_text : on_value;
+      }
+      if (effect.degree == harm::perhaps_shortened) effect.degree = harm::shortened;
+      // The model wanted a call, and has made none.
+      if (effect.degree != harm::none && !now.at.is_in_json() && trial.at.part != turn_part::prose &&
+          now.at.calls == 0)
+        effect.degree = harm::altered;
+    }
+    arena_.truncate(items);
+    return effect;
   }
 
   // Needed once items are dropped, since a later position may then look like an earlier one.
@@ -127,15 +162,63 @@ class sequence {
   void write_mask(const progress& now, mask_word* mask) {
     recipe(now);
     recipe_.write({mask, tokens().words()}, *memo_);
-    if (turn().can_stop(now.at)) {
-      for (const token_id stop : stops()) set_bit(mask, static_cast<std::uint32_t>(stop));
-    } else {
-      for (const token_id stop : stops()) clear_bit(mask, static_cast<std::uint32_t>(stop));
-    }
+    add_stops(now.at, mask);
   }
 
  private:
   [[nodiscard]] shortcut_source source() const { return {tokens(), *memo_}; }
+
+  void walk(mask_recipe& into, const turn_position& at, cost budget) {
+    into.clear(budget);
+    const turn_recognizer rules = turn();
+    const shortcut_source shortcuts = source();
+    turn_walker{rules, shortcuts, into, at}.walk_vocabulary();
+  }
+
+  // How many tokens must be left, beside the stop, after one that leads from `start` to `end`.
+  [[nodiscard]] cost room_needed(const turn_position& start, const turn_position& end) {
+    const turn_recognizer rules = turn();
+    const cost ending = rules.cost_of(end);
+    cost room = 0;
+    if (end.is_in_json()) {
+      const giving_way way = rules.way_in(end.part, start);
+      if (end.json.extended_level != 0)
+        return ending + way.room_after_growth(end.json.extended_level).value_or(0);
+      if (way.is_in_first_scalar(end.json)) room = way.room_after_text();
+    } else if (start.part == turn_part::reasoning && end.part == turn_part::reasoning) {
+      room = rules.room_after_reasoning();
+    }
+    return room != 0 && ending >= rules.cost_of(start) ? ending + room : ending;
+  }
+
+  // The legal token with the highest logit if there were no budget, or -1. Whitespace between JSON's lexemes
+  // says nothing of the value, so it is passed over.
+  token_id preferred_token(const turn_position& at, std::span<const float> logits) {
+    mask_recipe plain;
+    walk(plain, at, mask_recipe::no_budget);
+    token_bits legal(tokens().words());
+    plain.write(legal, *memo_);
+    add_stops(at, legal.data());
+    const bool skips_blanks =
+        at.part == turn_part::gap ||
+        (at.is_in_json() && at.json.phase != json_phase::in_text && at.json.phase != json_phase::in_number);
+    token_id best = -1;
+    for (std::uint32_t token = 0; token != tokens().size; ++token) {
+      if (!has_bit(legal.data(), token) ||
+          (best >= 0 && logits[token] <= logits[static_cast<std::size_t>(best)]))
+        continue;
+      const std::string_view bytes = tokens().bytes(token);
+      if (!skips_blanks || bytes.empty() || bytes.find_first_not_of(" \t\r\n") != std::string_view::npos)
+        best = static_cast<token_id>(token);
+    }
+    return best;
+  }
+
+  void add_stops(const turn_position& at, mask_word* mask) {
+    const bool can_stop = turn().can_stop(at);
+    for (const token_id stop : stops())
+      (can_stop ? set_bit : clear_bit)(mask, static_cast<std::uint32_t>(stop));
+  }
 
   void check(const decode_options& options) const {
     const auto require = [](bool holds, const char* otherwise) {
@@ -186,8 +269,8 @@ class sequence {
   vocabulary vocabulary_;
   std::shared_ptr<memo> memo_;
   std::shared_ptr<const turn_layout> layout_;
-  std::shared_ptr<const ending_prices> answer_prices_;
-  std::shared_ptr<const ending_prices> call_prices_;
+  std::shared_ptr<const budget_prices> answer_prices_;
+  std::shared_ptr<const budget_prices> call_prices_;
   std::vector<token_id> own_stops_;
   std::size_t max_tokens_;
   turn_rules rules_;

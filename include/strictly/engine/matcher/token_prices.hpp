@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <strictly/engine/json_grammar/ending_prices.hpp>
+#include <strictly/engine/json_grammar/ending_reserves.hpp>
 #include <strictly/engine/json_grammar/recognizer.hpp>
 #include <strictly/engine/lexeme/shortcut.hpp>
 
@@ -45,23 +45,28 @@ inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, 
 
 // Shared, because a matcher may outlive the memo in which it found them.
 struct shared_prices {
-  std::shared_ptr<const ending_prices> prices;
+  std::shared_ptr<const budget_prices> prices;
 
-  [[nodiscard]] std::size_t memory() const { return prices->memory(); }
+  [[nodiscard]] std::size_t memory() const { return prices->shortest.memory() + prices->reserves.memory(); }
 };
 
-inline std::shared_ptr<const ending_prices> prices_of(const grammar_data& grammar, const json_style& style,
+inline std::shared_ptr<const budget_prices> prices_of(const grammar_data& grammar, const json_style& style,
                                                       std::span<const token_id> stops,
                                                       const shortcut_source& source) {
+  const std::uint32_t spacing = style.whitespace == whitespace_style::flexible ? 2 : 0;
   const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
   const auto identity = std::bit_cast<std::array<std::uint32_t, 4>>(grammar.identity);
-  std::vector<std::uint32_t> terms{identity[0], identity[1], identity[2],
-                                   identity[3], separator,   style.max_depth};
+  std::vector<std::uint32_t> terms{identity[0], identity[1],     identity[2], identity[3],
+                                   separator,   style.max_depth, spacing};
   for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
   const list_question question{terms};
   if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;
-  auto made = std::make_shared<const ending_prices>(
-      grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator, style.max_depth);
+  ending_prices shortest{grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator,
+                         style.max_depth};
+  // Tokenizers that group digits take at most three at a time, whatever longer tokens they have.
+  ending_reserves reserves{grammar, shortest, std::clamp(source.vocabulary().longest_number, 1U, 3U),
+                           spacing};
+  auto made = std::make_shared<const budget_prices>(std::move(shortest), std::move(reserves));
   return source.cache().add(question, shared_prices{std::move(made)}).prices;
 }
 

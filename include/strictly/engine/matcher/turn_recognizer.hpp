@@ -8,6 +8,7 @@
 
 #include <strictly/detail/core/inlining.hpp>
 #include <strictly/engine/json_grammar/ending_costs.hpp>
+#include <strictly/engine/json_grammar/giving_way.hpp>
 #include <strictly/engine/json_grammar/recognizer.hpp>
 #include <strictly/engine/matcher/turn_layout.hpp>
 
@@ -18,8 +19,9 @@ struct turn_rules {
   const grammar_data* answer = nullptr;
   const turn_layout* layout = nullptr;  // null if the turn is the answer alone
   json_style style{};
-  const ending_prices* answer_prices = nullptr;
-  const ending_prices* call_prices = nullptr;
+  const budget_prices* answer_prices = nullptr;
+  const budget_prices* call_prices = nullptr;
+  cost most_reserved = 0;
 };
 
 // Moves positions through a whole turn. As with `recognizer`, every position can be finished.
@@ -37,8 +39,20 @@ class turn_recognizer {
     return {data_of(*layout().call_grammar), style, arena_};
   }
 
-  [[nodiscard]] const ending_prices* prices(turn_part part) const {
-    return part == turn_part::answer ? rules_.answer_prices : rules_.call_prices;
+  [[nodiscard]] const budget_prices& prices(turn_part part) const {
+    return part == turn_part::answer ? *rules_.answer_prices : *rules_.call_prices;
+  }
+
+  // For a token that starts at `start` and reaches a value in `part`. Nothing in a call gives way early,
+  // since a shortened call is of no use.
+  [[nodiscard]] giving_way way_in(turn_part part, const turn_position& start) const {
+    return {json(part), prices(part).reserves, part == turn_part::answer ? rules_.most_reserved : 0,
+            start.part == part ? start.json : position{.depth_left = rules_.style.max_depth}};
+  }
+
+  // The room that reasoning leaves for the answer.
+  [[nodiscard]] cost room_after_reasoning() const {
+    return std::min(rules_.most_reserved, rules_.answer_prices->reserves.of_slot(rules_.answer->tables.root));
   }
 
   [[nodiscard]] turn_position start() const {
@@ -102,7 +116,7 @@ class turn_recognizer {
   [[nodiscard]] cost cost_of(const turn_position& at) const {
     if (at.is_in_json()) {
       const recognizer inner = json(at.part);
-      return ending_costs{inner, *prices(at.part)}.of(at.json) +
+      return ending_costs{inner, prices(at.part).shortest}.of(at.json) +
              (at.part == turn_part::call ? cost_of(after_call(at)) : 0);
     }
     if (can_stop(at)) return 0;

@@ -14,10 +14,12 @@ namespace strictly::detail {
 
 class turn_walker final : walk_sequel {
  public:
-  turn_walker(const turn_recognizer& turn, const shortcut_source& source, mask_recipe& recipe)
-      : turn_(turn), source_(source), recipe_(recipe) {}
+  turn_walker(const turn_recognizer& turn, const shortcut_source& source, mask_recipe& recipe,
+              const turn_position& start)
+      : turn_(turn), source_(source), recipe_(recipe), start_(start) {}
 
-  void walk_vocabulary(const turn_position& at) {
+  void walk_vocabulary() {
+    const turn_position& at = start_;
     const trie_place root = root_of(source_.vocabulary().trie);
     if (at.is_in_json()) return walk_json(root, at, false);
     walk(root, at);
@@ -29,7 +31,27 @@ class turn_walker final : walk_sequel {
 
  private:
   bool affords(const turn_position& at) {
-    return !recipe_.has_budget() || recipe_.affords(turn_.cost_of(at));
+    if (!recipe_.has_budget()) return true;
+    const cost ending = turn_.cost_of(at);
+    const bool gives_way = start_.part == turn_part::reasoning && at.part == turn_part::reasoning &&
+                           ending >= turn_.cost_of(start_);
+    if (recipe_.affords(ending + (gives_way ? turn_.room_after_reasoning() : 0))) return true;
+    // Where a turn could do without a call, the model may have wanted one.
+    const bool has_choice = start_.part == turn_part::prose || start_.expects(turn_next::stop) ||
+                            start_.expects(turn_next::answer);
+    if (has_choice && start_.calls < turn_.layout().max_calls)
+      recipe_.on_text().worsen({harm::perhaps_shortened});
+    return false;
+  }
+
+  // Neither whitespace nor reasoning is part of the answer.
+  template <class Lexeme>
+  const token_trie* cross_unharmed(const Lexeme& lexeme, trie_place place, const turn_position& at) {
+    const auto terms = [&] {
+      const bool gives_way = start_.part == turn_part::reasoning && at.part == turn_part::reasoning;
+      return lexeme_terms{turn_.cost_of(at), gives_way ? turn_.room_after_reasoning() : 0};
+    };
+    return cross(lexeme, place, source_, recipe_, terms, [](bool /*may_go_on*/) {});
   }
 
   void walk_json(trie_place place, const turn_position& at, bool with_own_tokens) {
@@ -37,18 +59,16 @@ class turn_walker final : walk_sequel {
     const bool is_call = at.part == turn_part::call;
     const turn_position outer = after_value_;
     if (is_call) after_value_ = turn_.after_call(at);
-    std::optional<ending_costs> costs;
-    if (recipe_.has_budget()) costs.emplace(json, *turn_.prices(at.part));
-    json_walker walker{json,
-                       source_,
-                       recipe_,
-                       costs ? &*costs : nullptr,
-                       costs && is_call ? turn_.cost_of(after_value_) : 0,
-                       is_call ? this : nullptr};
+    std::optional<walk_budget> budget;
+    if (recipe_.has_budget()) {
+      budget.emplace(ending_costs{json, turn_.prices(at.part).shortest}, turn_.way_in(at.part, start_),
+                     is_call ? turn_.cost_of(after_value_) : 0);
+    }
+    json_walker walker{json, source_, recipe_, budget ? &*budget : nullptr, is_call ? this : nullptr};
     if (with_own_tokens) {
       walker.visit(place, at.json);
     } else {
-      walker.walk(place, at.json);
+      walker.start(place, at.json);
     }
     after_value_ = outer;
   }
@@ -64,8 +84,7 @@ class turn_walker final : walk_sequel {
       exits = cross_text(place, at);
     } else if (in_gap && at.matched == 0 &&
                !(at.expects(turn_next::answer) && turn_.json(turn_part::answer).grammar().is_bare)) {
-      exits = cross(gap_lexeme{at.spaces_left, true, false, next_bytes(at)}, place, source_, recipe_,
-                    [&] { return turn_.cost_of(at); });
+      exits = cross_unharmed(gap_lexeme{at.spaces_left, true, false, next_bytes(at)}, place, at);
     } else {
       return walk_children(place, at);
     }
@@ -106,8 +125,7 @@ class turn_walker final : walk_sequel {
     const bool in_gap = at.part == turn_part::gap;
     text_lexeme text{turn_.end_of(at.part), {.matched = at.matched}};
     if (in_gap) text.from = {next_bytes(at), turn_.matched_as_prose(at), true, at.matched == 0};
-    if (at.part == turn_part::reasoning)
-      return cross(text, place, source_, recipe_, [&] { return turn_.cost_of(at); });
+    if (at.part == turn_part::reasoning) return cross_unharmed(text, place, at);
     // Prose can stop anywhere, so no budget narrows it.
     return add_inside(source_.find(text, place), recipe_);
   }
@@ -115,6 +133,7 @@ class turn_walker final : walk_sequel {
   const turn_recognizer& turn_;
   const shortcut_source& source_;
   mask_recipe& recipe_;
+  const turn_position& start_;
   turn_position after_value_;
 };
 

@@ -5,13 +5,13 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/json/scanner.hpp>
 #include <strictly/detail/number/number_reader.hpp>
 #include <strictly/detail/regex/string_language.hpp>
@@ -60,7 +60,7 @@ class prepared_shape : public shape {
   prepared_shape& operator=(const prepared_shape&) = delete;
 
   // What a root, an element, a member or a key with this node may be. None of them is a choice.
-  [[nodiscard]] std::span<const option> options_of(node_id id) const {
+  [[nodiscard]] slice<option> options_of(node_id id) const {
     return {options_.data() + facts_[id].options.first, facts_[id].options.size};
   }
   // The one option that admits this kind of value; null if there are several or none.
@@ -148,7 +148,7 @@ class prepared_shape : public shape {
   }
 
   STRICTLY_COLD void learn(node_id id) {
-    const std::span<const shape_edge> listed = edges_of(nodes[id]);
+    const slice<shape_edge> listed = edges_of(nodes[id]);
     node_facts& facts = facts_[id];
     switch (nodes[id].kind) {
       case node_kind::any: facts.kinds = (1U << value_kinds) - 1; return;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <strictly/detail/core/inlining.hpp>
+#include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 
 namespace strictly::detail {
@@ -48,7 +49,7 @@ class token_trie {
 
   [[nodiscard]] const trie_node& root() const { return nodes_.front(); }
 
-  [[nodiscard]] std::span<const trie_node> children(const trie_node& node) const {
+  [[nodiscard]] slice<trie_node> children(const trie_node& node) const {
     return {nodes_.data() + node.first_child, std::size_t{node.child_count}};
   }
 
@@ -68,7 +69,7 @@ class token_trie {
   }
 
   // The tokens that end at `node`.
-  [[nodiscard]] std::span<const std::uint32_t> tokens(const trie_node& node) const {
+  [[nodiscard]] slice<std::uint32_t> tokens(const trie_node& node) const {
     if (node.tokens < trie_node::several) return {&node.tokens, 1};
     if (node.tokens == none) return {};
     const std::uint32_t* const list = lists_.data() + (node.tokens - trie_node::several);

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include <strictly/chat/curl/http/handles.hpp>
+#include <strictly/chat/curl/http/hide_key.hpp>
 #include <strictly/chat/curl/options.hpp>
 #include <strictly/chat/hosted/wire/event_reader.hpp>
 
@@ -33,15 +35,28 @@ class account {
   explicit account(const client_options& options) {
     const bool is_anthropic = options.api == api::messages;
     const std::string prefix = is_anthropic ? "ANTHROPIC_" : "OPENAI_";
+    const std::string own_url = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
+    const std::string shared_url = setting({}, prefix + "BASE_URL");
     base_url_ = setting(options.base_url, prefix + "BASE_URL");
-    const std::string key = setting(options.api_key, prefix + "API_KEY");
+    const bool has_base_url = !base_url_.empty();
+    if (!has_base_url) base_url_ = own_url;
+
+    // The environment's credentials are meant for its own server, and not for any that the program names.
+    const bool is_theirs =
+        shared_url.empty() ? origin_of(base_url_) == origin_of(own_url) : is_within(base_url_, shared_url);
+    const auto credential = [&](const std::string& given, const std::string& variable) {
+      return is_theirs || !given.empty() ? setting(given, variable) : "";
+    };
+    const std::string key = credential(options.api_key, prefix + "API_KEY");
     std::string token = is_anthropic ? "" : key;
-    if (is_anthropic && options.api_key.empty()) token = setting({}, "ANTHROPIC_AUTH_TOKEN");
-    if (base_url_.empty() && key.empty() && token.empty()) {
+    if (is_anthropic && options.api_key.empty()) token = credential({}, "ANTHROPIC_AUTH_TOKEN");
+    if (!has_base_url && key.empty() && token.empty()) {
       throw std::invalid_argument{"set " + prefix + "API_KEY, or " + prefix + "BASE_URL for another server"};
     }
-    if (base_url_.empty())
-      base_url_ = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
+    for (const std::string& variable :
+         {prefix + "API_KEY", prefix + (is_anthropic ? "AUTH_TOKEN" : "API_KEY")}) {
+      if (key.empty() && token.empty() && !setting({}, variable).empty()) withheld_ = variable;
+    }
     query_ = base_url_.substr(std::min(base_url_.find('?'), base_url_.size()));
     base_url_.resize(base_url_.size() - query_.size());
     while (base_url_.ends_with('/')) base_url_.pop_back();
@@ -51,10 +66,10 @@ class account {
       set("x-api-key", key);
       set("anthropic-version", "2023-06-01");
     } else {
-      set("openai-organization", setting(options.organization, "OPENAI_ORG_ID"));
-      set("openai-project", setting(options.project, "OPENAI_PROJECT_ID"));
+      set("openai-organization", credential(options.organization, "OPENAI_ORG_ID"));
+      set("openai-project", credential(options.project, "OPENAI_PROJECT_ID"));
     }
-    const std::string custom = setting({}, prefix + "CUSTOM_HEADERS");
+    const std::string custom = credential({}, prefix + "CUSTOM_HEADERS");
     for (std::string_view rest = custom; !rest.empty();) {
       const std::string_view line = take_line(rest);
       const std::size_t colon = line.find(':');
@@ -67,26 +82,31 @@ class account {
   [[nodiscard]] std::string url(const std::string& path) const { return base_url_ + path + query_; }
   [[nodiscard]] const std::vector<http_header>& headers() const { return headers_; }
 
-  // Some servers repeat the key in their error. Placeholders such as "none" are words, and are left.
+  // What to add to the message of a 401.
+  [[nodiscard]] std::string note_on_withheld_key() const {
+    if (withheld_.empty()) return {};
+    return " (" + withheld_ +
+           " was withheld, since the environment does not name this base URL; set api_key to send a key)";
+  }
+
+  // Some servers repeat the key in their error.
   void hide_keys(std::string& text) const {
-    constexpr std::string_view mark = "[API key]";
     for (const http_header& header : headers_) {
-      if (header.name != "authorization" && !header.name.ends_with("api-key")) continue;
-      const std::string key = header.value.substr(header.value.rfind(' ') + 1);
-      if (key.size() < 6) continue;
-      const std::string start = key.substr(0, 12);  // an excerpt may end inside the key
-      std::string hidden;
-      std::size_t from = 0;
-      for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, from)) {
-        hidden.append(text, from, at - from).append(mark);
-        from = at + start.size();
-        while (from != text.size() && from - at != key.size() && text[from] == key[from - at]) ++from;
-      }
-      if (from != 0) text = hidden.append(text, from);
+      if (header.name == "authorization" || header.name.ends_with("api-key"))
+        hide_key(text, std::string_view{header.value}.substr(header.value.rfind(' ') + 1));
     }
   }
 
  private:
+  // Whether an address is `base`, or lies below it.
+  static bool is_within(const std::string& address, const std::string& base) {
+    const auto folder_of = [](const std::string& url) {
+      const std::string path = url_part(url, CURLUPART_PATH);
+      return origin_of(url) + path.substr(0, path.find_last_not_of('/') + 1) + '/';
+    };
+    return folder_of(address).starts_with(folder_of(base));
+  }
+
   // An empty value leaves the header out.
   void set(std::string_view given_name, std::string_view value) {
     const std::string name = ascii_lower(given_name);
@@ -102,7 +122,8 @@ class account {
   }
 
   std::string base_url_;
-  std::string query_;  // such as Azure's "?api-version="
+  std::string query_;     // such as Azure's "?api-version="
+  std::string withheld_;  // the variable that has a key which is not sent
   std::vector<http_header> headers_;
 };
 

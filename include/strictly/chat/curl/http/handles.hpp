@@ -32,19 +32,21 @@ T* allocated(T* pointer) {
   return pointer;
 }
 
+// Empty if the address is malformed.
+inline std::string url_part(const std::string& address, CURLUPart which) {
+  const curl_ptr<CURLU> url{allocated(curl_url())};
+  char* text = nullptr;
+  if (curl_url_set(url.get(), CURLUPART_URL, address.c_str(), 0) == CURLUE_OK)
+    curl_url_get(url.get(), which, &text, CURLU_DEFAULT_PORT);
+  const curl_ptr<char> owner{text};
+  return text != nullptr ? text : "";
+}
+
 // "scheme://host:port" for an HTTP or HTTPS address; empty for anything else.
 inline std::string origin_of(const std::string& address) {
-  const curl_ptr<CURLU> url{allocated(curl_url())};
-  if (curl_url_set(url.get(), CURLUPART_URL, address.c_str(), 0) != CURLUE_OK) return {};
-  const auto part = [&](CURLUPart which) {
-    char* text = nullptr;
-    curl_url_get(url.get(), which, &text, CURLU_DEFAULT_PORT);
-    const curl_ptr<char> owner{text};
-    return std::string{text != nullptr ? text : ""};
-  };
-  const std::string scheme = part(CURLUPART_SCHEME);
+  const std::string scheme = url_part(address, CURLUPART_SCHEME);
   if (scheme != "http" && scheme != "https") return {};
-  return scheme + "://" + part(CURLUPART_HOST) + ':' + part(CURLUPART_PORT);
+  return scheme + "://" + url_part(address, CURLUPART_HOST) + ':' + url_part(address, CURLUPART_PORT);
 }
 
 // Open connections live in multi handles. A request borrows one, so that threads share none.

@@ -18,12 +18,19 @@ class http_client {
   [[nodiscard]] const client_options& options() const { return options_; }
   void hide_keys(std::string& text) const { account_.hide_keys(text); }
 
+  [[nodiscard]] error failure_of(const http_result& refused) const {
+    error failure = status_error(refused.status, refused.body);
+    if (refused.status == 401) failure.message += account_.note_on_withheld_key();
+    return failure;
+  }
+
   http_result send(const http_request& asked) {
     for (std::size_t retries = 0;; ++retries) {
       http_result result = follow_redirects(asked, retries);
       const bool has_streamed = asked.on_bytes && is_success(result.status);
       if (!is_success(result.status)) hide_keys(result.body);
-      if (result.failure) result.failure->message.insert(0, origin_ + ": ");
+      hide_keys(result.request_id);
+      if (result.failure) hide_keys(result.failure->message.insert(0, origin_ + ": "));
       if (has_streamed || retries == options_.max_retries || !is_worth_retrying(result)) return result;
       const double chance = static_cast<double>(std::random_device{}() % 1000) / 1000;
       const std::optional<delay> wait = retry_delay(result, retries, chance, std::time(nullptr));

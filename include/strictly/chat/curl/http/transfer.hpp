@@ -7,6 +7,7 @@
 
 #include <strictly/chat/curl/http/handles.hpp>
 #include <strictly/chat/curl/options.hpp>
+#include <strictly/chat/hosted/reply_reader.hpp>
 #include <strictly/chat/hosted/wire/provider_error.hpp>
 
 namespace strictly::detail {
@@ -18,7 +19,8 @@ struct http_request {
   std::string path{};
   std::string_view body{};
   std::stop_token cancel{};
-  std::function<void(std::string_view)> on_bytes{};  // if set, takes the body of a success as it arrives
+  // If set, takes the body of a success as it arrives.
+  std::function<stream_state(std::string_view)> on_bytes{};
 };
 
 // The headers with which a server says whether and when to try again.
@@ -68,6 +70,7 @@ class transfer {
         break;
       }
       const auto patience = time_left();
+      if (patience.count() <= 0 && stream_ != stream_state::open) break;
       if (patience.count() <= 0) {
         fail(client_errc::timeout,
              "the server was silent for " + std::to_string(options_->timeout.count()) + " ms");
@@ -111,7 +114,10 @@ class transfer {
     set(CURLOPT_ERRORBUFFER, static_cast<char*>(cause_));
     set(CURLOPT_WRITEFUNCTION, &receive);
     set(CURLOPT_WRITEDATA, this);
-    if (!options_->ca_file.empty()) set(CURLOPT_CAINFO, options_->ca_file.c_str());
+    if (!options_->ca_file.empty()) {
+      set(CURLOPT_CAINFO, options_->ca_file.c_str());
+      set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));  // or the system's folder would count too
+    }
     if (asked_->method == http_method::post_json) {
       add_header("content-type: application/json");
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(asked_->body.size()));
@@ -153,12 +159,19 @@ class transfer {
     if (thrown_) std::rethrow_exception(thrown_);
     result_.status = static_cast<int>(get<long>(CURLINFO_RESPONSE_CODE));
     if (!asked_->on_bytes || !is_success(result_.status) || result_.body.empty()) return;
-    asked_->on_bytes(result_.body);
+    const stream_state before = std::exchange(stream_, asked_->on_bytes(result_.body));
+    if (stream_ != before) state_changed_ = clock::now();
     result_.body.clear();
   }
 
-  // Until the silence is too long, but at most a second.
+  // Until the silence is too long, but at most a second. A server need not close a stream that is over, so
+  // that gets a moment for its counts of tokens, and for the end that lets the connection be used again.
   std::chrono::milliseconds time_left() {
+    if (stream_ != stream_state::open) {
+      const std::chrono::milliseconds grace{stream_ == stream_state::closed ? 50 : 2000};
+      return std::chrono::ceil<std::chrono::milliseconds>(state_changed_ +
+                                                          std::min(grace, options_->timeout) - clock::now());
+    }
     const std::size_t moved = received_ + static_cast<std::size_t>(get<long>(CURLINFO_HEADER_SIZE) +
                                                                    get<curl_off_t>(CURLINFO_SIZE_UPLOAD_T));
     if (std::exchange(moved_, moved) != moved) last_moved_ = clock::now();
@@ -194,6 +207,8 @@ class transfer {
   std::size_t received_ = 0;
   std::size_t moved_ = 0;
   clock::time_point last_moved_ = clock::now();
+  stream_state stream_ = stream_state::open;
+  clock::time_point state_changed_;
   curl_ptr<curl_slist> headers_;
   curl_ptr<curl_mime> form_;
   easy_handle easy_{allocated(curl_easy_init()), curl_easy_cleanup};  // last, as it uses the others

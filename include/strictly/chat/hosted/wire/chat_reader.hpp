@@ -3,6 +3,7 @@
 #include <map>
 
 #include <strictly/chat/hosted/wire/api_reader.hpp>
+#include <strictly/chat/hosted/wire/call_joiner.hpp>
 
 namespace strictly::detail {
 
@@ -20,7 +21,9 @@ class chat_reader final : public api_reader {
       reply_builder& out = builder_of(choice["index"].count(position++));
       read_text(out, choice["message"]);
       for (const json_view call : choice["message"]["tool_calls"].items()) {
-        read_call(out, out.add_call(call["id"].text(), {}), call);
+        const std::size_t index = out.add_call(call["id"].text(), call["function"]["name"].text());
+        out.add_arguments(index, call["function"]["arguments"].spelled());
+        read_extra(out, index, call);
       }
       read_ending(out, choice["finish_reason"].text());
     }
@@ -34,9 +37,25 @@ class chat_reader final : public api_reader {
       reply_builder& out = builder_of(index);
       const json_view delta = choice["delta"];
       read_text(out, delta);
-      for (const json_view call : delta["tool_calls"].items()) read_call(out, find_call(index, call), call);
-      if (const auto reason = choice["finish_reason"].text(); !reason.empty()) read_ending(out, reason);
+      for (const json_view call : delta["tool_calls"].items()) {
+        if (!out.has_ended()) read_extra(out, joiners_[index].add(out, call), call);
+      }
+      if (const auto reason = choice["finish_reason"].text(); !reason.empty()) {
+        joiners_[index].finish(out);
+        read_ending(out, reason);
+      }
     }
+  }
+
+  void read_done() override {
+    for (auto& [index, joiner] : joiners_) joiner.finish(builder_of(index));
+    builder_.end_without_reason();
+    for (auto& [index, other] : others_) other.end_without_reason();
+  }
+
+  [[nodiscard]] bool has_answered() const override {
+    return builder_.has_ended() &&
+           std::ranges::all_of(others_, [](const auto& other) { return other.second.has_ended(); });
   }
 
   turn finish() override {
@@ -67,39 +86,29 @@ class chat_reader final : public api_reader {
     out.add_refusal(part["refusal"].text());
   }
 
-  static void read_call(reply_builder& out, std::size_t index, json_view call) {
-    out.name_call(index, call["function"]["name"].text());
-    out.add_arguments(index, call["function"]["arguments"].spelled());
+  static void read_extra(reply_builder& out, std::size_t index, json_view call) {
     if (const json_view extra = call["extra_content"]; !extra.is_null()) {
       out.said.calls[index].extra_content = extra.compact();
     }
   }
 
   static void read_ending(reply_builder& out, std::string_view reason) {
-    if (reason == "length") return out.end_early(incomplete_reason::length);
+    // OpenAI's reasons for a whole reply, then those of Together, TGI, Gemini and gateways to Anthropic.
+    static constexpr std::string_view whole[] = {"stop", "tool_calls", "function_call",
+                                                 "eos",  "eos_token",  "stop_sequence",
+                                                 "STOP", "end_turn",   "tool_use"};
+    if (reason.empty()) return out.end_without_reason();
+    if (std::ranges::contains(whole, reason)) return out.end();
+    if (reason == "length" || reason == "model_length") return out.end_early(incomplete_reason::length);
     if (reason == "content_filter") return out.end_early(incomplete_reason::content_filter);
     if (reason == "error" || reason == "abort") {
       return out.end_with(error{client_errc::server_error, {}, "the server ended with " + excerpt(reason)});
     }
-    out.end();
-  }
-
-  // Some servers give every call the same index, or none, so the id counts too. A piece with no id goes on
-  // the latest call of its index.
-  std::size_t find_call(std::uint64_t choice, json_view call) {
-    const json_view index = call["index"];
-    const std::string_view id = call["id"].text();
-    const std::string_view name = call["function"]["name"].text();
-    const std::string place = std::to_string(choice) + '/' + index.compact() + '/';
-    const std::string key = place + std::string{id};
-    const auto known = calls_.find(key);
-    const bool is_new = known == calls_.end() || (index.is_null() && id.empty() && !name.empty());
-    const std::size_t found = is_new ? builder_of(choice).add_call(id, name) : known->second;
-    return calls_[place] = calls_[key] = calls_[std::to_string(choice) + "//"] = found;
+    out.end_early(incomplete_reason::other);
   }
 
   std::map<std::uint64_t, reply_builder> others_;
-  std::map<std::string, std::size_t> calls_;
+  std::map<std::uint64_t, call_joiner> joiners_;
 };
 
 }  // namespace strictly::detail

@@ -40,23 +40,25 @@ class event_reader {
       if (end == bytes.size()) return;
       after_return_ = bytes[end] == '\r';
       bytes.remove_prefix(end + 1);
-      if (end_line()) on_event(std::string_view{event_});
+      if (!end_line()) continue;
+      on_event(std::string_view{data_});
+      data_.clear();
     }
   }
 
  private:
-  // True if the line ends an event, which is then in `event_`.
+  // True if the line ends an event, which is then in `data_`.
   bool end_line() {
     std::string_view line = line_;
     if (std::exchange(first_line_, false)) line = without_byte_order_mark(line);
     const bool ends_event = line.empty() && !data_.empty();
     if (ends_event) {
       data_.pop_back();
-      event_.swap(data_);
-      data_.clear();
     } else if (line.starts_with("data:")) {
       line.remove_prefix(line.starts_with("data: ") ? 6 : 5);
-      data_.append(line).push_back('\n');
+      line_.erase(0, line_.size() - line.size()).push_back('\n');
+      // An event may be as large as the whole reply, so its first line is not copied.
+      data_.empty() ? data_.swap(line_) : void(data_.append(line_));
     }
     line_.clear();
     return ends_event;
@@ -64,7 +66,7 @@ class event_reader {
 
   std::string line_;
   std::string data_;
-  std::string event_;
+
   bool after_return_ = false;
   bool first_line_ = true;
 };

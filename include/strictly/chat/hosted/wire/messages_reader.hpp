@@ -35,6 +35,9 @@ class messages_reader final : public api_reader {
     } else if (type == "content_block_stop") {
       const auto block = blocks_.find(event["index"].count());
       if (block != blocks_.end()) close_block(block->second);
+    } else if (type == "message_stop") {
+      is_closed_ = true;
+      builder_.end_without_reason();
     } else if (type == "message_start") {
       read_usage(event["message"]["usage"]);
     } else if (type == "message_delta") {
@@ -79,7 +82,7 @@ class messages_reader final : public api_reader {
   // A call without deltas had its arguments at its start.
   void close_block(const block_state& block) {
     if (block.call == no_call || !builder_.said.calls[block.call].arguments.empty()) return;
-    const json_document start{block.start};
+    const json_document start{block.start, only_top_level};
     builder_.add_arguments(block.call, start.root()["input"].compact());
   }
 
@@ -120,10 +123,10 @@ class messages_reader final : public api_reader {
       builder_.end_with(refusal{});
     } else if (reason == "max_tokens" || reason == "model_context_window_exceeded") {
       builder_.end_early(incomplete_reason::length);
-    } else if (reason == "pause_turn") {
-      builder_.end_early(incomplete_reason::other);
-    } else {
+    } else if (reason == "end_turn" || reason == "tool_use" || reason == "stop_sequence") {
       builder_.end();
+    } else {
+      reason.empty() ? builder_.end_without_reason() : builder_.end_early(incomplete_reason::other);
     }
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <strictly/chat/hosted/api.hpp>
-#include <strictly/detail/json/view.hpp>
+#include <strictly/chat/hosted/wire/reply_document.hpp>
 
 namespace strictly::detail {
 
@@ -35,6 +35,14 @@ inline error malformed_reply(const std::string& problem, std::string_view text) 
   return {client_errc::malformed_reply, {}, problem + ": " + excerpt(text)};
 }
 
+// For a text whose root is no object. `subject` is such as "the reply".
+inline error unreadable_reply(const std::string& subject, const json_document& document,
+                              std::string_view text) {
+  if (document.is_past_limit())
+    return {client_errc::too_large, {}, subject + " is past a limit: " + document.problem()};
+  return malformed_reply(subject + " is no JSON object (" + document.problem() + ")", text);
+}
+
 inline bool is_success(int status) { return status >= 200 && status < 300; }
 
 inline client_errc status_code(int status) {
@@ -51,7 +59,7 @@ inline client_errc status_code(int status) {
 }
 
 inline error status_error(int status, std::string_view body) {
-  const std::string cause = provider_message(json_document{body}.root());
+  const std::string cause = provider_message(reply_document(body).root());
   const std::string prefix = "HTTP " + std::to_string(status) + ": ";
   return {status_code(status), {}, prefix + (cause.empty() ? excerpt(body) : cause)};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <strictly/chat/hosted/wire/growing_json.hpp>
 #include <strictly/chat/tools/stream_events.hpp>
 
 namespace strictly::detail {
@@ -57,13 +58,26 @@ class reply_builder {
   }
   void end() { end_with(prose{}); }
   void end_early(incomplete_reason reason) { end_with(incomplete{{}, reason}); }
+
+  // The reply is over, and the server has not said why. Only closed JSON shows by itself that it is whole.
+  void end_without_reason() {
+    if (has_ended()) return;
+    const auto is_closed = [](const tool_call& call) { return is_closed_json(call.arguments); };
+    const bool is_whole = said.calls.empty()
+                              ? is_closed_json(std::string_view{said.text}.substr(answer_start_))
+                              : std::ranges::all_of(said.calls, is_closed);
+    is_whole ? end() : end_early(incomplete_reason::cut_stream);
+  }
+
   [[nodiscard]] bool has_ended() const { return ending_.has_value(); }
 
   turn finish(const usage& used) && {
     end_early(incomplete_reason::cut_stream);
     turn result{.outcome = *ending_ && !said.refusal.empty() ? refusal{} : std::move(*ending_),
                 .usage = used};
-    result.outcome.details() = {.text = said.text.substr(answer_start_), .reasoning = std::move(reasoning_)};
+    if (result.outcome.details().text.empty())
+      result.outcome.details().text = said.text.substr(answer_start_);
+    result.outcome.details().reasoning = std::move(reasoning_);
     if (result.outcome) result.outcome->text = result.outcome.text();
     if (auto* refused = std::get_if<refusal>(&result.outcome)) refused->text = last_words();
     if (auto* cut = std::get_if<incomplete>(&result.outcome)) cut->text = last_words();

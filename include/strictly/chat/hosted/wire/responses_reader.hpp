@@ -38,7 +38,9 @@ class responses_reader final : public api_reader {
     } else if (type == "completed" || type == "incomplete" || type == "failed") {
       // The last event repeats the whole response, with what no delta carries.
       if (!event["response"]["output"].items().empty()) builder_ = reply_builder{};
-      read_response(event["response"], type);
+      const std::string_view status = event["response"]["status"].text();
+      read_response(event["response"], type == "completed" && !status.empty() ? status : type);
+      is_closed_ = true;
     }
   }
 
@@ -97,12 +99,14 @@ class responses_reader final : public api_reader {
       builder_.end_early(incomplete_reason::cancelled);
     } else if (status == "failed") {
       builder_.end_with(reported_error(response));
-    } else if (status == "queued" || status == "in_progress") {
-      builder_.end_early(incomplete_reason::other);
-    } else {
+    } else if (status == "completed" && std::ranges::none_of(output.items(), is_unfinished)) {
       builder_.end();
+    } else {
+      status.empty() ? builder_.end_without_reason() : builder_.end_early(incomplete_reason::other);
     }
   }
+
+  static bool is_unfinished(json_view item) { return item["status"].text() == "incomplete"; }
 
   std::map<std::string, item_state> items_;
 };

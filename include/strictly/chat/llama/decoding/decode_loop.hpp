@@ -68,9 +68,7 @@ class decode_loop {
 
   bool take_forced() {
     std::vector<token_id> forced = decoding_.forced_tokens();
-    const std::vector<token_id>& own_stops = plan_.options.decode.stops;
-    const std::span<const token_id> stops =
-        own_stops.empty() ? decoding_.get_vocabulary().stops() : own_stops;
+    const std::span<const token_id> stops = decoding_.stops();
     if (forced.empty() && !stops.empty() && has_closed()) forced.push_back(stops.front());
     for (const token_id token : forced) llama_sampler_accept(chain_.get(), token);
     unseen_.insert(unseen_.end(), forced.begin(), forced.end());

@@ -56,8 +56,8 @@ struct reply_plan {
     const std::string text = as_utf8(decoding.text());
     outcome_details details{text, as_utf8(decoding.reasoning())};
     const bool is_stopped = decoding.status() == match_status::stopped;
-    if (calls.empty() ? is_prose() && is_stopped : decoding.can_stop()) {
-      if (decoding.raw_wound_down()) details.wound_down = "";
+    details.wound_down = decoding.wound_down_path();
+    if (!decoding.altered() && (calls.empty() ? is_prose() && is_stopped : decoding.can_stop())) {
       return {{prose{text}, std::move(details)}, {assistant_message(text, std::move(calls))}};
     }
     if (is_prose() || !calls.empty()) {
@@ -65,7 +65,7 @@ struct reply_plan {
       return {{incomplete{text, incomplete_reason::length}, std::move(details)}, {assistant_message(text)}};
     }
     const outcome<boost::json::value> result = decoding.finish();
-    details.wound_down = result.wound_down();
+
     // A whole text with a repeat in a set is left for the caller's check, which can ask again.
     if (result || (is_stopped && std::holds_alternative<error>(result))) {
       return {{prose{text}, std::move(details)}, {assistant_message(text)}};
