@@ -26,30 +26,14 @@ numbers number_lists(const std::vector<numbers>& lists) {
   return result;
 }
 
-// The state's acceptance, then the block that each class leads to.
-numbers row_of(const automaton& dfa, const numbers& block, std::uint32_t state) {
-  numbers row{dfa.accepts(state) ? 1U : 0U};
-  for (std::uint32_t id = 1; id != dfa.class_count(); ++id) {
-    const std::uint32_t to = dfa.next_by_class(state, id);
-    row.push_back(to == none ? none : block[to]);
+// For each state, its acceptance and then where each class leads.
+std::vector<numbers> rows_of(const automaton& dfa) {
+  std::vector<numbers> rows;
+  for (std::uint32_t state = 0; state != dfa.size(); ++state) {
+    numbers& row = rows.emplace_back(1, dfa.accepts(state) ? 1U : 0U);
+    for (std::uint32_t id = 1; id != dfa.class_count(); ++id) row.push_back(dfa.next_by_class(state, id));
   }
-  return row;
-}
-
-// Moore's minimisation: a row for each block of states that no text tells apart.
-std::vector<numbers> minimal_rows(const automaton& dfa) {
-  numbers block(dfa.size());
-  for (;;) {
-    std::vector<numbers> rows;
-    for (std::uint32_t state = 0; state != dfa.size(); ++state) rows.push_back(row_of(dfa, block, state));
-    const numbers before = std::exchange(block, number_lists(rows));
-    if (block != before) continue;
-    std::vector<numbers> distinct;
-    for (std::uint32_t state = 0; state != dfa.size(); ++state) {
-      if (block[state] == distinct.size()) distinct.push_back(rows[state]);
-    }
-    return distinct;
-  }
+  return rows;
 }
 
 // The inverse of `read_packed`.
@@ -61,7 +45,8 @@ void pack(std::string& out, std::size_t value) {
 
 // The layout that `packed_automaton` reads.
 std::string packed(const automaton& dfa) {
-  const std::vector<numbers> rows = minimal_rows(dfa);
+  std::size_t work = 0;
+  const std::vector<numbers> rows = rows_of(*minimise(dfa, work));
   std::vector<numbers> columns(dfa.class_count());
   for (std::uint32_t id = 1; id != dfa.class_count(); ++id) {
     for (const numbers& row : rows) columns[id].push_back(row[id]);

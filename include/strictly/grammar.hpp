@@ -71,7 +71,10 @@ using string_maker = string_languages (*)(slice<string_rule>);
 const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
                                    const number_language* numbers, string_maker make_strings);
 
-enum class grammar_problem : std::uint8_t { admits_nothing, too_large };
+struct grammar_problem {
+  bool is_too_large = false;  // or else it admits nothing
+  std::uint32_t node = 0;
+};
 
 // The grammar of a shape that was made at run time. `owner` keeps alive the names and languages that it
 // points to.

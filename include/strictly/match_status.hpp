@@ -10,7 +10,7 @@ enum class match_status : std::uint8_t {
   running,
   stopped,        // a stop token ended a whole text; where there is none, the text ended itself
   out_of_tokens,  // `max_tokens` came first
-  dead_end,       // the vocabulary has no token that could come next
+  dead_end,       // the vocabulary has no token that could come next, or a limit was passed
 };
 
 // Why a matcher refused a token, or cannot go on. Compares with `error::code`.
@@ -22,6 +22,7 @@ enum class decode_errc : std::uint8_t {
   finished,
   dead_end,
   budget_too_small,
+  too_costly,  // past one of `decode_limits`
 };
 
 template <>
@@ -33,7 +34,8 @@ struct detail::error_domain<decode_errc> {
                                              "the token leaves too few tokens to finish the text",
                                              "the sequence has finished",
                                              "no token of the vocabulary can continue the text",
-                                             "max_tokens is too small for any valid text"};
+                                             "max_tokens is too small for any valid text",
+                                             "the schema is too costly to enforce here"};
 };
 
 }  // namespace strictly

@@ -39,6 +39,15 @@ void accept(const llama_sampler_ptr& link, std::string_view text) {
   for (const char byte : text) llama_sampler_accept(link.get(), byte);
 }
 
+TEST_CASE("a finished sampler leaves the options' own stops") {
+  decoder<Note> decoding{byte_vocabulary(), {.max_tokens = 1, .stops = {'~'}}};
+  const llama_sampler_ptr link{llama::sampler(decoding)};
+  accept(link, "{");
+  std::vector<llama_token_data> offered = candidates();
+  apply(link, offered);
+  CHECK(std::ranges::max(offered, {}, &llama_token_data::logit).id == '~');
+}
+
 TEST_CASE("candidates are masked by id, in any order and number") {
   decoder<Note> decoding{byte_vocabulary()};
   const llama_sampler_ptr link{llama::sampler(decoding)};

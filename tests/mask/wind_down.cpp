@@ -39,13 +39,16 @@ TEST_CASE("a cut text stays cut without wind-down") {
 }
 
 TEST_CASE("wind-down keeps room for the required members") {
-  matcher decoding{tags_and_count(), test::byte_vocabulary(), {.max_tokens = 29, .wind_down = true}};
-  REQUIRE(feed(decoding, R"({"tags":["a","b)"));
+  // After the "e" there is room for the ending, and for the 18 bytes that a long count and its spaces take.
+  matcher decoding{tags_and_count(), test::byte_vocabulary(), {.max_tokens = 47, .wind_down = true}};
+  REQUIRE(feed(decoding, R"({"tags":["abcde)"));
   CHECK_FALSE(decoding.accept('c'));
   CHECK(decoding.last_error()->code == decode_errc::over_budget);
-  REQUIRE((feed(decoding, R"("],"count":7})") && test::step(decoding, test::byte_stop)));
-  CHECK(decoding.wound_down() == 14U);  // there a backslash would have been one byte too many
-  decoding.rollback(15);
+  REQUIRE((feed(decoding, R"("],"count":1234567})") && test::step(decoding, test::byte_stop)));
+  CHECK(decoding.wound_down() == 15U);
+  CHECK(decoding.wound_down_path() == "/tags/0");
+  CHECK_FALSE(decoding.altered());
+  decoding.rollback(25);
   CHECK_FALSE(decoding.wound_down());
 }
 
@@ -81,9 +84,11 @@ TEST_CASE("on bytes, a token is withheld only if no ending fits after it") {
   };
   std::mt19937 random{5};
   for (const example& input :
-       {example{R"({"type":"array","minItems":2,"items":{"type":"integer","minimum":10}})", "[],1 ", 10},
+       {example{R"({"type":"array","minItems":2,"maxItems":2,"items":{"type":"integer","minimum":10}})",
+                "[],1 ", 10},
         {R"({"type":"string","pattern":"^(ab|\\n)+$","minLength":3})", "\"ab\\nu0612", 9},
-        {R"({"type":"array","uniqueItems":true,"minItems":2,"items":{"enum":[1,22,333]}})", "[],123", 9},
+        {R"({"type":"array","uniqueItems":true,"minItems":2,"maxItems":2,"items":{"enum":[1,22,333]}})",
+         "[],123", 9},
         {R"({"type":"object","minProperties":1,"additionalProperties":false,
                 "properties":{"aa":{"const":1},"b":{"enum":[11,1]}}})",
          "{}\":,ab1", 10}}) {
@@ -91,8 +96,8 @@ TEST_CASE("on bytes, a token is withheld only if no ending fits after it") {
     for (int run = 0; run != 6; ++run) {
       matcher decoding{rules,
                        test::byte_vocabulary(),
-                       {.max_tokens = input.budget, .wind_down = true, .max_whitespace = 1}};
-      matcher plain{rules, test::byte_vocabulary(), {.max_whitespace = 1}};
+                       {.max_tokens = input.budget, .wind_down = true, .max_whitespace = 0}};
+      matcher plain{rules, test::byte_vocabulary(), {.max_whitespace = 0}};
       for (std::size_t left = input.budget; left > 1 && !plain.can_stop(); --left) {
         std::string allowed;
         for (const char byte : input.alphabet) {

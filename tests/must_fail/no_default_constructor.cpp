@@ -1,4 +1,4 @@
-// expect: strictly: Id: a type that is parsed needs a default constructor
+// expect: strictly: a type that is parsed needs a default constructor
 #include <strictly/typed/parse.hpp>
 
 struct Id {

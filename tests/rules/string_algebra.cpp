@@ -35,7 +35,8 @@ TEST_CASE("the algebra of automata is that of sets") {
 
     for (const automaton_ptr& b : samples) {
       const automaton_ptr both = intersect(*a, *b);
-      const automaton_ptr either = complement(*intersect(*outside, *complement(*b)));
+      std::size_t work = 0;
+      const automaton_ptr either = minimise(*unite(*a, *b), work);
       for (const std::string& text : texts) {
         CAPTURE(text);
         REQUIRE(both->matches(text) == (a->matches(text) && b->matches(text)));

@@ -68,6 +68,26 @@ TEST_CASE("a forced call is forced once, and the last step is kept for the answe
   CHECK(log.size() == 2);
 }
 
+TEST_CASE("without parallel calls, only a reply's first call runs") {
+  std::vector<std::string> log;
+  scripted_model model{{says("", {find_7, {"b", "cancel_order", R"({"id":7})"}}), says("Done")}};
+  const reply<prose> answer = ask(model, {.tools = tools(log), .parallel_tool_calls = false});
+  CHECK(log == std::vector<std::string>{"find 7"});
+  CHECK((answer.messages.at(2).call_id == "b" && answer.messages.at(2).is_error));
+}
+
+TEST_CASE("a call that is written as prose on the last step is no answer") {
+  const auto ending_with = [](const std::string& text) {
+    std::vector<std::string> log;
+    scripted_model model{{says("", {find_7}), says(text)}};
+    return ending(ask(model, {.tools = tools(log)}, {.max_steps = 2}).outcome);
+  };
+  CHECK(ending_with(R"({"name": "find_order", "arguments": {"id": 8}})") == "step_limit");
+  CHECK(ending_with(R"(Next {one} more: <tool_call {"parameters":{},"name":"cancel_order"})") ==
+        "step_limit");
+  CHECK(ending_with(R"(find_order gave {"name":"nail","size":{"mm":3}})") == "value");
+}
+
 TEST_CASE("an answer in place of a required call is an error") {
   std::vector<std::string> log;
   scripted_model model{{says(good_line)}};

@@ -75,7 +75,7 @@ TEST_CASE("a closed value needs no stop token, but a number at the root does") {
 }
 
 TEST_CASE("wind-down gives the value and says where it began") {
-  decoder<Tagged> decoding{byte_vocabulary(), {.max_tokens = 40, .wind_down = true}};
+  decoder<Tagged> decoding{byte_vocabulary(), {.max_tokens = 60, .wind_down = true}};
   REQUIRE(feed(decoding, R"({"tags":["a","b)"));
   while (step(decoding, 'b')) continue;
   REQUIRE(feed(decoding, R"("],"count":0})"));

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <strictly/detail/reflect/holds_part.hpp>
 #include <strictly/typed/parse.hpp>
 
 namespace strictly {
@@ -48,10 +49,12 @@ class partial {
   // Whether the whole value has closed and passed its checks.
   [[nodiscard]] bool is_complete() const { return live().reader.is_complete(); }
 
-  // Whether `part`, a reference into `value()` at any depth, has closed and passed its checks.
+  // Whether `part`, a reference into `value()` at any depth, has closed and passed its checks. False for
+  // anything else, such as a part of a copy.
   template <class Part>
   [[nodiscard]] bool is_final(const Part& part) const {
-    return live().reader.is_final(std::addressof(part), sizeof(Part), &detail::type_key<Part>);
+    return live().reader.is_final(std::addressof(part), sizeof(Part), &detail::type_key<Part>) &&
+           detail::holds_part(value(), std::addressof(part));
   }
   template <class Part>
   bool is_final(const Part&& copy) const = delete;

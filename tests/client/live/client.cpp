@@ -102,6 +102,50 @@ TEST_CASE("a given key is the only one sent, and a base URL keeps its query", "[
   CHECK(header(log[0], "authorization").empty());
 }
 
+TEST_CASE("the environment's credentials go only to the environment's server", "[server]") {
+  test_server server{{failing(401), failing(401), good}};
+  setenv("OPENAI_API_KEY", "secret-key", 1);
+  setenv("OPENAI_ORG_ID", "o", 1);
+  setenv("OPENAI_CUSTOM_HEADERS", "A: 1", 1);
+  const client unnamed{{.base_url = server.url() + "/v1"}};
+  setenv("OPENAI_BASE_URL", (server.url() + "/team").c_str(), 1);
+  const client other{{.base_url = server.url() + "/teams"}};
+  const client same{{.base_url = server.url() + "/team/"}};
+  for (const char* name : {"OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_CUSTOM_HEADERS", "OPENAI_BASE_URL"})
+    unsetenv(name);
+  CHECK_THAT(unnamed.ask(question).outcome.cause(), ContainsSubstring("OPENAI_API_KEY was withheld"));
+  CHECK_FALSE(other.ask(question));
+  CHECK(same.ask(question));
+  std::string sent;
+  for (const boost::json::value& entry : server.log())
+    sent += header(entry, "authorization") + header(entry, "openai-organization") + header(entry, "a") + '|';
+  CHECK(sent == "||Bearer secret-keyo1|");
+}
+
+TEST_CASE("an echoed key is hidden wherever and however it comes back", "[server]") {
+  const std::string key = "sk/a+b/0123456789";
+  test_server server{{object{{"status", 400},
+                             {"headers", object{{"X-Request-Id", key}}},
+                             {"body", R"(bad sk\/a\u002Bb%2f0123456789)"}},
+                      object{{"body", chat_body(R"("refusal":)" + json_quoted(key))}},
+                      object{{"body", chat_answer('{' + json_quoted(key) + ":1}")}}}};
+  const client client{{.base_url = server.url(), .api_key = key}};
+  for (int i = 0; i != 3; ++i) {
+    const reply<Line> said = client.ask<Line>(question);
+    CHECK_THAT(said.request_id + said.outcome.cause() + said.outcome.text(),
+               ContainsSubstring("[API key]") && !ContainsSubstring("0123"));
+  }
+}
+
+TEST_CASE("a stream ends with its last event, though the connection stays open", "[server]") {
+  test_server server{array(1, object{{"pieces", array{chat_text(good_line), chat_end}}, {"end", "stall"}})};
+  detail::http_client http{{.base_url = server.url(), .timeout = 500ms}};
+  const auto reader = detail::make_reply_reader(api::chat_completions);
+  const auto feed = [&](std::string_view bytes) { return reader->feed(bytes); };
+  CHECK_FALSE(http.send({detail::http_method::post_json, "/", "{}", {}, feed}).failure);
+  CHECK(reader->finish()->text == good_line);
+}
+
 TEST_CASE("429 waits as long as Retry-After says", "[server]") {
   test_server server{{failing(429, "Retry-After", "1"), good, failing(429, "Retry-After", "121")}};
   CHECK(server.client().ask<Line>(question));

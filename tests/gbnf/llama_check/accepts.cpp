@@ -178,7 +178,11 @@ TEST_CASE("number ranges agree with their rules") {
     for (std::size_t j = 0; j != 60; ++j) {
       const std::string text = j < 2 ? ends[j] : number(integer);
       CAPTURE(ends, rule.minimum.kind, rule.maximum.kind, text);
-      REQUIRE(grammar.accepts(text) == (check_number(rule, text) == number_fault{}));
+      const auto is_valid = [&](std::string_view number) {
+        return check_number(rule, number) == number_fault{};
+      };
+      REQUIRE(grammar.accepts(text) == (is_valid(text) && (range_of(rule).calls_for_exponent() ||
+                                                           is_valid(text.substr(0, text.find('e'))))));
     }
   }
 }

@@ -52,7 +52,8 @@ std::size_t run_type(std::ostream& judge, const vocabulary& tokens, bool winds_d
                                  ? walk_within_budget(decoding, random) && decoding.token_count() <= budget
                                  : walk(decoding, random, 150);
     const outcome<T> result = decoding.finish();
-    if (has_stopped && result) {
+    // A tight budget may leave a number no room, and the text is valid all the same.
+    if (has_stopped && (decoding.altered() ? !result && parse<T>(result.text()) : result.has_value())) {
       texts.push_back(result.text());
     } else if (++failures <= 3) {
       std::cerr << "budget " << budget << ": " << result.cause() << " in " << result.text() << '\n';

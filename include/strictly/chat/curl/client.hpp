@@ -14,6 +14,11 @@ class client {
   explicit client(client_options options = {})
       : http_(std::make_shared<detail::http_client>(std::move(options))) {}
 
+  // With no move operations, moving copies. A client is therefore never empty.
+  client(const client&) = default;
+  client& operator=(const client&) = default;
+  ~client() = default;
+
   // A checked answer, after whatever tool calls and retries it takes.
   template <class T = prose, class Identity = detail::identity_of<T>>
   reply<T> ask(request asked, const answer_options<T, Identity>& options = {}) const {

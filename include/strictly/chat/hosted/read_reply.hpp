@@ -37,13 +37,22 @@ class reply_stream {
         options_(std::move(options)) {}
 
   // Takes the next bytes, cut anywhere. What an event's function throws reaches the caller.
-  void feed(std::string_view bytes) { reader_->feed(bytes); }
+  void feed(std::string_view bytes) { live().feed(bytes); }
 
   // Call this when the bytes end, for whatever reason. If the model had not finished, the outcome is
-  // `incomplete`.
-  reply<T> finish() && { return detail::check_turn(reader_->finish(), options_); }
+  // `incomplete`. After this, as after a move, both functions throw `std::logic_error`.
+  reply<T> finish() && {
+    turn said = live().finish();
+    reader_.reset();
+    return detail::check_turn(std::move(said), options_);
+  }
 
  private:
+  [[nodiscard]] detail::reply_reader& live() const {
+    if (reader_ == nullptr) detail::throw_spent("this stream was finished or moved from");
+    return *reader_;
+  }
+
   std::unique_ptr<detail::reply_reader> reader_;
   answer_options<T, Identity> options_;
 };

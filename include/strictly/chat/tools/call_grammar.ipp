@@ -33,7 +33,7 @@ STRICTLY_DECL grammar call_grammar(const tool_set& tools, const call_format& for
   storage.root = storage.add_node(node_kind::choice, calls);
   const auto made = make_grammar(std::move(storage), owner);
   if (made) return *made;
-  throw std::invalid_argument{made.error() == grammar_problem::too_large
+  throw std::invalid_argument{made.error().is_too_large
                                   ? "strictly: the tools' schemas together are too large for one grammar"
                                   : "strictly: there is no tool that may be called"};
 }

@@ -57,23 +57,64 @@ inline pair_index overlay_classes(const automaton& a, const automaton& b, automa
   return classes;
 }
 
-// Runs two automata side by side.
-inline automaton_ptr intersect(const automaton& a, const automaton& b) {
+// Runs two automata side by side. A text must satisfy both, or else either.
+inline automaton_ptr product(const automaton& a, const automaton& b, bool both, std::uint32_t most_states) {
   automaton_draft draft;
   const pair_index classes = overlay_classes(a, b, draft);
+  const auto joined = [both](bool x, bool y) { return both ? x && y : x || y; };
   pair_index states;
   states.number(0, 0);
   for (std::uint32_t state = 0; state != states.size(); ++state) {
     const auto [x, y] = states[state];
-    draft.add_state(a.accepts(x) && b.accepts(y));
-    if (draft.too_large() || states.size() > max_automaton_states) return nullptr;
+    draft.add_state(joined(x != none && a.accepts(x), y != none && b.accepts(y)));
+    if (draft.too_large() || states.size() > most_states) return nullptr;
     for (std::uint32_t id = 1; id != draft.class_count; ++id) {
-      const std::uint32_t to_x = a.next_by_class(x, classes[id].first);
-      const std::uint32_t to_y = b.next_by_class(y, classes[id].second);
-      if (to_x != none && to_y != none) draft.cell(state, id) = states.number(to_x, to_y);
+      const std::uint32_t to_x = x == none ? none : a.next_by_class(x, classes[id].first);
+      const std::uint32_t to_y = y == none ? none : b.next_by_class(y, classes[id].second);
+      if (joined(to_x != none, to_y != none)) draft.cell(state, id) = states.number(to_x, to_y);
     }
   }
   return std::make_shared<const automaton>(std::move(draft));
+}
+
+inline automaton_ptr intersect(const automaton& a, const automaton& b) {
+  return product(a, b, true, max_automaton_states);
+}
+inline automaton_ptr unite(const automaton& a, const automaton& b,
+                           std::uint32_t most_states = max_automaton_states) {
+  return product(a, b, false, most_states);
+}
+
+// Moore's algorithm: joins the states that no text tells apart. It adds the cells that it reads to `work`.
+inline automaton_ptr minimise(const automaton& dfa, std::size_t& work,
+                              std::size_t most_work = max_automaton_work) {
+  std::vector<std::uint32_t> blocks(dfa.size());
+  for (std::uint32_t count = 1;;) {
+    // A row for each new block: its acceptance, and the old block that each class leads to.
+    automaton_draft draft{dfa.draft().ranges, dfa.class_count(), {}, {}};
+    std::vector<std::uint32_t> row(dfa.class_count(), none);
+    std::vector<std::uint32_t> split;
+    hash_index rows;
+    for (std::uint32_t state = 0; state != dfa.size(); ++state) {
+      std::uint64_t hash = dfa.accepts(state) ? 1 : 0;
+      for (std::uint32_t id = 1; id != dfa.class_count(); ++id) {
+        const std::uint32_t to = dfa.next_by_class(state, id);
+        hash = mix_hash(hash, row[id] = to == none ? none : blocks[to]);
+      }
+      const auto is_same = [&](std::uint32_t known) {
+        return (draft.accepting[known] != 0) == dfa.accepts(state) &&
+               std::equal(row.begin(), row.end(), &draft.cell(known, 0));
+      };
+      split.push_back(rows.find_or_add(hash, is_same));
+      if (split.back() == draft.size())
+        std::ranges::copy(row, &draft.cell(draft.add_state(dfa.accepts(state)), 0));
+    }
+    work += dfa.draft().next.size();
+    if (std::exchange(count, draft.size()) == draft.size())
+      return std::make_shared<const automaton>(std::move(draft));
+    if (work > most_work) return nullptr;
+    blocks = std::move(split);
+  }
 }
 
 inline automaton_ptr complement(automaton_draft draft) {

@@ -18,6 +18,10 @@ struct destination {
   const binding* type = nullptr;
 };
 
+inline bool lies_within(const void* address, const void* first, std::size_t size) {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(first) < size;
+}
+
 // The object that a whole text is read into.
 struct read_target {
   destination value;

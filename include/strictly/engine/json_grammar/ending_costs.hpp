@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include <strictly/engine/json_grammar/containers.hpp>
 #include <strictly/engine/json_grammar/ending_prices.hpp>
@@ -22,6 +23,8 @@ class ending_costs {
   [[nodiscard]] cost of(const position& at) const {
     if (at.items.size == 0) return at.phase == json_phase::done ? 0 : of_value();
     cost best = endless;
+    settle_wide_level(at.items, at.is_between_lexemes() ? outer_position(at) : at);
+    arena_.meter.spend(4 * std::uint64_t{at.items.size});
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       best = std::min(best, at.is_between_lexemes() ? of_container(i, at) : of_scalar(arena_[i], at));
     }
@@ -29,6 +32,7 @@ class ending_costs {
   }
 
   [[nodiscard]] cost of_scalar(item& scalar, const position& at) const {
+    arena_.meter.spend(scalar.kind == item_kind::number ? 50 : 2);
     if (scalar.kind == item_kind::string)
       return json_.string_of(scalar).shortest_ending(scalar.string) + after(scalar, at);
     if (scalar.kind == item_kind::number)
@@ -42,6 +46,8 @@ class ending_costs {
   // on.
   template <class Visit>
   void for_each_literal(item& scalar, std::uint32_t offset, const position& at, Visit visit) const {
+    arena_.meter.spend(std::uint64_t{scalar.literal.end - scalar.literal.first} *
+                       (scalar.owner == none ? 1 : 3));
     for (literal_cursor range = scalar.literal; range.first != range.end; ++range.first) {
       json_.skip_unwanted(scalar, range, at);
       if (range.first == range.end) break;
@@ -58,6 +64,8 @@ class ending_costs {
     if (value.owner != none) {
       best = after_key(value.owner, json_.member_of(value), at);
     } else {
+      settle_wide_level(value.parents, outer_position(at));
+      arena_.meter.spend(2 * std::uint64_t{value.parents.size});
       for (std::uint32_t p = value.parents.first; p != value.parents.end(); ++p) {
         if (json_.fills(value, p, at)) best = std::min(best, after_member(p, arena_[p].container, none, at));
       }
@@ -65,9 +73,41 @@ class ending_costs {
     return value.ending_after = ending_prices::clamp(best);
   }
 
+  // Works out `after` for all the values of a level in one pass over their parents, where asking for each
+  // would take the product of the two numbers.
+  void settle_wide_level(index_range values, const position& at) const {
+    if (values.size <= recognizer::wide_level || at.phase == json_phase::in_key) return;
+    const index_range parents = arena_[values.first].parents;
+    if (parents.size <= 1 || arena_[values.end() - 1].ending_after != none) return;
+    settle_wide_level(parents, outer_position(at));
+    std::vector<cost> endings;
+    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
+      endings.push_back(json_.container_of(p, at).rule().minds_literal
+                            ? endless
+                            : after_member(p, arena_[p].container, none, at));
+    }
+    for (std::uint32_t v = values.first; v != values.end(); ++v) {
+      if (arena_[v].owner != none) continue;
+      arena_.hint_for(arena_[v].rule) = v;
+      arena_[v].ending_after = endless;
+    }
+    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
+      for (const std::uint32_t rule : tables_.rules_in(json_.container_of(p, at).slot())) {
+        const std::uint32_t v = json_.hinted(rule, values);
+        if (v != none)
+          arena_[v].ending_after =
+              std::min(arena_[v].ending_after, ending_prices::clamp(endings[p - parents.first]));
+      }
+    }
+  }
+
  private:
+  static position outer_position(const position& at) {
+    return {.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)};
+  }
+
   [[nodiscard]] cost outside(std::uint32_t container, const position& at) const {
-    return after(arena_[container], {.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)});
+    return after(arena_[container], outer_position(at));
   }
 
   // The members that a container needs to hold `at_least`, each after a comma.
@@ -76,6 +116,7 @@ class ending_costs {
     const open_container container{tables_, cursor, at.depth_left};
     const grammar_rule& rule = container.rule();
     at_least = std::max(at_least, rule.min_count);
+    if (at_least > cursor.count) arena_.meter.spend(rule.members.size + rule.extras);
     if (!container.is_array()) {
       return prices_.of_members(tables_, rule, cursor.member, cursor.count, at_least, at.depth_left);
     }

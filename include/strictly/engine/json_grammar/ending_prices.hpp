@@ -7,9 +7,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include <strictly/decode_limits.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
@@ -36,6 +38,9 @@ class ending_prices {
       layer next = price_layer(tables, scalars);
       if (depth != 0 && next.rules == layers_.back().rules) break;
       layers_.add(std::move(next));
+      if (memory() > 4 * decode_limits::prices)
+        throw std::invalid_argument{
+            "strictly: bad decode_options: this grammar is too large and deep for wind_down"};
     }
   }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// Under wind-down, free text and lists give way early, so that the values after them have room to be what the
-// model means. A reserve is that room: how many tokens a value may need beyond its shortest spelling.
+// Under wind-down, whitespace, free text and lists give way early, so that the values after them have room to
+// be what the model means. A reserve is that room: how many tokens a value may need beyond its shortest
+// spelling.
 
 #include <algorithm>
 #include <cstddef>

@@ -29,6 +29,23 @@ class giving_way {
     return room_after(json_.arena()[start_.items.first].parents, 0);
   }
 
+  // Whether `at` is in the run of whitespace in which the token starts.
+  [[nodiscard]] bool is_in_first_gap(const position& at) const {
+    return start_.phase < json_phase::done && at.phase == start_.phase &&
+           at.items.size == start_.items.size && at.items.first == start_.items.first;
+  }
+
+  // The room that a token of whitespace alone must leave.
+  [[nodiscard]] cost room_after_space() const {
+    if (start_.items.size == 0) return std::min(most_, reserves_.of_slot(json_.tables().root));
+    const open_container open = json_.container_of(start_.items.first, start_);
+    const bool awaits_value = start_.phase == json_phase::value || start_.phase == json_phase::colon;
+    const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
+    const cost own = awaits_value ? reserves_.of_slot(open.slot()) : 0;
+    return room_after(json_.arena()[start_.items.first].parents,
+                      own + reserves_.from(json_.tables(), open.rule(), index + (awaits_value ? 1 : 0)));
+  }
+
   // The room that a token must leave if it adds to the container at this level of nesting. Empty unless that
   // is a list which could end instead; an object counts as one once only undeclared members can follow.
   [[nodiscard]] std::optional<cost> room_after_growth(std::uint32_t level) const {

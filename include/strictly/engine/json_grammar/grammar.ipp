@@ -66,9 +66,8 @@ inline std::expected<grammar, grammar_problem> lower_to_grammar(shape_storage ta
   };
   const auto kept = std::make_shared<storage>(std::move(owner), std::move(tables));
   const shape source = kept->tables.view();
-  if (kept->draft.too_large) return std::unexpected{grammar_problem::too_large};
-  if (kept->draft.slots[kept->draft.root].min_depth == none)
-    return std::unexpected{grammar_problem::admits_nothing};
+  if (kept->draft.too_large) return std::unexpected{grammar_problem{true, kept->draft.last_filled}};
+  if (kept->draft.slots[kept->draft.root].min_depth == none) return std::unexpected{grammar_problem{}};
   static constexpr number_language any_number{number_rule{}};
   kept->numbers.reserve(source.numbers.size() + 1);
   for (const number_rule& rule : source.numbers) kept->numbers.emplace_back(rule);

@@ -38,7 +38,8 @@ class lowering {
 
   constexpr grammar_draft run() && {
     out_.root = slot_of(shape_.root);
-    for (std::uint32_t i = 0; i != unfilled_.size() && !out_.too_large; ++i) fill(unfilled_[i]);
+    for (std::uint32_t i = 0; i != unfilled_.size() && !out_.too_large; ++i)
+      fill(out_.last_filled = unfilled_[i]);
     if (out_.too_large) return std::move(out_);
     add_refusal();
     settle_depths(out_);
@@ -104,10 +105,14 @@ class lowering {
 
   constexpr std::uint32_t slot_of_choice(node_id id, bool as_one_list) {
     flatten(id);
+    // A long list may be shared by many choices, and is not copied into each.
+    const auto is_merged = [&](node_id leaf) {
+      return is_literal(nodes_[leaf].kind) && (as_one_list || nodes_[leaf].edges.size <= 64);
+    };
     std::uint32_t lists = 0;
     for (const node_id leaf : leaves_) {
       if (nodes_[leaf].kind == node_kind::any) return any_slot();
-      if (is_literal(nodes_[leaf].kind)) ++lists;
+      if (is_merged(leaf)) ++lists;
     }
     const std::uint32_t tag_switch = leaves_.size() > 2 ? add_tag_switch() : none;
     const std::uint32_t first = out_.alternatives.size();
@@ -115,22 +120,24 @@ class lowering {
     const bool merges = as_one_list ? lists != 0 : lists > 2;
     if (merges) {
       const std::uint32_t first_literal = out_.literals.size();
-      for (const node_id leaf : leaves_) add_literals_of(nodes_[leaf]);
+      for (const node_id leaf : leaves_) {
+        if (is_merged(leaf)) add_literals_of(nodes_[leaf]);
+      }
       out_.alternatives.add(add_list(first_literal));
     }
     for (const node_id leaf : leaves_) {
-      if (!merges || !is_literal(nodes_[leaf].kind)) out_.alternatives.add(rule_of(leaf));
+      if (!merges || !is_merged(leaf)) out_.alternatives.add(rule_of(leaf));
     }
     return add_slot(first);
   }
 
-  // The edge that holds the one string that an object's first member can be, or `none`.
-  [[nodiscard]] constexpr std::uint32_t tag_of(const shape_node& node) const {
-    if (node.kind != node_kind::object || node.edges.size == 0) return none;
+  // The node of an object's first member, if that has one spelling; else null.
+  [[nodiscard]] constexpr const shape_node* tag_of(const shape_node& node) const {
+    if (node.kind != node_kind::object || node.edges.size == 0) return nullptr;
     const shape_edge& member = edges_[node.edges.first];
     const shape_node& value = nodes_[member.target];
-    const bool is_tag = member.required && member.key == none && value.kind == node_kind::string_enum;
-    return is_tag && value.edges.size == 1 ? value.edges.first : none;
+    return member.required && member.key == none && is_literal(value.kind) && value.edges.size == 1 ? &value
+                                                                                                    : nullptr;
   }
 
   // Objects that begin with the same key and differ in its value become one rule up to that value, so 200
@@ -140,10 +147,11 @@ class lowering {
     std::string_view key;
     std::uint32_t kept = 0;
     for (const node_id leaf : leaves_) {
-      const std::uint32_t tag = tag_of(nodes_[leaf]);
-      if (tag != none && out_.literals.size() == first) key = edges_[nodes_[leaf].edges.first].name;
-      if (tag != none && edges_[nodes_[leaf].edges.first].name == key) {
-        add_quoted(edges_[tag].name, leaf);
+      const shape_node* const tag = tag_of(nodes_[leaf]);
+      if (tag != nullptr && out_.literals.size() == first) key = edges_[nodes_[leaf].edges.first].name;
+      if (tag != nullptr && edges_[nodes_[leaf].edges.first].name == key) {
+        add_literals_of(*tag);
+        out_.literals.back().meaning = leaf;
       } else {
         leaves_[kept++] = leaf;
       }
@@ -153,8 +161,7 @@ class lowering {
     sort_literals(out_, first);
     drop_repeated_literals(out_, first, [&](const grammar_literal& twin) { leaves_.add(twin.meaning); });
     const index_range tags{first, out_.literals.size() - first};
-    const std::uint32_t slot = slot_with(out_.rules.add(
-        {.kind = rule_kind::literals, .starts = byte_kind::quote, .min_depth = 0, .literals = tags}));
+    const std::uint32_t slot = slot_with(rule_for(tags));
     // No member has this slot: it is there so that the tagged rules get their depths.
     const std::uint32_t first_tagged = out_.alternatives.size();
     for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
@@ -208,8 +215,12 @@ class lowering {
   constexpr std::uint32_t add_list(std::uint32_t first) {
     sort_literals(out_, first);
     drop_repeated_literals(out_, first, [](const grammar_literal& /*twin*/) {});
-    grammar_rule rule{.literals = {first, out_.literals.size() - first}};
-    for (std::uint32_t i = first; i != out_.literals.size(); ++i) {
+    return rule_for({first, out_.literals.size() - first});
+  }
+
+  constexpr std::uint32_t rule_for(index_range sorted) {
+    grammar_rule rule{.literals = sorted};
+    for (std::uint32_t i = sorted.first; i != sorted.end(); ++i) {
       rule.starts |= kinds_of(out_.spellings[out_.literals[i].spelling.first]);
     }
     rule.starts &= byte_kind::quote | byte_kind::number | byte_kind::keyword;
@@ -279,7 +290,9 @@ class lowering {
   constexpr void fill(node_id id) {
     const shape_node& node = nodes_[id];
     // Making a slot may add members of its own, so all slots come first.
-    for (std::uint32_t e = node.edges.first; e != node.edges.end(); ++e) slot_of(edges_[e].target);
+    for (std::uint32_t e = node.edges.first; e != node.edges.end() && !out_.too_large; ++e)
+      slot_of(edges_[e].target);
+    if (out_.too_large) return;
     spend(node.edges.size);
     grammar_rule rule = out_.rules[notes_[id].rule];
     rule.min_count = node.min_count;

@@ -4,13 +4,16 @@
 // position is a stack of levels, and each level holds one item for every rule that the text there can still
 // be. Alternatives that share a prefix therefore cost their sum, never their product.
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
+#include <strictly/decode_limits.hpp>
 #include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/number/number_language.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
+#include <strictly/engine/lexeme/work_meter.hpp>
 
 namespace strictly::detail {
 
@@ -96,6 +99,7 @@ class item_arena {
 
   // `value` may be one of these items.
   void add(const item& value) {
+    meter.spend(1);
     if (items_.data() + size_ == items_.data() + items_.size()) {
       grow(value);
     } else {
@@ -112,8 +116,16 @@ class item_arena {
     return hints_[rule];
   }
 
+  work_meter meter;
+
  private:
-  STRICTLY_NOINLINE void grow(const item& value) { items_.push_back(value); }
+  STRICTLY_NOINLINE void grow(const item& value) {
+    if (size_ == decode_limits::states) throw past_limit{true};
+    // A fork's room is no power of two, and doubling it could pass the limit.
+    const item added = value;
+    items_.reserve(std::bit_ceil(std::size_t{size_} + 1));
+    items_.push_back(added);
+  }
 
   std::vector<item> items_;
   std::vector<std::uint32_t> hints_;

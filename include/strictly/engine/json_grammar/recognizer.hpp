@@ -148,11 +148,13 @@ class recognizer {
   void skip_unwanted(const item& scalar, literal_cursor& range, const position& at) const {
     if (scalar.owner == none) return;
     const open_container owner = container_of(scalar.owner, at);
+    const std::uint32_t first = range.first;
     if (at.phase == json_phase::in_key) {
       while (range.first != range.end && !owner.offers(tables_.literals[range.first].meaning)) ++range.first;
     } else {
       while (range.first != range.end && !owner.takes_value(arena_, range.first)) ++range.first;
     }
+    arena_.meter.spend(std::uint64_t{range.first - first} * (1 + owner.rule().min_count / 4));
   }
 
   // The byte that a literal has at `offset`, or -1 if it ends there.
@@ -201,7 +203,16 @@ class recognizer {
   [[nodiscard]] bool fills(const item& value, std::uint32_t parent, const position& at) const {
     if (value.owner != none || value.parents.size == 1) return value.owner == none || value.owner == parent;
     const auto rules = tables_.rules_in(container_of(parent, at).slot());
+    arena_.meter.spend(1 + rules.size() / 8);
     return std::find(rules.begin(), rules.end(), value.rule) != rules.end();
+  }
+
+  static constexpr std::uint32_t wide_level = 32;  // past this many items, a level is not scanned for one
+
+  // The item of `level` that has `rule` and no owner, or `none`. Its hint must have been set.
+  [[nodiscard]] std::uint32_t hinted(std::uint32_t rule, index_range level) const {
+    const std::uint32_t i = arena_.hint_for(rule);
+    return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
   }
 
   // Ends the open scalar as if those added since `first` were its only items.
@@ -213,14 +224,6 @@ class recognizer {
  private:
   static constexpr byte_kinds any_value = byte_kind::quote | byte_kind::open_object | byte_kind::open_array |
                                           byte_kind::number | byte_kind::keyword;
-
-  static constexpr std::uint32_t wide_level = 32;  // past this many items, a level is not scanned for one
-
-  // The item of `level` that has `rule` and no owner, or `none`. Its hint must have been set.
-  [[nodiscard]] std::uint32_t hinted(std::uint32_t rule, index_range level) const {
-    const std::uint32_t i = arena_.hint_for(rule);
-    return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
-  }
 
   void enter_gap(position& at, json_phase phase) const {
     at.phase = phase;
@@ -254,7 +257,10 @@ class recognizer {
     // Deeper lists than this counts do not give way.
     if (level_of(at) < (at.extended_level == 0 ? 0x100U : at.extended_level))
       at.extended_level = static_cast<std::uint8_t>(level_of(at));
-    return keep_if(at, [&](std::uint32_t i) { return container_of(i, at).can_grow(); });
+    return keep_if(at, [&](std::uint32_t i) {
+      arena_.meter.spend(1 + container_of(i, at).rule().extras / 2);
+      return container_of(i, at).can_grow();
+    });
   }
 
   bool close_container(position& at, char byte) const {
@@ -324,6 +330,7 @@ class recognizer {
   void open_slot(const position& at, std::uint32_t slot, std::uint32_t owner, std::uint32_t first,
                  char byte) const {
     const std::uint32_t from_other_parents = arena_.size();
+    arena_.meter.spend(tables_.rules_in(slot).size());
     for (const std::uint32_t id : tables_.rules_in(slot)) {
       const grammar_rule& rule = tables_.rules[id];
       if (!is_kind(byte, rule.starts) || rule.min_depth > at.depth_left) continue;
@@ -332,6 +339,7 @@ class recognizer {
       if (is_wide) arena_.hint_for(id) = arena_.size();
       std::uint32_t twin = owner == none && !is_wide ? first : from_other_parents;
       while (twin != from_other_parents && arena_[twin].rule != id) ++twin;
+      if (owner == none && !is_wide) arena_.meter.spend((twin - first) / 4);
       if (twin != from_other_parents) continue;
       item opened{id, owner, at.items};
       if (open_item(opened, rule, at, byte)) arena_.add(opened);
@@ -386,6 +394,7 @@ class recognizer {
     const std::uint32_t first = arena_.size();
     std::size_t taken = 0;
     bool closed = false;
+    arena_.meter.spend(at.items.size * bytes.size());
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = arena_[i];
       bool closes = false;
@@ -433,10 +442,12 @@ class recognizer {
   [[nodiscard]] std::uint32_t value_for(std::uint32_t parent, index_range values, const position& at) const {
     if (values.size > wide_level && !container_of(parent, at).rule().minds_literal) {
       for (const std::uint32_t rule : tables_.rules_in(container_of(parent, at).slot())) {
+        arena_.meter.spend(1);
         if (const std::uint32_t v = hinted(rule, values); v != none) return v;
       }
       return none;
     }
+    arena_.meter.spend(values.size / 2);
     for (std::uint32_t v = values.first; v != values.end(); ++v) {
       if (fills(arena_[v], parent, at)) return v;
     }

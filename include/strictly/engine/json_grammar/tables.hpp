@@ -84,6 +84,7 @@ struct grammar_draft {
   std::uint32_t root_or_refusal = 0;
   std::uint32_t refusal = 0;
   bool too_large = false;
+  std::uint32_t last_filled = 0;  // the node to blame for that
 
   [[nodiscard]] constexpr grammar_tables view() const {
     return {rules.view(),     slots.view(), alternatives.view(), members.view(), literals.view(),

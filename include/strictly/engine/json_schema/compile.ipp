@@ -10,11 +10,13 @@
 namespace strictly {
 
 STRICTLY_DECL grammar compile(std::string_view json_schema, const compile_options& options) {
-  auto [storage, owner] = detail::read_schema(json_schema, options.ignored);
+  auto [storage, owner, origins] = detail::read_schema(json_schema, options.ignored);
   const auto compiled = detail::make_grammar(std::move(storage), std::move(owner));
   if (compiled) return *compiled;
-  if (compiled.error() == detail::grammar_problem::too_large)
-    throw schema_error{schema_errc::too_large, "", "", "its alternatives make too large a grammar"};
+  if (compiled.error().is_too_large) {
+    detail::schema_document{json_schema}.refuse(schema_errc::too_large, origins[compiled.error().node],
+                                                "its alternatives make too large a grammar");
+  }
   throw schema_error{schema_errc::unsatisfiable, "", "", "no value is valid against it"};
 }
 

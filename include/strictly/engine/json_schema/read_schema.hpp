@@ -38,17 +38,20 @@ inline std::vector<ignored_keyword> list_ignored(schema_reader& reader) {
 struct schema_shape {
   shape_storage storage;
   std::shared_ptr<const void> owner;
+  table<value_id> origins;  // of each node, in the schema
 };
 
 // Throws `schema_error`. If `ignored` is set, it receives the keywords that constrain nothing.
 inline schema_shape read_schema(std::string_view text, std::vector<ignored_keyword>* ignored) {
   schema_document json{text};
   schema_reader reader{json};
-  shape_storage storage = shape_maker{reader}.make(reader.root());
+  table<value_id> origins;
+  shape_storage storage = shape_maker{reader}.make(reader.root(), origins);
   if (ignored != nullptr) *ignored = list_ignored(reader);
   auto pointed_to = std::tuple{json.release_source(), json.release_decoded(), std::move(reader.spellings),
                                std::move(reader.languages)};
-  return {std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to))};
+  return {std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to)),
+          std::move(origins)};
 }
 
 }  // namespace strictly::detail

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <strictly/detail/shape/storage.hpp>
+#include <strictly/engine/json_schema/alternative_joiner.hpp>
 #include <strictly/engine/json_schema/literals.hpp>
 #include <strictly/engine/json_schema/set_algebra.hpp>
 
@@ -22,9 +23,11 @@ class shape_maker {
     nodes_of_.reserve(2 * expected + 16);
   }
 
-  shape_storage make(set_id root) {
+  shape_storage make(set_id root, table<value_id>& origins) {
     node_of(root);
     for (std::uint32_t next = 0; next != queue_.size(); ++next) out_.nodes.add(make_node(queue_[next]));
+    origins = std::move(queue_);
+    for (std::uint32_t& set : origins) set = sets_[set].origin;
     return std::move(out_);
   }
 
@@ -66,7 +69,7 @@ class shape_maker {
           if (value.target != none) out_.edges.add({.name = sets_.json.text(value.target)});
         }
         break;
-      case node_kind::choice: add_targets(id); break;
+      case node_kind::choice: add_targets(set.parts.size > 8 ? joiner_.join(id) : id); break;
       case node_kind::array: make_array(id, node); break;
       case node_kind::object: make_object(id, node); break;
       default: break;
@@ -149,6 +152,7 @@ class shape_maker {
   }
 
   value_sets& sets_;
+  alternative_joiner joiner_{sets_};
   shape_storage out_;
   table<set_id> queue_;  // the set of each node
   table<node_id> nodes_of_;

@@ -93,9 +93,16 @@ class strict_shape_maker {
     const node_id node = nodes_of_[id] =
         out_.nodes.add({.kind = set.kind, .description = description_of(id)});
     unfinished_.add(id);
-    if (set.kind == node_kind::object) make_object(id, node);
+    const bool has_values = set.kind != node_kind::object || make_object(id, node);
     if (set.kind == node_kind::array) make_array(id, node);
     unfinished_.take_back();
+    // Where it has been used inside itself, it is too late to leave it out.
+    if (!has_values && !out_.nodes[node].name.empty())
+      sets_.refuse(schema_errc::unsatisfiable, "a required member has no value");
+    if (!has_values) {
+      sets_.sets[id].is_probed = sets_.sets[id].is_empty = true;
+      return none;
+    }
     if (set.kind == node_kind::string_enum) out_.nodes[node].edges = add_names(id);
     return node;
   }
@@ -159,6 +166,7 @@ class strict_shape_maker {
     const set_draft array{sets_, id};
     if (!array.parts.empty()) loosened_.add(schema_of(id));
     const bool is_tuple = !array.parts.empty() && array.set.target == all::values;
+    if (is_tuple && array.set.max_count > array.parts.size()) narrowed_.add(schema_of(id));
     table<shape_edge> elements;
     for (std::uint32_t i = 0; i != array.parts.size() + (is_tuple ? 0 : 1); ++i) {
       if (const node_id element = use(array.at(i).target); element != none) elements.add({.target = element});
@@ -172,7 +180,8 @@ class strict_shape_maker {
                                                   : array.set.max_count;
   }
 
-  void make_object(set_id id, node_id node) {
+  // Returns false if a required member turns out to have no value.
+  bool make_object(set_id id, node_id node) {
     const set_draft object{sets_, id};
     if (object.set.min_count != 0 || object.set.max_count != unbounded) loosened_.add(schema_of(id));
     table<shape_edge> members;
@@ -181,8 +190,7 @@ class strict_shape_maker {
       const bool is_map = part.key != none && (part.target != all::values || object.parts.size() == 1);
       if (is_map && id != all::objects) narrowed_.add(schema_of(id));
       node_id value = part.key == none ? use(part.target) : none;
-      if (value == none && part.required)
-        sets_.refuse(schema_errc::unsatisfiable, "a required member has no value");
+      if (value == none && part.required) return false;
       if (value == none) continue;
       if (!part.required && !admits_null(value)) value = or_null(value);
       const bool is_described_use = out_.nodes[value].kind == node_kind::reference;
@@ -192,6 +200,7 @@ class strict_shape_maker {
     }
     out_.nodes[node].edges = {out_.edges.size(), members.size()};
     out_.edges.append(members.data(), members.size());
+    return true;
   }
 
   [[nodiscard]] bool admits_null(node_id id) const {

@@ -59,6 +59,7 @@ inline const token_set& tokens_of(const bulk_plan& plan, const shortcut_source& 
     const mask_word* const starting = tokens_starting_with(leads, source).data();
     for (std::size_t slice = 0; slice != slice_count; ++slice) {
       if (row[slice].last == 0) continue;
+      source.meter().spend(bits.size() / 16);
       mask_word* const out = bits.data();
       const mask_word* const in_slice = slices.tokens_in(slice).data();
       const mask_word* const short_enough = slices.no_longer_than(row[slice].last).data();

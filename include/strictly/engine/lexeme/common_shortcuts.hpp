@@ -26,7 +26,8 @@ inline void build_string_shortcuts(const string_reader& reader, const string_cur
 
 inline void build_common_shortcuts(const vocabulary_data& vocabulary) {
   const std::shared_ptr<memo> cache = vocabulary.memos.current();
-  const shortcut_source source{vocabulary, *cache};
+  work_meter unlimited;
+  const shortcut_source source{vocabulary, *cache, unlimited};
   const trie_place root = root_of(vocabulary.trie);
   const auto gap = [&](std::size_t spaces) {
     return source

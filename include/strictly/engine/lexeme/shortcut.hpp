@@ -18,6 +18,7 @@
 #include <strictly/engine/lexeme/memo.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
 #include <strictly/engine/lexeme/vocabulary_data.hpp>
+#include <strictly/engine/lexeme/work_meter.hpp>
 #include <strictly/engine/tokens/token_set.hpp>
 #include <strictly/engine/tokens/token_trie.hpp>
 
@@ -84,6 +85,7 @@ class shortcut_tokens {
   }
 
   [[nodiscard]] const token_trie& trie() const { return *trie_; }
+  [[nodiscard]] std::size_t size() const { return inside_.size() / 2 + exits_.size(); }
   void move_to(const token_trie& trie) { trie_ = &trie; }
 
   // The tokens at `node` end inside the lexeme.
@@ -115,19 +117,24 @@ class shortcut_tokens {
 };
 
 // A lexeme has a type `cursor`, `step_result advance(cursor&, char)`, `shortest_ending(cursor)` and
-// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known.
+// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known. Its `byte_steps`
+// weighs a byte for the work meter.
 template <class Lexeme>
 class shortcut_builder {
  public:
   using cursor = typename Lexeme::cursor;
 
-  shortcut_builder(const Lexeme& lexeme, const token_trie& trie, const cursor& start, rise limit)
+  shortcut_builder(const Lexeme& lexeme, const token_trie& trie, const cursor& start, rise limit,
+                   work_meter& meter)
       : lexeme_(lexeme),
+        meter_(meter),
         limit_(limit),
         start_ending_(limit == unmeasured ? 0 : ending_of(start)),
         found_(trie) {}
 
   [[nodiscard]] bool is_measured() const { return limit_ != unmeasured; }
+
+  [[nodiscard]] work_meter& meter() const { return meter_; }
 
   void move_to(const token_trie& trie) { found_.move_to(trie); }
   void note_depth(std::uint32_t depth) { depth_ = std::max(depth_, depth); }
@@ -149,6 +156,7 @@ class shortcut_builder {
 
   // Follows the byte of `node`, which lies `depth` bytes in, and the branches below that have one of `tags`.
   void explore(const trie_node& node, cursor at, std::uint32_t depth, std::uint8_t tags) {
+    meter_.spend(Lexeme::byte_steps * (is_measured() ? 3 : 2));
     switch (lexeme_.advance(at, node.byte)) {
       case step_result::refused: return;
       case step_result::closed: return found_.leave(node, 0, {});
@@ -162,6 +170,7 @@ class shortcut_builder {
   }
 
   shortcut finish(const vocabulary_data& vocabulary, memo& cache) const {
+    meter_.spend(200 + 2 * found_.size());
     shortcut made = found_.store(highest_rise_, vocabulary, cache);
     made.depth = depth_;
     return made;
@@ -173,6 +182,7 @@ class shortcut_builder {
   }
 
   const Lexeme& lexeme_;
+  work_meter& meter_;
   rise limit_;
   std::int64_t start_ending_;
   shortcut_tokens found_;
@@ -183,10 +193,12 @@ class shortcut_builder {
 // Finds or builds shortcuts. For this, a lexeme also has `start()`, and is a question in the sense of `memo`.
 class shortcut_source {
  public:
-  shortcut_source(const vocabulary_data& vocabulary, memo& cache) : vocabulary_(vocabulary), cache_(cache) {}
+  shortcut_source(const vocabulary_data& vocabulary, memo& cache, work_meter& meter)
+      : vocabulary_(vocabulary), cache_(cache), meter_(meter) {}
 
   [[nodiscard]] const vocabulary_data& vocabulary() const { return vocabulary_; }
   [[nodiscard]] memo& cache() const { return cache_; }
+  [[nodiscard]] work_meter& meter() const { return meter_; }
 
   // The most bytes that a token has below `place`. Counters beyond that are all alike there.
   [[nodiscard]] std::uint32_t reach(trie_place place) const {
@@ -232,12 +244,13 @@ class shortcut_source {
 
   const vocabulary_data& vocabulary_;
   memo& cache_;
+  work_meter& meter_;
 };
 
 // Tries every token. A lexeme that knows a quicker way has an overload of its own.
 template <class Lexeme>
 shortcut make_shortcut(const Lexeme& lexeme, trie_place place, rise limit, const shortcut_source& source) {
-  shortcut_builder<Lexeme> builder{lexeme, *place.trie, lexeme.start(), limit};
+  shortcut_builder<Lexeme> builder{lexeme, *place.trie, lexeme.start(), limit, source.meter()};
   builder.explore_below(*place.node, lexeme.start());
   return builder.finish(source.vocabulary(), source.cache());
 }

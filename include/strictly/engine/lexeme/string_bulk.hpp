@@ -33,6 +33,7 @@ class slice_judge {
         class_kinds_(dfa_.class_count()),
         seen_(dfa_.size()) {
     const auto ranges = dfa_.ranges();
+    builder.meter().spend(4'000 + ranges.size() + dfa_.size() / 8);
     for (char32_t c = 0x20; c != 0x80; ++c) class_kinds_[dfa_.class_of(c)] |= ascii_kinds[c];
     for (std::size_t i = dfa_.range_of(0x80); i != ranges.size(); ++i) {
       char32_t c = std::max<char32_t>(ranges[i].first, 0x80);
@@ -92,6 +93,7 @@ class slice_judge {
   // Visits the state after each character of `alphabet`, which may be `none`, with the character's kinds.
   template <class Visit>
   void for_each_next(std::uint32_t state, std::uint8_t alphabet, Visit visit) const {
+    builder_.meter().spend(class_kinds_.size() / 2);
     for (std::uint32_t id = 1; id != class_kinds_.size(); ++id) {
       if ((class_kinds_[id] & alphabet) != 0) visit(dfa_.next_by_class(state, id), class_kinds_[id]);
     }
@@ -167,7 +169,8 @@ class slice_judge {
 
 // The shortcut from the start of a token.
 inline shortcut judge_vocabulary(const string_lexeme& lexeme, rise limit, const shortcut_source& source) {
-  shortcut_builder<string_lexeme> builder{lexeme, source.vocabulary().trie, lexeme.start(), limit};
+  shortcut_builder<string_lexeme> builder{lexeme, source.vocabulary().trie, lexeme.start(), limit,
+                                          source.meter()};
   const token_slices& slices = source.vocabulary().slices;
   const string_cursor start = lexeme.start();
   const std::uint8_t in_no_slice = irregular_tag | (lexeme.reader().style().is_bare ? control_tag : 0);

@@ -25,10 +25,13 @@ class early_quotes {
 
   [[nodiscard]] const std::vector<std::uint32_t>& list() const { return list_; }
 
+  [[nodiscard]] std::size_t steps() const { return steps_; }
+
  private:
   void explore_below(const trie_node& node, const string_cursor& at) {
     for (const trie_node& child : trie_.children(node)) {
       if ((child.tags & irregular_tag) == 0) continue;
+      ++steps_;
       string_cursor next = at;
       const step_result result = reader_.advance(next, child.byte);
       if (result == step_result::taken && !takes_everything(next.state)) explore_below(child, next);
@@ -52,6 +55,7 @@ class early_quotes {
   const string_reader& reader_;
   const token_trie& trie_;
   std::uint32_t sink_ = none;
+  std::size_t steps_ = 0;
   std::vector<std::uint32_t> list_;
 };
 
@@ -88,6 +92,7 @@ inline shortcut make_shortcut(const string_lexeme& lexeme, trie_place place, ris
     return make();
   }
   const early_quotes quotes{lexeme, is_root ? root_of(source.vocabulary().rare_trie) : place};
+  source.meter().spend(2 * quotes.steps());
   return source.cache().find_or_add(list_question{quotes.list()}, make);
 }
 

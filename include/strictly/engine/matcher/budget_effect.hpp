@@ -16,7 +16,8 @@ namespace strictly::detail {
 // From least to most.
 enum class harm : std::uint8_t {
   none,               // only whitespace, or another way to split the same text, is withheld
-  perhaps_shortened,  // free text or a list cannot go on in some way that the model may not have wanted
+  narrowed,           // free text can go on, though not with every token
+  perhaps_shortened,  // a list cannot go on, and the model may not have wanted it to
   shortened,
   altered,  // another kind of value cannot be what it could have been
 };

@@ -26,6 +26,7 @@ struct decode_facts {
   std::string_view text;
   std::size_t max_tokens;
   std::uint64_t needed_tokens;
+  bool lacks_memory;
 };
 
 // In quotes, with a question mark for each byte of a broken character.
@@ -55,6 +56,9 @@ STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& 
     case decode_errc::over_budget: return token + " leaves too few tokens to finish the text at " + place;
     case decode_errc::finished: return token + " came after the sequence had finished";
     case decode_errc::dead_end: return "no token or stop of the vocabulary can continue the text at " + place;
+    case decode_errc::too_costly:
+      return std::string{"the schema keeps too many alternatives open for decode_limits::"} +
+             (facts.lacks_memory ? "states" : "steps") + " at " + place;
     default:
       return "max_tokens is " + std::to_string(facts.max_tokens) + ", and the shortest valid text needs " +
              std::to_string(facts.needed_tokens) + " with its stop token";

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <strictly/engine/json_grammar/ending_costs.hpp>
@@ -16,6 +17,7 @@
 #include <strictly/engine/lexeme/string_shortcut.hpp>
 #include <strictly/engine/matcher/list_lexeme.hpp>
 #include <strictly/engine/matcher/recipe.hpp>
+#include <strictly/engine/matcher/string_union.hpp>
 
 namespace strictly::detail {
 
@@ -101,18 +103,19 @@ class json_walker {
     if (place.node->child_count == 0) return;
     if (at.is_between_lexemes()) return walk_gap(place, at);
     const std::size_t first_ended = recipe_.ended().size();
+    json_.arena().meter.spend(8 * std::uint64_t{at.items.size});
     // The tokens that a set of items allows are those that one of them does.
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = json_.arena()[i];
       if (scalar.kind == item_kind::literal) {
         walk_list(place, scalar, at);
-      } else if (scalar.kind == item_kind::string) {
-        walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, budget_ != nullptr},
-                    place, scalar, at);
-      } else {
+      } else if (scalar.kind == item_kind::number) {
         walk_number(place, scalar, at);
+      } else if (at.items.size == 1) {
+        walk_string(place, scalar, at);
       }
     }
+    if (at.items.size != 1) walk_strings(place, at);
     if (at.items.size != 1) walk_after_ended(first_ended, at);
   }
 
@@ -150,6 +153,7 @@ class json_walker {
   STRICTLY_NOINLINE void note_dear_choices(const position& at) {
     const bool is_begun = budget_->way.is_in_first_scalar(at);
     cost dearest = 0;
+    budget_->costs.settle_wide_level(at.items, at);
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item& scalar = json_.arena()[i];
       if (scalar.kind == item_kind::literal) {
@@ -172,7 +176,11 @@ class json_walker {
       const gap_lexeme gap{spaces, json_.takes_any_space(), at.needs_space};
       const token_trie* const exits = cross(
           gap, place, source_, recipe_,
-          [&] { return lexeme_terms{budget_->costs.of(at) + beyond_value(at)}; }, [](bool /*may_go_on*/) {});
+          [&] {
+            return lexeme_terms{budget_->costs.of(at) + beyond_value(at),
+                                budget_->way.is_in_first_gap(at) ? budget_->way.room_after_space() : 0};
+          },
+          [](bool /*may_go_on*/) {});
       if (exits == nullptr) return;
       place = root_of(*exits);
     }
@@ -180,6 +188,7 @@ class json_walker {
     const std::uint32_t items = json_.arena().size();
     for (const trie_node& child : place.children()) {
       if (!is_kind(child.byte, expected)) continue;
+      json_.arena().meter.spend(at.items.size);
       position next = at;
       next.needs_space = false;
       if (is_kind(child.byte, byte_kind::number)) {
@@ -199,10 +208,55 @@ class json_walker {
                           budget_->way.is_in_first_scalar(at) ? budget_->way.room_after_text() : 0};
     };
     const token_trie* const exits = cross(lexeme, place, source_, recipe_, terms, [&](bool may_go_on) {
-      const harm to_text = may_go_on ? harm::perhaps_shortened : harm::shortened;
+      const harm to_text = may_go_on ? harm::narrowed : harm::shortened;
       note_withheld(at, json_.is_free_text(scalar, at) ? to_text : harm::altered);
     });
     if (exits != nullptr) visit_after(root_of(*exits), scalar, at);
+  }
+
+  void walk_string(trie_place place, item& scalar, const position& at) {
+    walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, budget_ != nullptr},
+                place, scalar, at);
+  }
+
+  // Each string of a level has its own shortcut, as far as those are known or quick to build. The steps
+  // suffice for one that tries every token, so a level that comes again is soon all known.
+  void walk_strings(trie_place place, const position& at) {
+    std::uint32_t next = at.items.first;
+    const auto one_by_one = [&] {
+      for (; next != at.items.end(); ++next) {
+        item scalar = json_.arena()[next];
+        if (scalar.kind == item_kind::string) walk_string(place, scalar, at);
+      }
+    };
+    if (!source_.meter().attempt(5 * static_cast<std::int64_t>(source_.vocabulary().size) + 100'000,
+                                 one_by_one))
+      walk_strings_together(place, next, at);
+  }
+
+  STRICTLY_NOINLINE void walk_strings_together(trie_place place, std::uint32_t first, const position& at) {
+    std::vector<string_union::member> members;
+    for (std::uint32_t i = first; i != at.items.end(); ++i) {
+      item& scalar = json_.arena()[i];
+      if (scalar.kind != item_kind::string) continue;
+      members.push_back({json_.string_of(scalar), scalar.string,
+                         budget_ != nullptr ? budget_->costs.after(scalar, at) + beyond_value(at) : 0});
+    }
+    const string_union strings{std::move(members), place, source_, recipe_};
+    if (strings.is_narrowed()) note_withheld(at, harm::altered);
+    if (const token_trie* const exits = add_inside(strings.found(), recipe_))
+      walk_to_quotes(root_of(*exits), at);
+  }
+
+  // Reads byte by byte until the string closes.
+  void walk_to_quotes(trie_place place, const position& at) {
+    const std::uint32_t items = json_.arena().size();
+    for (const trie_node& child : place.children()) {
+      if (position next = at; json_.read(next, {&child.byte, 1}) != 0) {
+        next.is_between_lexemes() ? visit(place.at(child), next) : walk_to_quotes(place.at(child), next);
+      }
+      json_.arena().truncate(items);
+    }
   }
 
   void walk_number(trie_place place, item& scalar, const position& at) {
@@ -238,6 +292,7 @@ class json_walker {
       const ended_scalar last = ended.back();
       const std::uint32_t first = json_.arena().size();
       std::size_t kept = first_ended;
+      json_.arena().meter.spend(ended.size() - first_ended);
       for (std::size_t i = first_ended; i != ended.size(); ++i) {
         if (ended[i].place.node == last.place.node && ended[i].with_own_tokens == last.with_own_tokens) {
           json_.arena().add(ended[i].scalar);
@@ -265,6 +320,7 @@ class json_walker {
 
   void walk_literals(trie_place place, item& scalar, const position& at) {
     for (literal_cursor rest = scalar.literal; rest.first != rest.end;) {
+      json_.arena().meter.spend(4);
       const int byte = json_.byte_of(rest.first, rest.offset);
       scalar.literal = {rest.first, rest.end - rest.first == 1 ? rest.end : json_.end_of_byte(rest, byte),
                         rest.offset};

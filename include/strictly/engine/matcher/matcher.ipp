@@ -56,13 +56,30 @@ struct matcher_state {
     if (rules.layout() != nullptr) text.begin_with(now.at.part);
     history.reserve(256);
     text.reserve(1000);
-    settle_status();
+    within_limits([&] { settle_status(); });
   }
 
   [[nodiscard]] bool is_finished() const { return status != match_status::running; }
 
+  // Runs `work`, and ends the matcher if that passes a limit. Returns whether it ran to its end.
+  template <class Work>
+  bool within_limits(Work work) {
+    const std::uint32_t items = rules.arena().size();
+    try {
+      work();
+      return true;
+    } catch (const past_limit& passed) {
+      rules.arena().truncate(items);
+      rules.restart_meter();
+      status = match_status::dead_end;
+      passed_limit = passed;
+      own_mask.is_current = false;
+      return false;
+    }
+  }
+
   void fill_mask(std::span<std::uint32_t> mask) {
-    if (!is_finished()) rules.write_mask(now, mask.data());
+    if (!is_finished()) within_limits([&] { rules.write_mask(now, mask.data()); });
     std::fill(mask.data() + (is_finished() ? 0 : rules.tokens().words()), mask.data() + mask.size(), 0U);
   }
 
@@ -81,8 +98,12 @@ struct matcher_state {
   // Whether the budget withholds a token that could make a difference to the value.
   [[nodiscard]] bool is_pressed() {
     if (!rules.winds_down() || is_finished() || worst_change().degree == harm::altered) return false;
-    mask_recipe& recipe = rules.recipe(now);
-    return std::max(recipe.on_text().degree, recipe.on_value().degree) != harm::none;
+    harm worst = harm::none;
+    within_limits([&] {
+      mask_recipe& recipe = rules.recipe(now);
+      worst = std::max(recipe.on_text().degree, recipe.on_value().degree);
+    });
+    return worst != harm::none;
   }
 
   [[nodiscard]] budget_effect worst_change() const {
@@ -102,14 +123,16 @@ struct matcher_state {
   void settle_status() {
     own_mask.is_current = false;
     seen_effect.reset();
+    passed_limit.reset();
     status = match_status::running;
     if (rules.is_over(now)) {
       status = now.has_stopped ? match_status::stopped : match_status::out_of_tokens;
     } else if (history.empty() && rules.winds_down() && rules.turn().cost_of(now.at) >= rules.max_tokens()) {
       status = match_status::out_of_tokens;
     } else if (may_lack_tokens && std::ranges::all_of(mask(), [](std::uint32_t word) { return word == 0; })) {
-      status = rules.stops().empty() && rules.turn().can_stop(now.at) ? match_status::stopped
-                                                                      : match_status::dead_end;
+      status = !passed_limit && rules.stops().empty() && rules.turn().can_stop(now.at)
+                   ? match_status::stopped
+                   : match_status::dead_end;
     }
   }
 
@@ -125,7 +148,7 @@ struct matcher_state {
     return {code,
             {},
             cause_of(code, {refused_token, rules.get_vocabulary().bytes(refused_token), text.whole(),
-                            rules.max_tokens(), needed})};
+                            rules.max_tokens(), needed, passed_limit && passed_limit->is_of_memory})};
   }
 
   sequence rules;
@@ -136,6 +159,7 @@ struct matcher_state {
   token_id refused_token = 0;
   std::vector<checkpoint> history;  // one for each accepted token
   transcript text;
+  std::optional<past_limit> passed_limit;
   std::vector<budget_change> changes;
   std::optional<budget_effect> seen_effect;  // on the next token, if its logits were seen
   std::size_t rollbacks = 0;
@@ -183,7 +207,8 @@ STRICTLY_DECL std::span<const std::uint32_t> matcher::mask() const { return stat
 
 STRICTLY_DECL bool matcher::apply(std::span<float> logits) const {
   observe(logits);
-  if (!is_finished()) detail::apply_mask(mask(), logits);
+  const std::span<const std::uint32_t> legal = mask();
+  if (!is_finished()) detail::apply_mask(legal, logits);
   return !is_finished();
 }
 
@@ -193,8 +218,9 @@ STRICTLY_DECL void matcher::observe(std::span<const float> logits) const {
   const std::size_t width = state().rules.tokens().size;
   if (logits.size() < width) detail::throw_too_short("logits", logits.size(), width);
   // Logits that come again may have been masked since.
-  if (state_->is_pressed() && !state_->seen_effect)
-    state_->seen_effect = state_->rules.effect_on(state_->now, logits);
+  detail::matcher_state& self = *state_;
+  if (self.is_pressed() && !self.seen_effect)
+    self.within_limits([&] { self.seen_effect = self.rules.effect_on(self.now, logits); });
 }
 
 STRICTLY_DECL bool matcher::allows(token_id token) const { return check_draft({&token, 1}) == 1; }
@@ -203,7 +229,9 @@ STRICTLY_DECL bool matcher::accept(token_id token) {
   detail::matcher_state& self = state();
   const detail::checkpoint before{self.now, self.rules.arena().size(), self.text.size()};
   const bool is_pressed = self.is_pressed();
-  self.refusal = self.is_finished() ? decode_errc::finished : self.rules.take(self.now, token, &self.text);
+  self.refusal = decode_errc::finished;
+  if (!self.is_finished())
+    self.within_limits([&] { self.refusal = self.rules.take(self.now, token, &self.text); });
   if (self.refusal) {
     self.refused_token = token;
     self.restore(before);
@@ -237,7 +265,9 @@ STRICTLY_DECL std::size_t matcher::check_draft(std::span<const token_id> draft) 
   const std::uint32_t items = rules.arena().size();
   detail::progress trial = state_->now;
   std::size_t count = 0;
-  while (count != draft.size() && !rules.is_over(trial) && !rules.take(trial, draft[count])) ++count;
+  state_->within_limits([&] {
+    while (count != draft.size() && !rules.is_over(trial) && !rules.take(trial, draft[count])) ++count;
+  });
   rules.arena().truncate(items);
   return count;
 }
@@ -262,7 +292,9 @@ STRICTLY_DECL std::string matcher::forced_text() const {
   detail::sequence& rules = state_->rules;
   const std::uint32_t items = rules.arena().size();
   detail::turn_position at = state_->now.at;
-  std::string forced = detail::read_forced_text(rules.turn(), at);
+  std::string forced;
+  rules.restart_meter();
+  state_->within_limits([&] { forced = detail::read_forced_text(rules.turn(), at); });
   rules.arena().truncate(items);
   return forced;
 }
@@ -271,7 +303,9 @@ STRICTLY_DECL std::vector<token_id> matcher::forced_tokens() const {
   if (is_finished()) return {};
   detail::sequence& rules = state_->rules;
   const std::uint32_t items = rules.arena().size();
-  std::vector<token_id> tokens = detail::forced_tokens(rules, state_->now.at);
+  std::vector<token_id> tokens;
+  rules.restart_meter();
+  state_->within_limits([&] { tokens = detail::forced_tokens(rules, state_->now.at); });
   rules.arena().truncate(items);
   tokens.resize(check_draft(tokens));
   return tokens;
@@ -279,6 +313,7 @@ STRICTLY_DECL std::vector<token_id> matcher::forced_tokens() const {
 
 STRICTLY_DECL std::optional<error> matcher::last_error() const {
   detail::matcher_state& self = state();
+  if (self.passed_limit) return self.describe(decode_errc::too_costly);
   if (self.status == match_status::dead_end) return self.describe(decode_errc::dead_end);
   if (self.status == match_status::out_of_tokens && self.history.empty())
     return self.describe(decode_errc::budget_too_small);
@@ -340,7 +375,14 @@ STRICTLY_DECL std::optional<std::size_t> matcher::wound_down() const {
 }
 
 STRICTLY_DECL match_status matcher::status() const { return state().status; }
-STRICTLY_DECL bool matcher::can_stop() const { return state().rules.turn().can_stop(state().now.at); }
+STRICTLY_DECL bool matcher::can_stop() const {
+  bool can = false;
+  state().rules.restart_meter();
+  state_->within_limits(
+      [&] { can = !state_->passed_limit && state_->rules.turn().can_stop(state_->now.at); });
+  return can;
+}
+
 STRICTLY_DECL std::size_t matcher::token_count() const { return state().history.size(); }
 STRICTLY_DECL std::string_view matcher::raw_text() const { return state().text.whole(); }
 STRICTLY_DECL bool matcher::refused() const { return state().now.at.json.is_refusal; }

@@ -136,6 +136,9 @@ class mask_recipe {
     return budget == budget_ || (!is_narrowed_ && highest_cost_ < budget);
   }
 
+  // Roughly how many words `write` touches beside the mask itself.
+  [[nodiscard]] std::size_t weight() const { return weight_ + small_.size(); }
+
   // `cache` is the memo that owns the parts.
   void write(std::span<mask_word> mask, memo& cache) {
     // Copying a mask costs about as much as clearing one and patching one word in twelve.

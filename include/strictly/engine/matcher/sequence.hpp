@@ -76,6 +76,11 @@ class sequence {
     return now.has_stopped || (max_tokens_ != 0 && now.tokens >= max_tokens_);
   }
 
+  // Starts the count of steps for a mask, or for a part of that much.
+  void restart_meter(std::uint64_t parts = 1) {
+    arena_.meter.restart(decode_limits::steps * (1 + (tokens().size - 1) / 262'144) / parts);
+  }
+
   // Whether a mask can be empty although the text can be finished.
   [[nodiscard]] bool may_lack_tokens() const {
     return !tokens().spells_any_text || stops().empty() ||
@@ -93,6 +98,7 @@ class sequence {
       return turn().can_stop(now.at) ? std::nullopt : std::optional{decode_errc::early_stop};
     }
     const turn_position start = now.at;
+    restart_meter(3);
     if (!read(now.at, static_cast<std::uint32_t>(token), text)) return decode_errc::illegal_token;
     if (winds_down() && now.tokens + room_needed(start, now.at) >= max_tokens_)
       return decode_errc::over_budget;
@@ -146,7 +152,7 @@ class sequence {
       } else {
         effect = stays_in_text(now.at, trial.at) ? on_text : on_value;
       }
-      if (effect.degree == harm::perhaps_shortened) effect.degree = harm::shortened;
+      if (effect.degree != harm::none) effect.degree = std::max(effect.degree, harm::shortened);
       // The model wanted a call, and has made none.
       if (effect.degree != harm::none && !now.at.is_in_json() && trial.at.part != turn_part::prose &&
           now.at.calls == 0)
@@ -166,13 +172,16 @@ class sequence {
   }
 
  private:
-  [[nodiscard]] shortcut_source source() const { return {tokens(), *memo_}; }
+  [[nodiscard]] shortcut_source source() { return {tokens(), *memo_, arena_.meter}; }
 
   void walk(mask_recipe& into, const turn_position& at, cost budget) {
     into.clear(budget);
+    restart_meter();
     const turn_recognizer rules = turn();
     const shortcut_source shortcuts = source();
     turn_walker{rules, shortcuts, into, at}.walk_vocabulary();
+    arena_.meter.spend(into.weight() / 4);
+    restart_meter();
   }
 
   // How many tokens must be left, beside the stop, after one that leads from `start` to `end`.
@@ -185,6 +194,7 @@ class sequence {
       if (end.json.extended_level != 0)
         return ending + way.room_after_growth(end.json.extended_level).value_or(0);
       if (way.is_in_first_scalar(end.json)) room = way.room_after_text();
+      if (way.is_in_first_gap(end.json)) room = way.room_after_space();
     } else if (start.part == turn_part::reasoning && end.part == turn_part::reasoning) {
       room = rules.room_after_reasoning();
     }

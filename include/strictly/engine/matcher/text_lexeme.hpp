@@ -17,6 +17,8 @@ inline constexpr char no_marker = '\xFF';  // no text has this byte
 
 // Free text. A token that holds the closing marker, or that opens with one of `openers`, is left undecided.
 struct text_lexeme {
+  static constexpr std::uint64_t byte_steps = 1;
+
   struct cursor {
     std::uint16_t matched;
     bool is_opening;
@@ -75,7 +77,7 @@ inline shortcut make_shortcut(const text_lexeme& text, trie_place place, rise li
   };
   int watched = text.marker.text.empty() ? 0 : kind_of(text.marker.text[0]);
   for (const char opener : text.from.openers) watched |= kind_of(opener);
-  shortcut_builder<text_lexeme> builder{text, *place.trie, text.start(), limit};
+  shortcut_builder<text_lexeme> builder{text, *place.trie, text.start(), limit, source.meter()};
   bulk_plan plan{};
   lead_tags undecided{};
   undecided.fill(0xFF);

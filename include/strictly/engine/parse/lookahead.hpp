@@ -30,6 +30,7 @@ class lookahead {
   // `tokens` has just read an opening bracket. False if it is already known which option of `choice` it
   // opens.
   bool start(node_id choice, json_token kind, const scanner& tokens) {
+    text_ = tokens.text();
     if (!records_.empty() && records_.back().offset >= tokens.start()) return false;
     records_.truncate(0);
     outer_depth_ = tokens.depth() - 1;
@@ -43,6 +44,7 @@ class lookahead {
   // bracket.
   STRICTLY_NOINLINE bool follow(json_token next, scanner& tokens) {
     const std::size_t start = levels_[0].offset;
+    text_ = tokens.text();
     if (is_opening(next)) {
       open(next, tokens.start());
     } else if (next == json_token::close) {
@@ -111,25 +113,24 @@ class lookahead {
   [[nodiscard]] leader furthest(node_id choice, std::size_t offset) const {
     leader best{{}, offset};
     if (choice == none) return best;
-    for (const option& tried : rules_->options_of(choice)) {
-      const record* const found = find_record(tried.node, offset);
-      if (found == nullptr || found->reach < best.reach) continue;
+    rules_->for_each_option(choice, text_, offset, [&](const option& tried) {
+      const record* const found = best.reach == unharmed ? nullptr : find_record(tried.node, offset);
+      if (found == nullptr || found->reach < best.reach) return;
       if (found->reach != best.reach) best = {{&tried}, found->reach, found->culprit};
       best.is_tied |= found->culprit != best.culprit;
-      if (best.reach == unharmed) break;
-    }
+    });
     return best;
   }
 
   void add_options(node_id choice, json_token kind) {
     if (choice == none) return;
     const std::size_t offset = levels_.back().offset;
-    for (const option& tried : rules_->options_of(choice)) {
-      if (!rules_->admits(tried.node, kind) || find_record(tried.node, offset) != nullptr) continue;
+    rules_->for_each_option(choice, text_, offset, [&](const option& tried) {
+      if (!rules_->admits(tried.node, kind) || find_record(tried.node, offset) != nullptr) return;
       record_of_[tried.node] = records_.size();
       candidates_.push_back({{*rules_, tried.node, kind}, records_.size()});
       records_.add({offset, unharmed, records_.size(), tried.node});
-    }
+    });
   }
 
   // Drops the innermost level's candidates for which `reach_of` says where they failed.
@@ -188,6 +189,7 @@ class lookahead {
   }
 
   const prepared_shape* rules_;
+  std::string_view text_;
   table<level> levels_;
   std::vector<candidate> candidates_;
   table<record> records_;           // by offset

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/inlining.hpp>
@@ -18,14 +19,9 @@
 #include <strictly/detail/shape/choice_flattener.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/parse/equality.hpp>
+#include <strictly/engine/parse/option_index.hpp>
 
 namespace strictly::detail {
-
-// A node that a choice leads to, through any further choices and references.
-struct option {
-  node_id node;
-  std::uint32_t last_branch;  // `none` if no choice is on the way
-};
 
 // One edge of a choice on the way to an option.
 struct branch {
@@ -55,6 +51,12 @@ class prepared_shape : public shape {
       }
     }
     for (node_facts& facts : facts_) find_only_options(facts);
+    // A type's variants are few, and their order matters.
+    for (node_id id = 0; id != nodes.size() && !source.empty(); ++id) {
+      if (facts_[id].options.size <= few_names) continue;
+      facts_[id].index = static_cast<std::uint32_t>(option_indices_.size());
+      option_indices_.emplace_back(*this, options_of(id));
+    }
   }
   prepared_shape(const prepared_shape&) = delete;
   prepared_shape& operator=(const prepared_shape&) = delete;
@@ -63,6 +65,13 @@ class prepared_shape : public shape {
   [[nodiscard]] slice<option> options_of(node_id id) const {
     return {options_.data() + facts_[id].options.first, facts_[id].options.size};
   }
+  // Visits at least those of them that the container at `offset` can be.
+  template <class Visit>
+  void for_each_option(node_id id, std::string_view text, std::size_t offset, Visit visit) const {
+    if (facts_[id].index != none) return option_indices_[facts_[id].index].for_each(text, offset, visit);
+    for (const option& one : options_of(id)) visit(one);
+  }
+
   // The one option that admits this kind of value; null if there are several or none.
   [[nodiscard]] const option* only_option(node_id id, json_token kind) const {
     return facts_[id].only[static_cast<std::size_t>(kind)];
@@ -122,6 +131,7 @@ class prepared_shape : public shape {
     std::uint32_t plain_names = 0;
     std::uint32_t required = 0;
     std::uint32_t kinds = 0;
+    std::uint32_t index = none;
   };
 
   struct indexed_name {
@@ -232,6 +242,7 @@ class prepared_shape : public shape {
   table<node_facts> facts_;
   table<option> options_;
   table<branch> branches_;
+  std::vector<option_index> option_indices_;
   hash_index index_;
   table<indexed_name> indexed_;
 };

@@ -98,11 +98,6 @@ class reader {
     return node.rule != none || node.edges.size != 0 || node.kind == node_kind::string_enum;
   }
 
-  static bool lies_within(const void* address, const void* first, std::size_t size) {
-    const std::less<const void*> is_before;
-    return !is_before(address, first) && is_before(address, static_cast<const char*>(first) + size);
-  }
-
   [[nodiscard]] bool is_still_to_come(const frame& open, const void* part) const {
     const container_check& check = open.check;
     const binding& type = *open.target.type;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+// What one matcher may cost, whatever its schema. Past a limit it ends with `decode_errc::too_costly`.
+namespace strictly::decode_limits {
+
+// For one mask, in steps of some nanoseconds each; accepting a token may take a third as many. It grows with
+// a vocabulary beyond 262,144 tokens.
+inline constexpr std::uint64_t steps = 4'000'000;
+// A matcher keeps a state of 48 bytes for each alternative that is open after each token. Most tokens add one
+// or two.
+inline constexpr std::uint32_t states = 1 << 20;
+// Of the four-byte prices that wind-down needs for each part of a grammar at each depth.
+inline constexpr std::uint64_t prices = 4'000'000;
+
+}  // namespace strictly::decode_limits
