@@ -31,7 +31,7 @@ struct batch_job {
 namespace detail {
 
 inline outcome<batch_job> read_batch_job(std::string_view text) {
-  const json_document document{text};
+  const json_document document = reply_document(text);
   const json_view body = document.root();
   const json_view counts = body["request_counts"];
   batch_job job{.id = std::string{body["id"].text()},
@@ -52,6 +52,138 @@ inline outcome<batch_job> read_batch_job(std::string_view text) {
 
 }  // namespace detail
 }  // namespace strictly
+
+// ---- strictly/chat/curl/http/handles.hpp
+
+#include <memory>
+#include <mutex>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <curl/curl.h>
+
+namespace strictly::detail {
+
+struct curl_deleter {
+  void operator()(curl_slist* list) const { curl_slist_free_all(list); }
+  void operator()(curl_mime* form) const { curl_mime_free(form); }
+  void operator()(CURLU* url) const { curl_url_cleanup(url); }
+  void operator()(char* text) const { curl_free(text); }
+};
+
+template <class T>
+using curl_ptr = std::unique_ptr<T, curl_deleter>;
+
+// These two are both `void` in libcurl's header, so overloading cannot tell them apart.
+using easy_handle = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
+using multi_handle = std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)>;
+
+template <class T>
+T* allocated(T* pointer) {
+  if (pointer == nullptr) throw std::bad_alloc{};
+  return pointer;
+}
+
+// Empty if the address is malformed.
+inline std::string url_part(const std::string& address, CURLUPart which) {
+  const curl_ptr<CURLU> url{allocated(curl_url())};
+  char* text = nullptr;
+  if (curl_url_set(url.get(), CURLUPART_URL, address.c_str(), 0) == CURLUE_OK)
+    curl_url_get(url.get(), which, &text, CURLU_DEFAULT_PORT);
+  const curl_ptr<char> owner{text};
+  return text != nullptr ? text : "";
+}
+
+// "scheme://host:port" for an HTTP or HTTPS address; empty for anything else.
+inline std::string origin_of(const std::string& address) {
+  const std::string scheme = url_part(address, CURLUPART_SCHEME);
+  if (scheme != "http" && scheme != "https") return {};
+  return scheme + "://" + url_part(address, CURLUPART_HOST) + ':' + url_part(address, CURLUPART_PORT);
+}
+
+// Open connections live in multi handles. A request borrows one, so that threads share none.
+class connection_pool {
+ public:
+  connection_pool() {
+    static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    if (started != CURLE_OK) throw std::runtime_error{curl_easy_strerror(started)};
+  }
+
+  multi_handle take() {
+    const std::scoped_lock lock{mutex_};
+    if (idle_.empty()) return {allocated(curl_multi_init()), curl_multi_cleanup};
+    multi_handle last = std::move(idle_.back());
+    idle_.pop_back();
+    return last;
+  }
+
+  void give_back(multi_handle connections) {
+    const std::scoped_lock lock{mutex_};
+    idle_.push_back(std::move(connections));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<multi_handle> idle_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/chat/curl/http/hide_key.hpp
+
+#include <algorithm>
+#include <charconv>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace strictly::detail {
+
+// How many bytes at the start of `text` spell `wanted`: as it is, or as JSON, a URL or a JSON Pointer escapes
+// it.
+inline std::size_t size_of_spelling(std::string_view text, char wanted) {
+  const auto has_code = [&](std::size_t at, std::size_t digits) {
+    unsigned code = 0;
+    const std::string_view hex = text.substr(std::min(at, text.size()), digits);
+    return std::from_chars(hex.begin(), hex.end(), code, 16).ptr == hex.begin() + digits &&
+           code == static_cast<unsigned char>(wanted);
+  };
+  if (text.starts_with('%') && has_code(1, 2)) return 3;
+  if ((wanted == '/' && text.starts_with("~1")) || (wanted == '~' && text.starts_with("~0"))) return 2;
+  if (text.starts_with(wanted)) return 1;
+  // JSON inside JSON doubles its backslashes.
+  const std::size_t slashes = text.substr(0, 8).find_first_not_of('\\');
+  if (slashes == 0 || slashes == std::string_view::npos) return 0;
+  if (text[slashes] == 'u' && has_code(slashes + 1, 4)) return slashes + 5;
+  return text[slashes] == wanted ? slashes + 1 : 0;
+}
+
+// Replaces each occurrence of a key. Placeholders such as "none" are words, and are left.
+inline void hide_key(std::string& text, std::string_view key) {
+  if (key.size() < 6) return;
+  const std::size_t enough = std::min<std::size_t>(key.size(), 12);  // an excerpt may end inside the key
+  std::string hidden;
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    std::size_t end = at;
+    std::size_t matched = 0;
+    for (std::size_t size = 0;
+         matched != key.size() &&
+         (size = size_of_spelling(std::string_view{text}.substr(end), key[matched])) != 0;
+         ++matched)
+      end += size;
+    if (matched < enough) continue;
+    hidden.append(text, kept, at - kept).append("[API key]");
+    kept = end;
+    at = end - 1;
+  }
+  if (kept != 0) text = std::move(hidden.append(text, kept));
+}
+
+}  // namespace strictly::detail
 
 // ---- strictly/chat/curl/options.hpp
 
@@ -117,15 +249,28 @@ class account {
   explicit account(const client_options& options) {
     const bool is_anthropic = options.api == api::messages;
     const std::string prefix = is_anthropic ? "ANTHROPIC_" : "OPENAI_";
+    const std::string own_url = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
+    const std::string shared_url = setting({}, prefix + "BASE_URL");
     base_url_ = setting(options.base_url, prefix + "BASE_URL");
-    const std::string key = setting(options.api_key, prefix + "API_KEY");
+    const bool has_base_url = !base_url_.empty();
+    if (!has_base_url) base_url_ = own_url;
+
+    // The environment's credentials are meant for its own server, and not for any that the program names.
+    const bool is_theirs =
+        shared_url.empty() ? origin_of(base_url_) == origin_of(own_url) : is_within(base_url_, shared_url);
+    const auto credential = [&](const std::string& given, const std::string& variable) {
+      return is_theirs || !given.empty() ? setting(given, variable) : "";
+    };
+    const std::string key = credential(options.api_key, prefix + "API_KEY");
     std::string token = is_anthropic ? "" : key;
-    if (is_anthropic && options.api_key.empty()) token = setting({}, "ANTHROPIC_AUTH_TOKEN");
-    if (base_url_.empty() && key.empty() && token.empty()) {
+    if (is_anthropic && options.api_key.empty()) token = credential({}, "ANTHROPIC_AUTH_TOKEN");
+    if (!has_base_url && key.empty() && token.empty()) {
       throw std::invalid_argument{"set " + prefix + "API_KEY, or " + prefix + "BASE_URL for another server"};
     }
-    if (base_url_.empty())
-      base_url_ = is_anthropic ? "https://api.anthropic.com" : "https://api.openai.com/v1";
+    for (const std::string& variable :
+         {prefix + "API_KEY", prefix + (is_anthropic ? "AUTH_TOKEN" : "API_KEY")}) {
+      if (key.empty() && token.empty() && !setting({}, variable).empty()) withheld_ = variable;
+    }
     query_ = base_url_.substr(std::min(base_url_.find('?'), base_url_.size()));
     base_url_.resize(base_url_.size() - query_.size());
     while (base_url_.ends_with('/')) base_url_.pop_back();
@@ -135,10 +280,10 @@ class account {
       set("x-api-key", key);
       set("anthropic-version", "2023-06-01");
     } else {
-      set("openai-organization", setting(options.organization, "OPENAI_ORG_ID"));
-      set("openai-project", setting(options.project, "OPENAI_PROJECT_ID"));
+      set("openai-organization", credential(options.organization, "OPENAI_ORG_ID"));
+      set("openai-project", credential(options.project, "OPENAI_PROJECT_ID"));
     }
-    const std::string custom = setting({}, prefix + "CUSTOM_HEADERS");
+    const std::string custom = credential({}, prefix + "CUSTOM_HEADERS");
     for (std::string_view rest = custom; !rest.empty();) {
       const std::string_view line = take_line(rest);
       const std::size_t colon = line.find(':');
@@ -151,26 +296,31 @@ class account {
   [[nodiscard]] std::string url(const std::string& path) const { return base_url_ + path + query_; }
   [[nodiscard]] const std::vector<http_header>& headers() const { return headers_; }
 
-  // Some servers repeat the key in their error. Placeholders such as "none" are words, and are left.
+  // What to add to the message of a 401.
+  [[nodiscard]] std::string note_on_withheld_key() const {
+    if (withheld_.empty()) return {};
+    return " (" + withheld_ +
+           " was withheld, since the environment does not name this base URL; set api_key to send a key)";
+  }
+
+  // Some servers repeat the key in their error.
   void hide_keys(std::string& text) const {
-    constexpr std::string_view mark = "[API key]";
     for (const http_header& header : headers_) {
-      if (header.name != "authorization" && !header.name.ends_with("api-key")) continue;
-      const std::string key = header.value.substr(header.value.rfind(' ') + 1);
-      if (key.size() < 6) continue;
-      const std::string start = key.substr(0, 12);  // an excerpt may end inside the key
-      std::string hidden;
-      std::size_t from = 0;
-      for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, from)) {
-        hidden.append(text, from, at - from).append(mark);
-        from = at + start.size();
-        while (from != text.size() && from - at != key.size() && text[from] == key[from - at]) ++from;
-      }
-      if (from != 0) text = hidden.append(text, from);
+      if (header.name == "authorization" || header.name.ends_with("api-key"))
+        hide_key(text, std::string_view{header.value}.substr(header.value.rfind(' ') + 1));
     }
   }
 
  private:
+  // Whether an address is `base`, or lies below it.
+  static bool is_within(const std::string& address, const std::string& base) {
+    const auto folder_of = [](const std::string& url) {
+      const std::string path = url_part(url, CURLUPART_PATH);
+      return origin_of(url) + path.substr(0, path.find_last_not_of('/') + 1) + '/';
+    };
+    return folder_of(address).starts_with(folder_of(base));
+  }
+
   // An empty value leaves the header out.
   void set(std::string_view given_name, std::string_view value) {
     const std::string name = ascii_lower(given_name);
@@ -186,85 +336,9 @@ class account {
   }
 
   std::string base_url_;
-  std::string query_;  // such as Azure's "?api-version="
+  std::string query_;     // such as Azure's "?api-version="
+  std::string withheld_;  // the variable that has a key which is not sent
   std::vector<http_header> headers_;
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/chat/curl/http/handles.hpp
-
-#include <memory>
-#include <mutex>
-#include <new>
-#include <stdexcept>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include <curl/curl.h>
-
-namespace strictly::detail {
-
-struct curl_deleter {
-  void operator()(curl_slist* list) const { curl_slist_free_all(list); }
-  void operator()(curl_mime* form) const { curl_mime_free(form); }
-  void operator()(CURLU* url) const { curl_url_cleanup(url); }
-  void operator()(char* text) const { curl_free(text); }
-};
-
-template <class T>
-using curl_ptr = std::unique_ptr<T, curl_deleter>;
-
-// These two are both `void` in libcurl's header, so overloading cannot tell them apart.
-using easy_handle = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
-using multi_handle = std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)>;
-
-template <class T>
-T* allocated(T* pointer) {
-  if (pointer == nullptr) throw std::bad_alloc{};
-  return pointer;
-}
-
-// "scheme://host:port" for an HTTP or HTTPS address; empty for anything else.
-inline std::string origin_of(const std::string& address) {
-  const curl_ptr<CURLU> url{allocated(curl_url())};
-  if (curl_url_set(url.get(), CURLUPART_URL, address.c_str(), 0) != CURLUE_OK) return {};
-  const auto part = [&](CURLUPart which) {
-    char* text = nullptr;
-    curl_url_get(url.get(), which, &text, CURLU_DEFAULT_PORT);
-    const curl_ptr<char> owner{text};
-    return std::string{text != nullptr ? text : ""};
-  };
-  const std::string scheme = part(CURLUPART_SCHEME);
-  if (scheme != "http" && scheme != "https") return {};
-  return scheme + "://" + part(CURLUPART_HOST) + ':' + part(CURLUPART_PORT);
-}
-
-// Open connections live in multi handles. A request borrows one, so that threads share none.
-class connection_pool {
- public:
-  connection_pool() {
-    static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-    if (started != CURLE_OK) throw std::runtime_error{curl_easy_strerror(started)};
-  }
-
-  multi_handle take() {
-    const std::scoped_lock lock{mutex_};
-    if (idle_.empty()) return {allocated(curl_multi_init()), curl_multi_cleanup};
-    multi_handle last = std::move(idle_.back());
-    idle_.pop_back();
-    return last;
-  }
-
-  void give_back(multi_handle connections) {
-    const std::scoped_lock lock{mutex_};
-    idle_.push_back(std::move(connections));
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<multi_handle> idle_;
 };
 
 }  // namespace strictly::detail
@@ -285,7 +359,8 @@ struct http_request {
   std::string path{};
   std::string_view body{};
   std::stop_token cancel{};
-  std::function<void(std::string_view)> on_bytes{};  // if set, takes the body of a success as it arrives
+  // If set, takes the body of a success as it arrives.
+  std::function<stream_state(std::string_view)> on_bytes{};
 };
 
 // The headers with which a server says whether and when to try again.
@@ -335,6 +410,7 @@ class transfer {
         break;
       }
       const auto patience = time_left();
+      if (patience.count() <= 0 && stream_ != stream_state::open) break;
       if (patience.count() <= 0) {
         fail(client_errc::timeout,
              "the server was silent for " + std::to_string(options_->timeout.count()) + " ms");
@@ -378,7 +454,10 @@ class transfer {
     set(CURLOPT_ERRORBUFFER, static_cast<char*>(cause_));
     set(CURLOPT_WRITEFUNCTION, &receive);
     set(CURLOPT_WRITEDATA, this);
-    if (!options_->ca_file.empty()) set(CURLOPT_CAINFO, options_->ca_file.c_str());
+    if (!options_->ca_file.empty()) {
+      set(CURLOPT_CAINFO, options_->ca_file.c_str());
+      set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));  // or the system's folder would count too
+    }
     if (asked_->method == http_method::post_json) {
       add_header("content-type: application/json");
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(asked_->body.size()));
@@ -420,12 +499,19 @@ class transfer {
     if (thrown_) std::rethrow_exception(thrown_);
     result_.status = static_cast<int>(get<long>(CURLINFO_RESPONSE_CODE));
     if (!asked_->on_bytes || !is_success(result_.status) || result_.body.empty()) return;
-    asked_->on_bytes(result_.body);
+    const stream_state before = std::exchange(stream_, asked_->on_bytes(result_.body));
+    if (stream_ != before) state_changed_ = clock::now();
     result_.body.clear();
   }
 
-  // Until the silence is too long, but at most a second.
+  // Until the silence is too long, but at most a second. A server need not close a stream that is over, so
+  // that gets a moment for its counts of tokens, and for the end that lets the connection be used again.
   std::chrono::milliseconds time_left() {
+    if (stream_ != stream_state::open) {
+      const std::chrono::milliseconds grace{stream_ == stream_state::closed ? 50 : 2000};
+      return std::chrono::ceil<std::chrono::milliseconds>(state_changed_ +
+                                                          std::min(grace, options_->timeout) - clock::now());
+    }
     const std::size_t moved = received_ + static_cast<std::size_t>(get<long>(CURLINFO_HEADER_SIZE) +
                                                                    get<curl_off_t>(CURLINFO_SIZE_UPLOAD_T));
     if (std::exchange(moved_, moved) != moved) last_moved_ = clock::now();
@@ -461,6 +547,8 @@ class transfer {
   std::size_t received_ = 0;
   std::size_t moved_ = 0;
   clock::time_point last_moved_ = clock::now();
+  stream_state stream_ = stream_state::open;
+  clock::time_point state_changed_;
   curl_ptr<curl_slist> headers_;
   curl_ptr<curl_mime> form_;
   easy_handle easy_{allocated(curl_easy_init()), curl_easy_cleanup};  // last, as it uses the others
@@ -541,12 +629,19 @@ class http_client {
   [[nodiscard]] const client_options& options() const { return options_; }
   void hide_keys(std::string& text) const { account_.hide_keys(text); }
 
+  [[nodiscard]] error failure_of(const http_result& refused) const {
+    error failure = status_error(refused.status, refused.body);
+    if (refused.status == 401) failure.message += account_.note_on_withheld_key();
+    return failure;
+  }
+
   http_result send(const http_request& asked) {
     for (std::size_t retries = 0;; ++retries) {
       http_result result = follow_redirects(asked, retries);
       const bool has_streamed = asked.on_bytes && is_success(result.status);
       if (!is_success(result.status)) hide_keys(result.body);
-      if (result.failure) result.failure->message.insert(0, origin_ + ": ");
+      hide_keys(result.request_id);
+      if (result.failure) hide_keys(result.failure->message.insert(0, origin_ + ": "));
       if (has_streamed || retries == options_.max_retries || !is_worth_retrying(result)) return result;
       const double chance = static_cast<double>(std::random_device{}() % 1000) / 1000;
       const std::optional<delay> wait = retry_delay(result, retries, chance, std::time(nullptr));
@@ -621,6 +716,11 @@ class client {
   explicit client(client_options options = {})
       : http_(std::make_shared<detail::http_client>(std::move(options))) {}
 
+  // With no move operations, moving copies. A client is therefore never empty.
+  client(const client&) = default;
+  client& operator=(const client&) = default;
+  ~client() = default;
+
   // A checked answer, after whatever tool calls and retries it takes.
   template <class T = prose, class Identity = detail::identity_of<T>>
   reply<T> ask(request asked, const answer_options<T, Identity>& options = {}) const {
@@ -636,7 +736,9 @@ class client {
     const auto complete = [&](const request& next, const answer_format& format) {
       return take_turn(next, format, &listener);
     };
-    return detail::ask_through(complete, std::move(asked), options);
+    reply<T> result = detail::ask_through(complete, std::move(asked), options);
+    hide_keys(result);
+    return result;
   }
 
   // One reply, with its text unchecked and no tool run. This makes a client a `chat_model`.
@@ -686,9 +788,19 @@ class client {
     batch_results<T> results = read_batch<T, Identity>({files[0], files[1], files[2]}, options);
     for (const std::string& fault : job.errors)
       results.problems.push_back({client_errc::bad_request, {}, fault});
-    for (batch_reply<T>& entry : results.replies)
-      entry.reply.outcome = hide_keys(std::move(entry.reply.outcome));
+    for (error& problem : results.problems) http_->hide_keys(problem.message);
+    for (batch_reply<T>& entry : results.replies) hide_keys(entry.reply);
     return {std::move(results)};
+  }
+
+  // Takes this client's keys out of all in a reply that says why there is no answer. Its members do so
+  // themselves.
+  template <class T>
+  void hide_keys(reply<T>& said) const {
+    http_->hide_keys(said.request_id);
+    said.outcome = without_keys(std::move(said.outcome));
+    for (outcome<T>& other : said.alternatives) other = without_keys(std::move(other));
+    for (message& part : said.messages) http_->hide_keys(part.refusal);
   }
 
  private:
@@ -729,8 +841,8 @@ class client {
     const auto reader = detail::make_reply_reader(how.api, how.stream ? *listener : detail::reply_listener{});
     detail::http_request post{detail::http_method::post_json, std::string{endpoint(how.api)}, body,
                               asked.cancel};
-    if (how.stream) post.on_bytes = [&](std::string_view bytes) { reader->feed(bytes); };
-    const detail::http_result result = http_->send(post);
+    if (how.stream) post.on_bytes = [&](std::string_view bytes) { return reader->feed(bytes); };
+    detail::http_result result = http_->send(post);
 
     const bool has_streamed = how.stream && detail::is_success(result.status);
     if (result.is_cancelled) reader->interrupt(cancelled());
@@ -738,21 +850,29 @@ class client {
     if (result.failure && !(has_streamed && result.failure->code == client_errc::transport)) {
       reader->interrupt(*result.failure);
     }
-    turn said = has_streamed || result.is_cancelled || result.failure
-                    ? reader->finish_stream()
-                    : detail::read_turn(how.api, {result.status, result.body});
+    if (!has_streamed && !result.is_cancelled && !result.failure) {
+      // The body goes as soon as it is read, since the reply makes copies of what may be most of it.
+      detail::is_success(result.status)
+          ? reader->read_whole(std::exchange(result.body, {}))
+          : reader->interrupt({http_->failure_of(result), {std::move(result.body)}});
+    }
+    turn said = reader->finish();
     said.status = result.status;
     said.request_id = result.request_id;
-    said.outcome = hide_keys(std::move(said.outcome));
+    hide_keys(said);
     return said;
   }
 
+  // An answer is left as it is, since a local server's key may be an ordinary word.
   template <class T>
-  outcome<T> hide_keys(outcome<T> result) const {
+  outcome<T> without_keys(outcome<T> result) const {
     if (auto* failure = std::get_if<error>(&result)) {
       http_->hide_keys(failure->message);
-      http_->hide_keys(result.details().text);
+      http_->hide_keys(failure->path);
     }
+    if (auto* refused = std::get_if<refusal>(&result)) http_->hide_keys(refused->text);
+    if (auto* cut = std::get_if<incomplete>(&result)) http_->hide_keys(cut->text);
+    if (!result) http_->hide_keys(result.details().text);
     return result;
   }
 
@@ -760,14 +880,14 @@ class client {
     detail::http_result result = http_->send(asked);
     if (result.is_cancelled) return cancelled();
     if (result.failure) return std::move(*result.failure);
-    if (!detail::is_success(result.status)) return detail::status_error(result.status, result.body);
+    if (!detail::is_success(result.status)) return http_->failure_of(result);
     return std::move(result.body);
   }
 
   outcome<batch_job> fetch_job(const detail::http_request& asked) const {
     const outcome<std::string> body = fetch(asked);
     if (!body) return detail::without_value<batch_job>(body);
-    outcome<batch_job> job = hide_keys(detail::read_batch_job(*body));
+    outcome<batch_job> job = without_keys(detail::read_batch_job(*body));
     if (job) {
       for (std::string& fault : job->errors) http_->hide_keys(fault);
     }
@@ -778,9 +898,9 @@ class client {
     const outcome<std::string> upload =
         fetch({detail::http_method::post_batch_file, "/files", input, cancel});
     if (!upload) return detail::without_value<batch_job>(upload);
-    const detail::json_document file{*upload};
+    const detail::json_document file = detail::reply_document(*upload);
     if (!file.root()["id"].is_string()) {
-      return hide_keys<batch_job>(detail::malformed_reply("the reply names no file", *upload));
+      return without_keys<batch_job>(detail::malformed_reply("the reply names no file", *upload));
     }
     detail::json_list job;
     job.add_text("input_file_id", file.root()["id"].text()).add_text("completion_window", "24h");

@@ -444,8 +444,8 @@ struct reply_plan {
     const std::string text = as_utf8(decoding.text());
     outcome_details details{text, as_utf8(decoding.reasoning())};
     const bool is_stopped = decoding.status() == match_status::stopped;
-    if (calls.empty() ? is_prose() && is_stopped : decoding.can_stop()) {
-      if (decoding.raw_wound_down()) details.wound_down = "";
+    details.wound_down = decoding.wound_down_path();
+    if (!decoding.altered() && (calls.empty() ? is_prose() && is_stopped : decoding.can_stop())) {
       return {{prose{text}, std::move(details)}, {assistant_message(text, std::move(calls))}};
     }
     if (is_prose() || !calls.empty()) {
@@ -453,7 +453,7 @@ struct reply_plan {
       return {{incomplete{text, incomplete_reason::length}, std::move(details)}, {assistant_message(text)}};
     }
     const outcome<boost::json::value> result = decoding.finish();
-    details.wound_down = result.wound_down();
+
     // A whole text with a repeat in a set is left for the caller's check, which can ask again.
     if (result || (is_stopped && std::holds_alternative<error>(result))) {
       return {{prose{text}, std::move(details)}, {assistant_message(text)}};
@@ -582,6 +582,7 @@ class event_teller {
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <llama.h>
 
@@ -671,13 +672,27 @@ class chain_link {
     const std::span<llama_token_data> candidates{offered.data, offered.size};
     offered.sorted = false;
     if (!is_broken_ && !decoding_->is_finished())
-      guard([&] { mask_candidates(decoding_->mask(), candidates); });
+      guard([&] {
+        if (decoding_->is_pressed()) show_logits(candidates);
+        mask_candidates(decoding_->mask(), candidates);
+      });
     if (!is_broken_ && !decoding_->is_finished()) return;
     // A chain must yield some token, and a stop ends the caller's loop.
-    const std::span<const token_id> stops = decoding_->get_vocabulary().stops();
+    const std::span<const token_id> stops = decoding_->stops();
     for (llama_token_data& candidate : candidates) {
       if (std::find(stops.begin(), stops.end(), candidate.id) == stops.end()) candidate.logit = masked_logit;
     }
+  }
+
+  void show_logits(std::span<const llama_token_data> candidates) const {
+    // Some callers try the sampled token alone first, which tells nothing of the others.
+    if (candidates.size() < 2) return;
+    const vocabulary& tokens = decoding_->get_vocabulary();
+    std::vector<float> logits(tokens.size(), masked_logit);
+    for (const llama_token_data& candidate : candidates) {
+      if (tokens.contains(candidate.id)) logits[static_cast<std::size_t>(candidate.id)] = candidate.logit;
+    }
+    decoding_->observe(logits);
   }
 
   void reset() noexcept {
@@ -788,9 +803,7 @@ class decode_loop {
 
   bool take_forced() {
     std::vector<token_id> forced = decoding_.forced_tokens();
-    const std::vector<token_id>& own_stops = plan_.options.decode.stops;
-    const std::span<const token_id> stops =
-        own_stops.empty() ? decoding_.get_vocabulary().stops() : own_stops;
+    const std::span<const token_id> stops = decoding_.stops();
     if (forced.empty() && !stops.empty() && has_closed()) forced.push_back(stops.front());
     for (const token_id token : forced) llama_sampler_accept(chain_.get(), token);
     unseen_.insert(unseen_.end(), forced.begin(), forced.end());
@@ -947,6 +960,7 @@ class model {
   }
 
   [[nodiscard]] std::vector<token_id> encode(const request& asked, const detail::reply_plan& plan) const {
+    if (weights_.get() == nullptr) detail::throw_spent("this model was moved from");
     if (asked.messages.empty()) throw std::invalid_argument{"strictly: the request has no messages"};
     prompt_text prompt = detail::apply_chat_template(
         chat_template_, prompt_messages(asked, call_format_, plan.kind, plan.instructions()));

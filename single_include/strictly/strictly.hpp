@@ -236,6 +236,24 @@ using conversation = std::vector<message>;
 
 }  // namespace strictly
 
+// ---- strictly/detail/core/build_mode.hpp
+
+// The engine's functions are declared in the public headers and defined in .ipp files, where each is marked
+// STRICTLY_DECL. By default every source file that uses them includes those files, and they are inline. With
+// STRICTLY_SEPARATE_COMPILATION, only <strictly/src.hpp> does.
+//
+// A program must not mix the two modes. Every object file therefore defines the variable below, which is
+// thread-local in one mode only. Linkers refuse such a mismatch by the variable's name (mold only warns).
+namespace strictly::detail {
+#ifdef STRICTLY_SEPARATE_COMPILATION
+#define STRICTLY_DECL
+[[gnu::used]] inline thread_local char define_STRICTLY_SEPARATE_COMPILATION_in_all_files_or_in_none;
+#else
+#define STRICTLY_DECL inline
+[[gnu::used]] inline char define_STRICTLY_SEPARATE_COMPILATION_in_all_files_or_in_none;
+#endif
+}  // namespace strictly::detail
+
 // ---- strictly/detail/core/make_default.hpp
 
 #include <cstddef>
@@ -316,21 +334,20 @@ struct incomplete {
 };
 
 // One line for a log or a user.
-[[nodiscard]] inline std::string to_string(const refusal& refused) {
-  return "the model refused: " + refused.text;
-}
-[[nodiscard]] inline std::string to_string(const incomplete& cut) {
-  return std::string{"the answer is incomplete: "}.append(to_string(cut.reason));
-}
-[[nodiscard]] inline std::string to_string(const error& failure) {
-  return failure.path.empty() ? failure.message : failure.path + ": " + failure.message;
-}
+[[nodiscard]] std::string to_string(const refusal& refused);
+[[nodiscard]] std::string to_string(const incomplete& cut);
+[[nodiscard]] std::string to_string(const error& failure);
 
 // Thrown on asking an outcome for a value that it does not hold.
 class bad_outcome_access : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+namespace detail {
+// Throws `bad_outcome_access`. One of the three is not null.
+[[noreturn]] void throw_no_value(const refusal* refused, const incomplete* cut, const error* failure);
+}  // namespace detail
 
 // What came with an answer, whichever way it ended.
 struct outcome_details {
@@ -393,7 +410,7 @@ class [[nodiscard]] outcome : public std::variant<T, refusal, incomplete, error>
   // What the model thought before it answered.
   [[nodiscard]] const std::string& reasoning() const noexcept { return details_.reasoning; }
 
-  // The JSON Pointer of the first member that the token budget shaped, if it shaped any.
+  // The JSON Pointer of a member that the token budget shortened or changed, if there is one.
   [[nodiscard]] const std::optional<std::string>& wound_down() const noexcept { return details_.wound_down; }
 
   [[nodiscard]] outcome_details& details() noexcept { return details_; }
@@ -402,7 +419,8 @@ class [[nodiscard]] outcome : public std::variant<T, refusal, incomplete, error>
  private:
   template <class Self>
   static Self& checked(Self& self) {
-    if (!self.has_value()) throw bad_outcome_access{self.cause()};
+    if (!self.has_value())
+      detail::throw_no_value(std::get_if<1>(&self), std::get_if<2>(&self), std::get_if<3>(&self));
     return self;
   }
 
@@ -475,6 +493,11 @@ struct [[nodiscard]] reply {
 // One reply of a model, its text not yet checked.
 using turn = reply<prose>;
 
+namespace detail {
+// Makes its outcome `incomplete`, with the same text.
+void withhold_answer(turn& said, incomplete_reason reason);
+}  // namespace detail
+
 }  // namespace strictly
 
 // ---- strictly/chat/tools/tool_choice.hpp
@@ -506,31 +529,14 @@ struct tool_choice {
 
   // Whether the model may call the tool of this name.
   [[nodiscard]] bool allows(std::string_view name) const {
-    return mode != tool_mode::none && (names.empty() || std::ranges::contains(names, name));
+    return mode != tool_mode::none &&
+           (names.empty() || std::find(names.begin(), names.end(), name) != names.end());
   }
 
   friend bool operator==(const tool_choice&, const tool_choice&) = default;
 };
 
 }  // namespace strictly
-
-// ---- strictly/detail/core/build_mode.hpp
-
-// The engine's functions are declared in the public headers and defined in .ipp files, where each is marked
-// STRICTLY_DECL. By default every source file that uses them includes those files, and they are inline. With
-// STRICTLY_SEPARATE_COMPILATION, only <strictly/src.hpp> does.
-//
-// A program must not mix the two modes. Every object file therefore defines the variable below, which is
-// thread-local in one mode only. Linkers refuse such a mismatch by the variable's name (mold only warns).
-namespace strictly::detail {
-#ifdef STRICTLY_SEPARATE_COMPILATION
-#define STRICTLY_DECL
-[[gnu::used]] inline thread_local char define_STRICTLY_SEPARATE_COMPILATION_in_all_files_or_in_none;
-#else
-#define STRICTLY_DECL inline
-[[gnu::used]] inline char define_STRICTLY_SEPARATE_COMPILATION_in_all_files_or_in_none;
-#endif
-}  // namespace strictly::detail
 
 // ---- strictly/detail/core/shared_handle.hpp
 
@@ -554,6 +560,44 @@ class shared_handle {
 
  private:
   std::shared_ptr<const Data> data_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/core/slice.hpp
+
+#include <cstddef>
+
+namespace strictly::detail {
+
+// Elements that are only read, and that live elsewhere. This stands for `std::span<const T>` in the headers
+// that every user includes, where the compiler spends about 20 ms on each distinct `std::span`.
+template <class T>
+class slice {
+ public:
+  constexpr slice() = default;
+  constexpr slice(const T* data, std::size_t size) : data_(data), size_(size) {}
+  template <std::size_t Size>
+  constexpr slice(const T (&elements)[Size]) : data_(elements), size_(Size) {}
+  template <class Elements>
+    requires requires(const Elements& elements) { static_cast<const T*>(elements.data()); }
+  constexpr slice(const Elements& elements) : data_(elements.data()), size_(elements.size()) {}
+
+  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  [[nodiscard]] constexpr const T* data() const { return data_; }
+  [[nodiscard]] constexpr const T* begin() const { return data_; }
+  [[nodiscard]] constexpr const T* end() const { return data_ + size_; }
+  [[nodiscard]] constexpr const T& front() const { return *data_; }
+  [[nodiscard]] constexpr const T& back() const { return data_[size_ - 1]; }
+  [[nodiscard]] constexpr const T& operator[](std::size_t index) const { return data_[index]; }
+  [[nodiscard]] constexpr slice subspan(std::size_t first, std::size_t size) const {
+    return {data_ + first, size};
+  }
+
+ private:
+  const T* data_ = nullptr;
+  std::size_t size_ = 0;
 };
 
 }  // namespace strictly::detail
@@ -616,14 +660,21 @@ struct string_rule;
 using string_languages = std::vector<std::shared_ptr<const string_language>>;
 
 // The language of each rule. Throws `std::invalid_argument` for a pattern whose automaton is too large.
-string_languages make_string_languages(std::span<const string_rule> rules);
+string_languages make_string_languages(slice<string_rule> rules);
+
+// `make_string_languages`, or null where there are no rules, so that such a program builds no code for
+// patterns.
+using string_maker = string_languages (*)(slice<string_rule>);
 
 // The grammar of tables that the compiler made. `numbers` has the language of each number rule of the shape,
 // and then that of any number.
-grammar make_static_grammar(const shape& source, const grammar_tables& tables, const number_language* numbers,
-                            string_languages strings);
+const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
+                                   const number_language* numbers, string_maker make_strings);
 
-enum class grammar_problem : std::uint8_t { admits_nothing, too_large };
+struct grammar_problem {
+  bool is_too_large = false;  // or else it admits nothing
+  std::uint32_t node = 0;
+};
 
 // The grammar of a shape that was made at run time. `owner` keeps alive the names and languages that it
 // points to.
@@ -685,7 +736,8 @@ class tool_set {
     for (const any_tool& tool : tools) add(tool);
   }
 
-  // Throws `std::invalid_argument` for a name that is taken, or that a provider would refuse.
+  // Throws `std::invalid_argument` for a name that is taken or that a provider would refuse, and for
+  // arguments that are bare text.
   void add(any_tool tool);
 
   // The tool of this name, or null. The pointer is valid until the next `add`.
@@ -796,7 +848,6 @@ constexpr std::uint64_t fingerprint(std::uint64_t hash, std::string_view text) {
 // ---- strictly/detail/core/table.hpp
 
 #include <cstdint>
-#include <span>
 #include <utility>
 
 namespace strictly::detail {
@@ -871,7 +922,7 @@ class table {
   [[nodiscard]] constexpr T& back() { return data_[size_ - 1]; }
   [[nodiscard]] constexpr T& operator[](std::uint32_t index) { return data_[index]; }
   [[nodiscard]] constexpr const T& operator[](std::uint32_t index) const { return data_[index]; }
-  [[nodiscard]] constexpr std::span<const T> view() const { return {data_, size_}; }
+  [[nodiscard]] constexpr slice<T> view() const { return {data_, size_}; }
 
  private:
   T* data_ = nullptr;
@@ -1520,6 +1571,18 @@ struct number_range {
   bool has_zero = false;
 
   [[nodiscard]] constexpr bool empty() const { return !has_zero && sides[0].empty() && sides[1].empty(); }
+
+  // Whether its numbers, zero aside, are all below 0.001 in size, or all too large for the cap on digits.
+  [[nodiscard]] constexpr bool calls_for_exponent() const {
+    bool are_tiny = !integer;
+    bool are_huge = !integer;
+    for (const magnitude_range& side : sides) {
+      are_tiny = are_tiny && (side.empty() || side.greatest.exponent < -2);
+      are_huge = are_huge && (side.empty() || side.least.exponent > digit_cap);
+    }
+    return are_tiny || are_huge;
+  }
+
   friend constexpr bool operator==(const number_range&, const number_range&) = default;
 };
 
@@ -1697,7 +1760,8 @@ class number_language {
                : rule.integer  ? any_integer
                                : any_double),
         negative_side_(range_.sides[0] == range_.sides[1] ? 0 : 1),
-        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)) {
+        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)),
+        calls_for_exponent_(range_.calls_for_exponent()) {
     hash_ = mix_hash(range_.step.factor, static_cast<std::uint64_t>(range_.step.exponent));
     for (int side = 0; side != 2; ++side) {
       for (const decimal* end : {&range_.sides[side].least, &range_.sides[side].greatest}) {
@@ -1804,9 +1868,10 @@ class number_language {
     return cursor.high == digit_order::along && decade == side_of(cursor).greatest.exponent;
   }
 
-  // One digit before the point, and not a zero: the form in which an exponent may bring a number into range.
-  [[nodiscard]] constexpr bool is_normalised(const number_cursor& cursor) const {
-    return cursor.decade == 1 && !range_.integer;
+  // Whether an exponent may still bring the digits into range. That would turn 8.5 into 0.85, so it is kept
+  // for rules that call for one, and for one digit before the point that is not a zero.
+  [[nodiscard]] constexpr bool awaits_exponent(const number_cursor& cursor) const {
+    return cursor.decade == 1 && calls_for_exponent_;
   }
 
   // Whether the digits, with no more of them, are a valid number in `decade`.
@@ -1846,7 +1911,7 @@ class number_language {
   // For a cursor before any exponent.
   [[nodiscard]] constexpr bool can_finish(const number_cursor& cursor) const {
     if (cursor.digits == 0) return range_.has_zero || can_leave_zero(cursor);
-    if (is_normalised(cursor))
+    if (awaits_exponent(cursor))
       return can_finish_in(cursor, 1 - max_written_exponent, 1 + max_written_exponent);
     return can_finish_in(cursor, cursor.decade,
                          cursor.phase == number_phase::whole ? range_.digit_cap : cursor.decade);
@@ -1936,7 +2001,7 @@ class number_language {
     }
     return (byte == 'e' || byte == 'E') &&
            (cursor.phase == number_phase::whole || cursor.phase == number_phase::fraction) &&
-           (is_normalised(cursor) || can_end(cursor)) && take_exponent_mark(cursor);
+           (awaits_exponent(cursor) || can_end(cursor)) && take_exponent_mark(cursor);
   }
 
   // The digits are complete, so all that matters from here is which exponents fit them.
@@ -2019,7 +2084,7 @@ class number_language {
          decade <= last && decade - cursor.digits < best; ++decade) {
       best = std::min(best, bytes(fewest_digits(cursor, decade, decade), decade));
     }
-    if (!is_normalised(cursor)) return static_cast<std::uint32_t>(best);
+    if (!awaits_exponent(cursor)) return static_cast<std::uint32_t>(best);
 
     // Among exponents of one length the highest is the easiest, unless the end of the range cuts its decade.
     struct exponents {
@@ -2039,6 +2104,7 @@ class number_language {
   std::uint64_t hash_ = 0;
   std::uint8_t negative_side_;  // a range that is symmetric about zero forgets the sign
   bool counts_steps_;           // false where the spelling alone keeps to the step
+  bool calls_for_exponent_;
   digit_order first_high_[2]{};
 };
 
@@ -3601,12 +3667,12 @@ struct build_problem {
   type_place place{};
   std::string_view detail{};  // such as the fault in a pattern
 
-  // For example "strictly: a bound is not finite; leave it out (in Order::quantity)".
+  // For example "strictly: Order::quantity: a bound is not finite; leave it out".
   template <class Text>
   constexpr void append_message(Text& out) const {
     for (const std::string_view part : std::initializer_list<std::string_view>{
-             "strictly: ", cause, " (in ", place.type, place.member.empty() ? "" : "::", place.member,
-             detail.empty() ? "" : ": ", detail, ")"}) {
+             "strictly: ", place.type, place.member.empty() ? "" : "::", place.member, ": ", cause,
+             detail.empty() ? "" : ": ", detail}) {
       append_view(out, part);
     }
   }
@@ -3719,7 +3785,6 @@ struct string_rule {
 // ---- strictly/detail/shape/shape.hpp
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 namespace strictly::detail {
@@ -3764,14 +3829,14 @@ struct shape_node {
 // A set of JSON values, as flat tables. Types and JSON Schemas both become one, and every output is made
 // from one. Nodes may be shared and may form cycles. Each number and string rule admits some value.
 struct shape {
-  std::span<const shape_node> nodes;
-  std::span<const shape_edge> edges;
-  std::span<const number_rule> numbers;
-  std::span<const string_rule> strings;
+  slice<shape_node> nodes;
+  slice<shape_edge> edges;
+  slice<number_rule> numbers;
+  slice<string_rule> strings;
   node_id root = 0;
   std::string_view source{};  // the JSON Schema text, for a shape made at run time
 
-  [[nodiscard]] constexpr std::span<const shape_edge> edges_of(const shape_node& node) const {
+  [[nodiscard]] constexpr slice<shape_edge> edges_of(const shape_node& node) const {
     return edges.subspan(node.edges.first, node.edges.size);
   }
 };
@@ -3921,7 +3986,7 @@ struct shape_storage {
     return range;
   }
 
-  constexpr node_id add_node(node_kind kind, std::span<const shape_edge> its_edges) {
+  constexpr node_id add_node(node_kind kind, slice<shape_edge> its_edges) {
     const index_range range{edges.size(), static_cast<std::uint32_t>(its_edges.size())};
     edges.append(its_edges.data(), range.size);
     return nodes.add({.kind = kind, .edges = range});
@@ -4069,7 +4134,7 @@ constexpr bool admits_null(const shape_draft& draft, node_id id) {
   for (std::uint32_t i = node.edges.first; node.kind == node_kind::choice && i != node.edges.end(); ++i) {
     if (admits_null(draft, draft.edges[i].target)) return true;
   }
-  return node.kind == node_kind::null;
+  return node.kind == node_kind::null || node.kind == node_kind::any;
 }
 
 // An upper bound on the number of values that a node admits.
@@ -4262,7 +4327,6 @@ constexpr void tag_alternatives(shape_draft& draft, index_range alternatives) {
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 
@@ -4292,9 +4356,9 @@ struct described_type {
   node_kind kind = node_kind::object;
   const char* key = nullptr;  // its `type_key`
   std::string_view name{};
-  std::span<const part_row> parts;
-  std::span<const std::span<const annotation>> annotations;  // of its bases, then its own
-  const std::string_view* values = nullptr;                  // of `constants`: the JSON text of each part
+  slice<part_row> parts;
+  slice<slice<annotation>> annotations;      // of its bases, then its own
+  const std::string_view* values = nullptr;  // of `constants`: the JSON text of each part
 };
 
 // Does all the work of making a shape, apart from asking a type what it is. It is not a template, so the
@@ -4393,8 +4457,7 @@ class shape_builder {
   }
 
   // A tuple as an `object`, or a variant as a `choice`.
-  constexpr node_id add_parts(node_kind kind, std::span<const part_row> parts,
-                              const annotation_layers& layers) {
+  constexpr node_id add_parts(node_kind kind, slice<part_row> parts, const annotation_layers& layers) {
     const index_range range = draft.add_edges(static_cast<std::uint32_t>(parts.size()));
     std::uint32_t edge = range.first;
     for (const part_row& part : parts) {
@@ -4417,8 +4480,8 @@ class shape_builder {
   }
 
   // For a type that is not described, such as a variant or one that travels as another.
-  constexpr node_id add_annotated(add_function add, std::string_view type,
-                                  std::span<const annotation> annotations, const annotation_layers& outer) {
+  constexpr node_id add_annotated(add_function add, std::string_view type, slice<annotation> annotations,
+                                  const annotation_layers& outer) {
     annotation_layers layers;
     std::string_view name;
     for (const annotation& given : annotations) {
@@ -4462,7 +4525,7 @@ class shape_builder {
     const part_row* const parts = type.parts.data();
     table<annotation_layers> constraints(count);
     std::uint32_t part = 0;  // annotations mostly come in order, so each search starts at the last match
-    for (const std::span<const annotation>& list : type.annotations) {
+    for (const slice<annotation>& list : type.annotations) {
       for (const annotation *given = list.data(), *const last = given + list.size(); given != last; ++given) {
         if (given->role == annotation_role::type && &list == &type.annotations.back()) {
           if (given->as_numbers && type.kind == node_kind::object)
@@ -4533,7 +4596,6 @@ class shape_builder {
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -4572,7 +4634,7 @@ consteval std::string_view fault_of_unsupported() {
 }
 
 template <class T>
-constexpr std::span<const annotation> annotation_span() {
+constexpr slice<annotation> annotation_span() {
   if constexpr (is_annotated<T>) {
     return {annotations_of<T>.entries, annotations_of<T>.size};
   } else {
@@ -4580,7 +4642,7 @@ constexpr std::span<const annotation> annotation_span() {
   }
 }
 
-constexpr bool has_option(std::span<const annotation> annotations, bool annotation::* option) {
+constexpr bool has_option(slice<annotation> annotations, bool annotation::* option) {
   for (const annotation& given : annotations) {
     if (given.*option) return true;
   }
@@ -4607,7 +4669,7 @@ constexpr node_id add_class(shape_builder& builder, const annotation_layers& lay
                             mp11::mp_list<Classes...> /*lineage*/, mp11::mp_list<Members...> /*members*/) {
   const part_row parts[] = {
       {Members::name, &subject_key<Members::pointer>, &add_type<member_type<Members>>}..., {}};
-  const std::span<const annotation> annotations[] = {annotation_span<Classes>()...};
+  const slice<annotation> annotations[] = {annotation_span<Classes>()...};
   const node_id id = builder.add_described(
       {node_kind::object, &type_key<T>, name_of<T>(), {parts, sizeof...(Members)}, annotations}, layers);
   // This comes after the members, because a C array among them would be mistaken for omitted members.
@@ -4626,7 +4688,7 @@ template <class T, class... Enumerators>
 constexpr node_id add_enum(shape_builder& builder, const annotation_layers& layers,
                            mp11::mp_list<Enumerators...> /*listed*/) {
   const part_row parts[] = {{Enumerators::name, &subject_key<Enumerators::value>}..., {}};
-  const std::span<const annotation> annotations[] = {annotation_span<T>()};
+  const slice<annotation> annotations[] = {annotation_span<T>()};
   described_type type{
       node_kind::string_enum, &type_key<T>, name_of<T>(), {parts, sizeof...(Enumerators)}, annotations};
   if constexpr (has_option(annotation_span<T>(), &annotation::as_numbers)) {
@@ -5291,7 +5353,6 @@ inline constexpr unicode_property unicode_script_extensions[] = {
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <utility>
 
@@ -5313,7 +5374,7 @@ inline constexpr code_range space_ranges[] = {
     {'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},     {0x1680, 0x1680}, {0x2000, 0x200A},
     {0x2028, 0x2029}, {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000}, {0xFEFF, 0xFEFF}};
 
-constexpr bool contains(std::span<const code_range> ranges, char32_t c) {
+constexpr bool contains(slice<code_range> ranges, char32_t c) {
   for (const code_range& range : ranges) {
     if (c <= range.last) return c >= range.first;
   }
@@ -5386,7 +5447,7 @@ constexpr std::uint32_t read_packed(const char*& digit) {
 constexpr std::optional<unicode_property> find_unicode_property(std::string_view expression) {
   const std::size_t equals = expression.find('=');
   const bool has_key = equals != std::string_view::npos;
-  const std::pair<std::string_view, std::span<const unicode_property>> tables[] = {
+  const std::pair<std::string_view, slice<unicode_property>> tables[] = {
       {"|gc|General_Category", unicode_categories},
       {"", unicode_flags},
       {"sc|Script", unicode_scripts},
@@ -5466,7 +5527,6 @@ inline constexpr string_problem automaton_too_large{
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
-#include <span>
 
 namespace strictly::detail {
 
@@ -5502,13 +5562,13 @@ struct pattern {
   std::uint32_t root = 0;
   string_problem problem;  // when set, the rest means nothing
 
-  [[nodiscard]] constexpr std::span<const std::uint32_t> children_of(const pattern_node& node) const {
+  [[nodiscard]] constexpr slice<std::uint32_t> children_of(const pattern_node& node) const {
     return {children.data() + node.parts.first, node.parts.size};
   }
   [[nodiscard]] constexpr const pattern_node& body_of(const pattern_node& repeat) const {
     return nodes[children[repeat.parts.first]];
   }
-  [[nodiscard]] constexpr std::span<const code_range> ranges_of(const pattern_node& node) const {
+  [[nodiscard]] constexpr slice<code_range> ranges_of(const pattern_node& node) const {
     return {ranges.data() + node.parts.first, node.parts.size};
   }
 };
@@ -5521,15 +5581,14 @@ struct length_bounds {
 };
 
 // The root's children if it is a sequence, else the root itself.
-constexpr std::span<const std::uint32_t> top_parts(const pattern& tree) {
+constexpr slice<std::uint32_t> top_parts(const pattern& tree) {
   const pattern_node& root = tree.nodes[tree.root];
-  return root.kind == pattern_kind::sequence ? tree.children_of(root)
-                                             : std::span<const std::uint32_t>{&tree.root, 1};
+  return root.kind == pattern_kind::sequence ? tree.children_of(root) : slice<std::uint32_t>{&tree.root, 1};
 }
 
 // In a pattern anchored at both ends, the one repeat whose count the text's length decides, or null.
 constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
-  const std::span<const std::uint32_t> parts = top_parts(tree);
+  const slice<std::uint32_t> parts = top_parts(tree);
   if (parts.empty() || tree.nodes[parts.front()].kind != pattern_kind::text_start ||
       tree.nodes[parts.back()].kind != pattern_kind::text_end) {
     return nullptr;
@@ -5549,7 +5608,7 @@ constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
 // Rewrites the pattern so that fewer repeats need unrolling, and returns the lengths that a text must then
 // have: ^[a-z]{1,5000}$ becomes ^[a-z]*$ with 1 to 5,000.
 constexpr length_bounds lift_counts(pattern& tree) {
-  const std::span<const std::uint32_t> parts = top_parts(tree);
+  const slice<std::uint32_t> parts = top_parts(tree);
   if (parts.empty()) return {};
   // A search finds a repeat at an open end exactly when it finds the fewest copies.
   for (pattern_node* const end : {&tree.nodes[parts.front()], &tree.nodes[parts.back()]}) {
@@ -5571,7 +5630,6 @@ constexpr length_bounds lift_counts(pattern& tree) {
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 
@@ -5771,7 +5829,7 @@ class pattern_parser {
     if (c != whole_class) tree_.ranges.add({c, c});
   }
 
-  constexpr char32_t add_ranges(std::span<const code_range> ranges, bool negated) {
+  constexpr char32_t add_ranges(slice<code_range> ranges, bool negated) {
     tree_.ranges.append(ranges.data(), static_cast<std::uint32_t>(ranges.size()));
     if (negated) invert_ranges(tree_.ranges, tree_.ranges.size() - static_cast<std::uint32_t>(ranges.size()));
     return whole_class;
@@ -5886,7 +5944,7 @@ struct format_part {
   std::string_view name;
   std::string_view pattern;  // what a mask may write
   // Further values that can be valid, and that a mask leaves out: common validators wrongly reject them, or
-  // no automaton of a sensible size can tell which are valid. `matches_format` makes that last check.
+  // they need a large automaton. Leap seconds have one more rule, in `automaton_of_possible_seconds`.
   std::string_view rare{};
 };
 
@@ -6470,7 +6528,6 @@ struct packed_automaton {
 // ---- strictly/detail/regex/string_check.hpp
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 namespace strictly::detail {
@@ -6548,7 +6605,7 @@ class witness_search {
   }
 
   // Goes on by each character that both the set and the format take.
-  constexpr void read(const position& at, std::span<const code_range> set, std::uint32_t target) {
+  constexpr void read(const position& at, slice<code_range> set, std::uint32_t target) {
     if (at.length == lengths_.max || at.after == bit(neighbour::edge)) return;
     const bool counts = lengths_.max != unbounded || at.length < lengths_.min;
     const std::uint32_t* const row = &format_.next[at.format_state * format_.class_count];
@@ -6876,7 +6933,6 @@ constexpr bool is_kind(char byte, byte_kinds kinds) { return (kinds_of(byte) & k
 // ---- strictly/engine/json_grammar/tables.hpp
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 namespace strictly::detail {
@@ -6922,12 +6978,12 @@ struct grammar_literal {
 };
 
 struct grammar_tables {
-  std::span<const grammar_rule> rules;
-  std::span<const grammar_slot> slots;
-  std::span<const std::uint32_t> alternatives;
-  std::span<const grammar_member> members;
-  std::span<const grammar_literal> literals;
-  std::span<const char> spellings;
+  slice<grammar_rule> rules;
+  slice<grammar_slot> slots;
+  slice<std::uint32_t> alternatives;
+  slice<grammar_member> members;
+  slice<grammar_literal> literals;
+  slice<char> spellings;
   std::uint32_t root = 0;             // a slot
   std::uint32_t root_or_refusal = 0;  // likewise
   std::uint32_t refusal = 0;          // a rule
@@ -6936,7 +6992,7 @@ struct grammar_tables {
     const index_range bytes = literals[literal].spelling;
     return {spellings.data() + bytes.first, bytes.size};
   }
-  [[nodiscard]] constexpr std::span<const std::uint32_t> rules_in(std::uint32_t slot) const {
+  [[nodiscard]] constexpr slice<std::uint32_t> rules_in(std::uint32_t slot) const {
     return {alternatives.data() + slots[slot].alternatives.first, slots[slot].alternatives.size};
   }
   [[nodiscard]] constexpr const grammar_member& member(const grammar_rule& rule, std::uint32_t index) const {
@@ -6956,6 +7012,7 @@ struct grammar_draft {
   std::uint32_t root_or_refusal = 0;
   std::uint32_t refusal = 0;
   bool too_large = false;
+  std::uint32_t last_filled = 0;  // the node to blame for that
 
   [[nodiscard]] constexpr grammar_tables view() const {
     return {rules.view(),     slots.view(), alternatives.view(), members.view(), literals.view(),
@@ -7141,7 +7198,8 @@ class lowering {
 
   constexpr grammar_draft run() && {
     out_.root = slot_of(shape_.root);
-    for (std::uint32_t i = 0; i != unfilled_.size() && !out_.too_large; ++i) fill(unfilled_[i]);
+    for (std::uint32_t i = 0; i != unfilled_.size() && !out_.too_large; ++i)
+      fill(out_.last_filled = unfilled_[i]);
     if (out_.too_large) return std::move(out_);
     add_refusal();
     settle_depths(out_);
@@ -7207,10 +7265,14 @@ class lowering {
 
   constexpr std::uint32_t slot_of_choice(node_id id, bool as_one_list) {
     flatten(id);
+    // A long list may be shared by many choices, and is not copied into each.
+    const auto is_merged = [&](node_id leaf) {
+      return is_literal(nodes_[leaf].kind) && (as_one_list || nodes_[leaf].edges.size <= 64);
+    };
     std::uint32_t lists = 0;
     for (const node_id leaf : leaves_) {
       if (nodes_[leaf].kind == node_kind::any) return any_slot();
-      if (is_literal(nodes_[leaf].kind)) ++lists;
+      if (is_merged(leaf)) ++lists;
     }
     const std::uint32_t tag_switch = leaves_.size() > 2 ? add_tag_switch() : none;
     const std::uint32_t first = out_.alternatives.size();
@@ -7218,22 +7280,24 @@ class lowering {
     const bool merges = as_one_list ? lists != 0 : lists > 2;
     if (merges) {
       const std::uint32_t first_literal = out_.literals.size();
-      for (const node_id leaf : leaves_) add_literals_of(nodes_[leaf]);
+      for (const node_id leaf : leaves_) {
+        if (is_merged(leaf)) add_literals_of(nodes_[leaf]);
+      }
       out_.alternatives.add(add_list(first_literal));
     }
     for (const node_id leaf : leaves_) {
-      if (!merges || !is_literal(nodes_[leaf].kind)) out_.alternatives.add(rule_of(leaf));
+      if (!merges || !is_merged(leaf)) out_.alternatives.add(rule_of(leaf));
     }
     return add_slot(first);
   }
 
-  // The edge that holds the one string that an object's first member can be, or `none`.
-  [[nodiscard]] constexpr std::uint32_t tag_of(const shape_node& node) const {
-    if (node.kind != node_kind::object || node.edges.size == 0) return none;
+  // The node of an object's first member, if that has one spelling; else null.
+  [[nodiscard]] constexpr const shape_node* tag_of(const shape_node& node) const {
+    if (node.kind != node_kind::object || node.edges.size == 0) return nullptr;
     const shape_edge& member = edges_[node.edges.first];
     const shape_node& value = nodes_[member.target];
-    const bool is_tag = member.required && member.key == none && value.kind == node_kind::string_enum;
-    return is_tag && value.edges.size == 1 ? value.edges.first : none;
+    return member.required && member.key == none && is_literal(value.kind) && value.edges.size == 1 ? &value
+                                                                                                    : nullptr;
   }
 
   // Objects that begin with the same key and differ in its value become one rule up to that value, so 200
@@ -7243,10 +7307,11 @@ class lowering {
     std::string_view key;
     std::uint32_t kept = 0;
     for (const node_id leaf : leaves_) {
-      const std::uint32_t tag = tag_of(nodes_[leaf]);
-      if (tag != none && out_.literals.size() == first) key = edges_[nodes_[leaf].edges.first].name;
-      if (tag != none && edges_[nodes_[leaf].edges.first].name == key) {
-        add_quoted(edges_[tag].name, leaf);
+      const shape_node* const tag = tag_of(nodes_[leaf]);
+      if (tag != nullptr && out_.literals.size() == first) key = edges_[nodes_[leaf].edges.first].name;
+      if (tag != nullptr && edges_[nodes_[leaf].edges.first].name == key) {
+        add_literals_of(*tag);
+        out_.literals.back().meaning = leaf;
       } else {
         leaves_[kept++] = leaf;
       }
@@ -7256,8 +7321,7 @@ class lowering {
     sort_literals(out_, first);
     drop_repeated_literals(out_, first, [&](const grammar_literal& twin) { leaves_.add(twin.meaning); });
     const index_range tags{first, out_.literals.size() - first};
-    const std::uint32_t slot = slot_with(out_.rules.add(
-        {.kind = rule_kind::literals, .starts = byte_kind::quote, .min_depth = 0, .literals = tags}));
+    const std::uint32_t slot = slot_with(rule_for(tags));
     // No member has this slot: it is there so that the tagged rules get their depths.
     const std::uint32_t first_tagged = out_.alternatives.size();
     for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
@@ -7311,8 +7375,12 @@ class lowering {
   constexpr std::uint32_t add_list(std::uint32_t first) {
     sort_literals(out_, first);
     drop_repeated_literals(out_, first, [](const grammar_literal& /*twin*/) {});
-    grammar_rule rule{.literals = {first, out_.literals.size() - first}};
-    for (std::uint32_t i = first; i != out_.literals.size(); ++i) {
+    return rule_for({first, out_.literals.size() - first});
+  }
+
+  constexpr std::uint32_t rule_for(index_range sorted) {
+    grammar_rule rule{.literals = sorted};
+    for (std::uint32_t i = sorted.first; i != sorted.end(); ++i) {
       rule.starts |= kinds_of(out_.spellings[out_.literals[i].spelling.first]);
     }
     rule.starts &= byte_kind::quote | byte_kind::number | byte_kind::keyword;
@@ -7382,7 +7450,9 @@ class lowering {
   constexpr void fill(node_id id) {
     const shape_node& node = nodes_[id];
     // Making a slot may add members of its own, so all slots come first.
-    for (std::uint32_t e = node.edges.first; e != node.edges.end(); ++e) slot_of(edges_[e].target);
+    for (std::uint32_t e = node.edges.first; e != node.edges.end() && !out_.too_large; ++e)
+      slot_of(edges_[e].target);
+    if (out_.too_large) return;
     spend(node.edges.size);
     grammar_rule rule = out_.rules[notes_[id].rule];
     rule.min_count = node.min_count;
@@ -7545,9 +7615,9 @@ struct static_grammar {
   grammar_tables tables = grammar_storage_of<T, Identity>.view();
 
   operator const grammar&() const {
-    static const grammar instance =
+    static const grammar& instance =
         make_static_grammar(source, tables, number_languages<shape_of<T, Identity>>::list,
-                            has_string_rules ? make_string_languages(source.strings) : string_languages{});
+                            has_string_rules ? &make_string_languages : nullptr);
     return instance;
   }
 };
@@ -7561,78 +7631,77 @@ inline constexpr detail::static_grammar<T, Identity> grammar_of{};
 
 }  // namespace strictly
 
-// ---- strictly/detail/core/byte_order_mark.hpp
+// ---- strictly/detail/json/token.hpp
 
-#include <string_view>
+#include <cstddef>
+#include <cstdint>
 
 namespace strictly::detail {
 
-// Some editors begin a UTF-8 file with this.
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+enum class json_token : std::uint8_t {
+  null,
+  boolean,
+  number,
+  string,
+  array,   // its opening bracket
+  object,  // its opening brace
+  key,
+  close,   // of an array or an object
+  end,     // the root has closed, and only whitespace follows
+  more,    // the bytes so far end before the next token does
+  failed,  // see `fault` and `cause`
+};
 
-constexpr std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
+inline constexpr std::size_t value_kinds = 6;  // the tokens that begin a value come first
 
-// Whether the text begins with a byte-order mark of UTF-16.
-constexpr bool is_utf16(std::string_view text) {
-  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
-}
+constexpr bool is_opening(json_token kind) { return kind == json_token::array || kind == json_token::object; }
 
 }  // namespace strictly::detail
 
-// ---- strictly/detail/json/byte_runs.hpp
+// ---- strictly/detail/number/number_reader.hpp
 
-// Compares and skips runs of bytes a word at a time.
+// Checks and converts a number in any valid JSON spelling.
 
-#include <bit>
-#include <cstddef>
+#include <concepts>
 #include <cstdint>
-#include <cstring>
+#include <string>
 #include <string_view>
 
 namespace strictly::detail {
 
-template <class Word>
-Word load(const char* bytes) {
-  Word word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
+enum class number_fault : std::uint8_t {
+  none,
+  malformed,
+  not_integer,
+  below_minimum,
+  above_maximum,
+  not_multiple,
+  out_of_range,          // of the C++ type
+  rounds_out_of_bounds,  // the text is within the bounds, and the float or double that it gives is not
+};
+
+// `bits` receives the two's complement.
+[[nodiscard]] number_fault read_integer(const number_rule& rule, std::string_view text,
+                                        number_storage storage, std::uint64_t& bits);
+
+// These store the number that `text` spells, which a JSON parser has delimited. On a fault `out` is
+// unchanged. Bounds hold for a stored float or double too, unless the rule names no storage.
+[[nodiscard]] number_fault read_number(const number_rule& rule, std::string_view text, float& out);
+[[nodiscard]] number_fault read_number(const number_rule& rule, std::string_view text, double& out);
+
+template <std::integral T>
+[[nodiscard]] number_fault read_number(const number_rule& rule, std::string_view text, T& out) {
+  std::uint64_t bits = 0;
+  const number_fault fault = read_integer(rule, text, storage_of<T>, bits);
+  if (fault == number_fault::none) out = static_cast<T>(bits);
+  return fault;
 }
 
-// Whether `name` stands at `text`, which has room for it. Names are short, and a call to memcmp costs more
-// than two loads that overlap.
-STRICTLY_INLINE inline bool has_bytes(const char* text, std::string_view name) {
-  const auto same = [&]<class Word>(Word /*width*/) {
-    const std::size_t last = name.size() - sizeof(Word);
-    return load<Word>(text) == load<Word>(name.data()) &&
-           load<Word>(text + last) == load<Word>(name.data() + last);
-  };
-  if (name.size() >= 8)
-    return name.size() <= 16 ? same(std::uint64_t{}) : std::string_view{text, name.size()} == name;
-  if (name.size() >= 2) return name.size() >= 4 ? same(std::uint32_t{}) : same(std::uint16_t{});
-  return name.empty() || *text == name[0];
-}
+// Whether `text` is a JSON number that fits the rule and its storage.
+[[nodiscard]] number_fault check_number(const number_rule& rule, std::string_view text);
 
-// The first byte from `at` on that is a quote, a backslash, a control character or not ASCII.
-STRICTLY_INLINE inline std::size_t skip_plain(std::string_view text, std::size_t at) {
-  if constexpr (std::endian::native == std::endian::little) {
-    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
-    for (; text.size() - at >= 8; at += 8) {
-      const auto word = load<std::uint64_t>(text.data() + at);
-      // A borrow can flag a byte wrongly, but only above one that is flagged rightly.
-      const std::uint64_t flags =
-          (word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) &
-          ones * 0x80;
-      if (flags != 0) return at + static_cast<std::size_t>(std::countr_zero(flags)) / 8;
-    }
-  }
-  for (; at != text.size(); ++at) {
-    const auto c = static_cast<unsigned char>(text[at]);
-    if (c < ' ' || c >= 0x80 || c == '"' || c == '\\') break;
-  }
-  return at;
-}
+// The cause as the end of a sentence about the number, such as "must be at most 100".
+[[nodiscard]] std::string describe(number_fault fault, const number_rule& rule);
 
 }  // namespace strictly::detail
 
@@ -7689,503 +7758,6 @@ struct parse_options {
 
 }  // namespace strictly
 
-// ---- strictly/detail/json/scanner.hpp
-
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
-
-namespace strictly::detail {
-
-enum class json_token : std::uint8_t {
-  null,
-  boolean,
-  number,
-  string,
-  array,   // its opening bracket
-  object,  // its opening brace
-  key,
-  close,   // of an array or an object
-  end,     // the root has closed, and only whitespace follows
-  more,    // the bytes so far end before the next token does
-  failed,  // see `fault` and `cause`
-};
-
-inline constexpr std::size_t value_kinds = 6;  // the tokens that begin a value come first
-
-constexpr bool is_opening(json_token kind) { return kind == json_token::array || kind == json_token::object; }
-
-// Cuts JSON text into tokens and checks its syntax. It stops at any byte and resumes when the text has
-// grown, and it can go back to the start of a value, which is how variants are read without a tree.
-class scanner {
- public:
-  explicit scanner(std::uint32_t max_depth) : max_depth_(max_depth) {}
-
-  // `text` begins with all that was given before. `whole` says that no more will come.
-  void extend(std::string_view text, bool whole) {
-    text_ = text;
-    whole_ = whole;
-  }
-
-  json_token next() {
-    if (state_ > expect::after_value) return resume();
-    for (;;) {
-      const std::size_t at = start_ = at_ = skip_space(at_);
-      if (at == text_.size()) return is_complete() ? json_token::end : starved();
-      const char c = text_[at];
-      if (state_ <= expect::first_value)
-        return c == ']' && state_ != expect::value ? close(c) : begin_value(c);
-      if (state_ == expect::after_value) {
-        if (c != ',' || open_.empty()) return close(c);
-        state_ = open_.back() == '}' ? expect::key : expect::value;
-      } else if (state_ == expect::colon) {
-        if (c != ':') return fail(parse_errc::syntax, "expected ':' after the key");
-        state_ = expect::value;
-      } else {
-        return c == '}' && state_ == expect::first_key ? close(c) : begin_key(c);
-      }
-      at_ = at + 1;
-    }
-  }
-
-  // Between an object's members: passes the next key and its colon if that is `name`, which needs no escapes.
-  STRICTLY_INLINE bool skip_key(std::string_view name) {
-    std::size_t at = at_;
-    if (state_ == expect::after_value && (at == text_.size() || text_[at++] != ',')) return false;
-    at = skip_space(at);
-    if (text_.size() - at < name.size() + 3) return false;
-    const char* const key = text_.data() + at;
-    if (key[0] != '"' || key[name.size() + 1] != '"' || key[name.size() + 2] != ':' ||
-        !has_bytes(key + 1, name)) {
-      return false;
-    }
-    at_ = at + name.size() + 3;
-    state_ = expect::value;
-    return true;
-  }
-
-  // The last scalar or key, decoded. Inside a string, its whole characters so far.
-  [[nodiscard]] std::string_view value() const { return value_; }
-  [[nodiscard]] std::string_view text() const { return text_; }
-  // The last token lies between these two offsets.
-  [[nodiscard]] std::size_t start() const { return start_; }
-  [[nodiscard]] std::size_t position() const { return at_; }
-  [[nodiscard]] std::size_t depth() const { return open_.size(); }
-  [[nodiscard]] bool in_string() const { return state_ == expect::rest_of_string; }
-  [[nodiscard]] bool is_complete() const { return state_ == expect::after_value && open_.empty(); }
-  [[nodiscard]] parse_errc fault() const { return fault_; }
-  [[nodiscard]] const char* cause() const { return cause_; }
-
-  // Goes to the first byte of a value that has `depth` containers around it.
-  void go_to_value(std::size_t offset, std::size_t depth) {
-    at_ = offset;
-    open_.resize(depth);
-    state_ = expect::value;
-  }
-
-  // Leaves the container that has just opened, which is known to end at `offset`.
-  void skip_container(std::size_t offset) {
-    at_ = offset;
-    open_.pop_back();
-    state_ = expect::after_value;
-  }
-
- private:
-  enum class expect : std::uint8_t {
-    value,
-    first_value,
-    key,
-    first_key,
-    colon,
-    after_value,
-    first_byte,
-    rest_of_string,
-    rest_of_key,
-    rest_of_number,
-    nothing
-  };
-
-  static bool is_space(char c) { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t'); }
-  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-  [[nodiscard]] std::size_t skip_space(std::size_t at) const {
-    while (at != text_.size() && is_space(text_[at])) ++at;
-    return at;
-  }
-
-  [[nodiscard]] std::size_t skip_digits(std::size_t at) const {
-    while (at != text_.size() && is_digit(text_[at])) ++at;
-    return at;
-  }
-
-  [[nodiscard]] std::string_view between(std::size_t first, std::size_t last) const {
-    return {text_.data() + first, last - first};
-  }
-  [[nodiscard]] std::string_view rest() const { return between(at_, text_.size()); }
-
-  json_token fail(parse_errc fault, const char* cause) {
-    fault_ = fault;
-    cause_ = cause;
-    state_ = expect::nothing;
-    return json_token::failed;
-  }
-
-  json_token starved() {
-    return whole_ ? fail(parse_errc::unexpected_end, "the text ends before the value does")
-                  : json_token::more;
-  }
-
-  STRICTLY_NOINLINE json_token resume() {
-    if (state_ == expect::nothing) return json_token::failed;
-    if (state_ == expect::rest_of_number) return scan_any_number();
-    if (state_ != expect::first_byte) return scan_string();
-    if (text_.starts_with(byte_order_mark)) {
-      at_ = byte_order_mark.size();
-    } else if (byte_order_mark.starts_with(text_)) {
-      return starved();
-    }
-    state_ = expect::value;
-    return next();
-  }
-
-  json_token begin_key(char c) {
-    return c == '"' ? begin_string(expect::rest_of_key) : fail(parse_errc::syntax, "expected a quoted key");
-  }
-
-  STRICTLY_INLINE json_token begin_value(char c) {
-    // Tests predict better than a jump table does.
-    if (c == '"') return begin_string(expect::rest_of_string);
-    if (is_digit(c) || c == '-') return begin_number(c);
-    if (c == '{') return open('}', expect::first_key, json_token::object);
-    if (c == '[') return open(']', expect::first_value, json_token::array);
-    return c == 'n' ? scan_word("null", json_token::null)
-                    : scan_word(c == 't' ? "true" : "false", json_token::boolean);
-  }
-
-  json_token open(char closer, expect first, json_token kind) {
-    if (open_.size() == max_depth_) return fail(parse_errc::too_deep, "nested deeper than max_depth");
-    open_.push_back(closer);
-    state_ = first;
-    ++at_;
-    return kind;
-  }
-
-  json_token close(char c) {
-    if (open_.empty()) return fail(parse_errc::syntax, "text follows the value");
-    if (c != open_.back()) {
-      return fail(parse_errc::syntax, open_.back() == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
-    }
-    skip_container(at_ + 1);
-    return json_token::close;
-  }
-
-  json_token scan_word(std::string_view word, json_token kind) {
-    if (rest().size() >= word.size() && has_bytes(rest().data(), word))
-      return end_scalar(kind, at_ + word.size());
-    return word.starts_with(rest()) ? starved() : fail(parse_errc::syntax, "expected a JSON value");
-  }
-
-  static bool is_number_byte(char c) { return is_kind(c, byte_kind::within_number); }
-
-  // Takes digits with an optional fraction itself, and leaves anything else to `scan_any_number`.
-  STRICTLY_INLINE json_token begin_number(char c) {
-    const std::size_t first = start_ + (c == '-' ? 1U : 0U);
-    std::size_t at = skip_digits(first);
-    if (at == first || at == text_.size() || (text_[first] == '0' && at != first + 1))
-      return scan_any_number();
-    if (text_[at] == '.') at = skip_digits(at + 1);
-    if (at == text_.size() || text_[at - 1] == '.' || is_number_byte(text_[at])) return scan_any_number();
-    return end_scalar(json_token::number, at);
-  }
-
-  json_token end_scalar(json_token kind, std::size_t end) {
-    value_ = between(start_, end);
-    at_ = end;
-    state_ = expect::after_value;
-    return kind;
-  }
-
-  STRICTLY_NOINLINE json_token scan_any_number() {
-    while (at_ != text_.size() && is_number_byte(text_[at_])) ++at_;
-    state_ = expect::rest_of_number;
-    // Only at the root does the end of the text end a number.
-    if (at_ == text_.size() && (!whole_ || !open_.empty())) return starved();
-    return scan_number(between(start_, at_)) ? end_scalar(json_token::number, at_)
-                                             : fail(parse_errc::syntax, "not a JSON number");
-  }
-
-  STRICTLY_INLINE json_token begin_string(expect state) {
-    const std::size_t first = at_ + 1;
-    const std::size_t at = skip_plain(text_, first);
-    state_ = state;
-    at_ = at;
-    if (at != text_.size() && text_[at] == '"') {
-      value_ = between(first, at);
-      return end_string();
-    }
-    run_ = first;
-    decoded_.clear();
-    return scan_string();
-  }
-
-  json_token end_string() {
-    ++at_;
-    const bool is_key = state_ == expect::rest_of_key;
-    state_ = is_key ? expect::colon : expect::after_value;
-    return is_key ? json_token::key : json_token::string;
-  }
-
-  STRICTLY_NOINLINE json_token scan_string() {
-    json_token stop = json_token::string;
-    while (stop == json_token::string) {
-      at_ = skip_plain(text_, at_);
-      if (at_ == text_.size()) {
-        stop = starved();
-      } else if (text_[at_] == '"') {
-        break;
-      } else {
-        stop = text_[at_] == '\\' ? scan_escape() : scan_characters();
-      }
-    }
-    // A string without escapes is never copied.
-    value_ = decoded_.empty() ? between(run_, at_) : keep_run();
-    return stop == json_token::string ? end_string() : stop;
-  }
-
-  std::string_view keep_run() {
-    decoded_.append(between(run_, at_));
-    run_ = at_;
-    return decoded_;
-  }
-
-  json_token scan_characters() {
-    if ((text_[at_] & 0x80) == 0) return fail(parse_errc::syntax, "a control character must be escaped");
-    for (std::size_t at = at_; at != text_.size() && (text_[at] & 0x80) != 0; at_ = at) {
-      if (read_utf8(text_, at) != bad_utf8) continue;
-      const bool is_cut = rest().size() < utf8_size_from_lead(static_cast<unsigned char>(text_[at_])) &&
-                          count_code_points(rest()) == 1;
-      return is_cut ? starved() : fail(parse_errc::bad_unicode, "not valid UTF-8");
-    }
-    return json_token::string;
-  }
-
-  json_token scan_escape() {
-    const std::string_view escape = rest();
-    if (escape.size() < 2) return starved();
-    char32_t c = 0;
-    std::size_t size = 2;
-    if (escape[1] == 'u') {
-      size = 6;
-      if (const json_token stop = scan_code_unit(escape, c); stop != json_token::string) return stop;
-      if (is_high_surrogate(c) && std::string_view{"\\u"}.starts_with(escape.substr(6, 2))) {
-        char32_t low = 0;
-        size = 12;
-        if (const json_token stop = scan_code_unit(escape.substr(6), low); stop != json_token::string)
-          return stop;
-        if (is_low_surrogate(low)) c = join_surrogates(c, low);
-      }
-      if (is_surrogate(c)) return fail(parse_errc::bad_unicode, "a surrogate escape has no partner");
-    } else {
-      const std::size_t letter = std::string_view{"\"\\/bfnrt"}.find(escape[1]);
-      if (letter == std::string_view::npos) return fail(parse_errc::syntax, "not a JSON escape");
-      c = static_cast<char32_t>("\"\\/\b\f\n\r\t"[letter]);
-    }
-    keep_run();
-    append_utf8(decoded_, c);
-    run_ = at_ += size;
-    return json_token::string;
-  }
-
-  json_token scan_code_unit(std::string_view escape, char32_t& unit) {
-    for (std::size_t i = 2; i != 6; ++i) {
-      if (i >= escape.size()) return starved();
-      const int digit = hex_value(escape[i]);
-      if (digit < 0) return fail(parse_errc::syntax, "\\u needs four hexadecimal digits");
-      unit = unit << 4 | static_cast<char32_t>(digit);
-    }
-    return json_token::string;
-  }
-
-  std::string_view text_;
-  std::string_view value_;
-  std::size_t at_ = 0;
-  std::size_t start_ = 0;
-  std::size_t run_ = 0;  // a string's bytes from here on are not yet in `decoded_`
-  std::string open_;     // the closing bracket of each open container
-  std::string decoded_;
-  const char* cause_ = "";
-  std::uint32_t max_depth_;
-  expect state_ = expect::first_byte;
-  parse_errc fault_{};
-  bool whole_ = false;
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/detail/number/number_reader.hpp
-
-// Checks and converts a number in any valid JSON spelling.
-
-#include <charconv>
-#include <concepts>
-#include <cstdint>
-#include <limits>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <type_traits>
-
-namespace strictly::detail {
-
-enum class number_fault : std::uint8_t {
-  none,
-  malformed,
-  not_integer,
-  below_minimum,
-  above_maximum,
-  not_multiple,
-  out_of_range,          // of the C++ type
-  rounds_out_of_bounds,  // the text is within the bounds, and the float or double that it gives is not
-};
-
-[[nodiscard]] constexpr number_fault check_bounds(const number_rule& rule, const cut_decimal& value) {
-  if (!is_within(value, rule.minimum, bound_side::minimum)) return number_fault::below_minimum;
-  if (!is_within(value, rule.maximum, bound_side::maximum)) return number_fault::above_maximum;
-  return number_fault::none;
-}
-
-// What JSON Schema asks of the text, whatever the storage.
-[[nodiscard]] constexpr number_fault check_text(const number_rule& rule, const scanned_number& number) {
-  if (rule.is_integer() && number.last_exponent < 0) return number_fault::not_integer;
-  if (const auto fault = check_bounds(rule, number.value); fault != number_fault::none) return fault;
-  if (rule.multiple_of.is_zero() || number.digits.empty()) return number_fault::none;
-  const number_step step{rule.multiple_of};
-  std::uint64_t remainder = 0;
-  for (const char digit : number.digits) {
-    if (digit != '.') remainder = step.append(remainder, digit - '0');
-  }
-  return step.divides(remainder, number.last_exponent) ? number_fault::none : number_fault::not_multiple;
-}
-
-// `bits` receives the two's complement.
-[[nodiscard]] inline number_fault read_integer(const number_rule& rule, std::string_view text,
-                                               number_storage storage, std::uint64_t& bits) {
-  const auto number = scan_number(text);
-  if (!number) return number_fault::malformed;
-  if (number->last_exponent < 0) return number_fault::not_integer;
-  if (const auto fault = check_text(rule, *number); fault != number_fault::none) return fault;
-  const decimal& value = number->value.head;
-  const std::uint64_t greatest = greatest_magnitude(storage, value.negative);
-  std::uint64_t magnitude = 0;
-  for (int i = 0; i < value.exponent; ++i) {
-    const auto digit = static_cast<std::uint64_t>(value.digit(i));
-    if (digit > greatest || magnitude > (greatest - digit) / 10) return number_fault::out_of_range;
-    magnitude = magnitude * 10 + digit;
-  }
-  bits = value.negative ? 0 - magnitude : magnitude;
-  return number_fault::none;
-}
-
-// A stored value counts as its shortest decimal, which is what `serialize` writes: 0.1f is at most 0.1.
-template <binary_float Float>
-[[nodiscard]] bool is_stored_within_bounds(const number_rule& rule, const cut_decimal& text, Float stored) {
-  const float_format& format = *float_format_of(storage_of<Float>);
-  const auto is_safe = [&](const number_bound& bound) {
-    return bound.kind != bound_kind::exclusive && format.round_trips(bound.value);
-  };
-  if (is_safe(rule.minimum) && is_safe(rule.maximum)) return true;  // rounding keeps order
-  if (!text.inexact && format.round_trips(text.head)) return true;
-  char shortest[32];
-  const char* end =
-      std::to_chars(shortest, shortest + sizeof shortest, stored, std::chars_format::scientific).ptr;
-  const auto number = scan_number({shortest, static_cast<std::size_t>(end - shortest)});
-  return number && check_bounds(rule, number->value) == number_fault::none;
-}
-
-template <binary_float Float>
-[[nodiscard]] number_fault read_float(const number_rule& rule, std::string_view text, Float& out) {
-  const auto number = scan_number(text);
-  if (!number) return number_fault::malformed;
-  if (const auto fault = check_text(rule, *number); fault != number_fault::none) return fault;
-  Float value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) {
-    if (number->value.head.exponent > 0) return number_fault::out_of_range;
-    value =
-        number->value.head.negative ? -Float{0} : Float{0};  // too small for the type: the nearest is zero
-  }
-  if (rule.storage != number_storage::any && !is_stored_within_bounds(rule, number->value, value)) {
-    return number_fault::rounds_out_of_bounds;
-  }
-  out = value;
-  return number_fault::none;
-}
-
-// Stores the number that `text` spells, which a JSON parser has delimited. On a fault `out` is unchanged.
-// Bounds hold for a stored float or double too, unless the rule names no storage.
-template <class T>
-  requires std::integral<T> || binary_float<T>
-[[nodiscard]] number_fault read_number(const number_rule& rule, std::string_view text, T& out) {
-  if (!rule.has_constraints() && (std::integral<T> || !rule.integer)) {
-    using limits = std::numeric_limits<T>;
-    const char* const end = text.data() + text.size();
-    std::conditional_t<binary_float<T>, T, std::conditional_t<limits::is_signed, std::int64_t, std::uint64_t>>
-        value = 0;
-    const auto [stop, status] = std::from_chars(text.data(), end, value);
-    if (status == std::errc{} && stop == end && value >= limits::lowest() && value <= limits::max()) {
-      out = static_cast<T>(value);
-      return number_fault::none;
-    }
-  }
-  if constexpr (binary_float<T>) {
-    return read_float(rule, text, out);
-  } else {
-    std::uint64_t bits = 0;
-    const number_fault fault = read_integer(rule, text, storage_of<T>, bits);
-    if (fault == number_fault::none) out = static_cast<T>(bits);
-    return fault;
-  }
-}
-
-// Whether `text` is a JSON number that fits the rule and its storage.
-[[nodiscard]] inline number_fault check_number(const number_rule& rule, std::string_view text) {
-  if (std::uint64_t bits = 0; is_integer_storage(rule.storage))
-    return read_integer(rule, text, rule.storage, bits);
-  if (float value = 0; rule.storage == number_storage::float32) return read_float(rule, text, value);
-  if (double value = 0; rule.storage == number_storage::float64) return read_float(rule, text, value);
-  const auto number = scan_number(text);
-  return number ? check_text(rule, *number) : number_fault::malformed;
-}
-
-// The cause as the end of a sentence about the number, such as "must be at most 100".
-[[nodiscard]] inline std::string describe(number_fault fault, const number_rule& rule) {
-  constexpr const char* type_names[] = {"double",   "int8_t",   "int16_t",  "int32_t", "int64_t", "uint8_t",
-                                        "uint16_t", "uint32_t", "uint64_t", "float",   "double"};
-  const char* const type_name = type_names[static_cast<int>(rule.storage)];
-  const auto with = [](std::string text, const decimal& value) {
-    append_decimal(text, value);
-    return text;
-  };
-  switch (fault) {
-    case number_fault::none: break;
-    case number_fault::malformed: return "is not a JSON number";
-    case number_fault::not_integer: return "must be an integer";
-    case number_fault::below_minimum:
-      return with(rule.minimum.kind == bound_kind::inclusive ? "must be at least " : "must be greater than ",
-                  rule.minimum.value);
-    case number_fault::above_maximum:
-      return with(rule.maximum.kind == bound_kind::inclusive ? "must be at most " : "must be less than ",
-                  rule.maximum.value);
-    case number_fault::not_multiple: return with("must be a multiple of ", rule.multiple_of);
-    case number_fault::out_of_range: return std::string{"is out of the range of "}.append(type_name);
-    case number_fault::rounds_out_of_bounds:
-      return std::string{"is outside its bounds once rounded to "}.append(type_name);
-  }
-  return {};
-}
-
-}  // namespace strictly::detail
-
 // ---- strictly/detail/shape/binding.hpp
 
 #include <cstddef>
@@ -8201,6 +7773,10 @@ struct destination {
   void* object = nullptr;
   const binding* type = nullptr;
 };
+
+inline bool lies_within(const void* address, const void* first, std::size_t size) {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(first) < size;
+}
 
 // The object that a whole text is read into.
 struct read_target {
@@ -8573,6 +8149,24 @@ struct json_binding {
 
 }  // namespace strictly::detail
 
+// ---- strictly/decode_limits.hpp
+
+#include <cstdint>
+
+// What one matcher may cost, whatever its schema. Past a limit it ends with `decode_errc::too_costly`.
+namespace strictly::decode_limits {
+
+// For one mask, in steps of some nanoseconds each; accepting a token may take a third as many. It grows with
+// a vocabulary beyond 262,144 tokens.
+inline constexpr std::uint64_t steps = 4'000'000;
+// A matcher keeps a state of 48 bytes for each alternative that is open after each token. Most tokens add one
+// or two.
+inline constexpr std::uint32_t states = 1 << 20;
+// Of the four-byte prices that wind-down needs for each part of a grammar at each depth.
+inline constexpr std::uint64_t prices = 4'000'000;
+
+}  // namespace strictly::decode_limits
+
 // ---- strictly/vocabulary_options.hpp
 
 #include <cstddef>
@@ -8686,9 +8280,9 @@ namespace strictly {
 
 enum class match_status : std::uint8_t {
   running,
-  stopped,        // a stop token ended a whole text
+  stopped,        // a stop token ended a whole text; where there is none, the text ended itself
   out_of_tokens,  // `max_tokens` came first
-  dead_end,       // the vocabulary has no token that could come next
+  dead_end,       // the vocabulary has no token that could come next, or a limit was passed
 };
 
 // Why a matcher refused a token, or cannot go on. Compares with `error::code`.
@@ -8700,6 +8294,7 @@ enum class decode_errc : std::uint8_t {
   finished,
   dead_end,
   budget_too_small,
+  too_costly,  // past one of `decode_limits`
 };
 
 template <>
@@ -8711,7 +8306,8 @@ struct detail::error_domain<decode_errc> {
                                              "the token leaves too few tokens to finish the text",
                                              "the sequence has finished",
                                              "no token of the vocabulary can continue the text",
-                                             "max_tokens is too small for any valid text"};
+                                             "max_tokens is too small for any valid text",
+                                             "the schema is too costly to enforce here"};
 };
 
 }  // namespace strictly
@@ -8820,8 +8416,16 @@ class matcher {
   // returns false. Throws `std::length_error` if there are fewer logits than tokens.
   bool apply(std::span<float> logits) const;
 
+  // Whether wind-down withholds a token here that could make a difference to the value.
+  [[nodiscard]] bool is_pressed() const;
+
+  // Shows the matcher the next token's logits before they are masked, as `apply` does. Under wind-down, a
+  // withheld token then counts as a change only if the model preferred it. They matter only if
+  // `is_pressed()`.
+  void observe(std::span<const float> logits) const;
+
   // Whether `accept` would take the token. For one token this is quicker than a mask.
-  [[nodiscard]] bool allows(token_id token) const { return check_draft({&token, 1}) == 1; }
+  [[nodiscard]] bool allows(token_id token) const;
 
   // Appends a token, if it is legal. If not, nothing changes, and `last_error` says why.
   [[nodiscard]] bool accept(token_id token);
@@ -8875,11 +8479,22 @@ class matcher {
   // Whether the text is a whole refusal.
   [[nodiscard]] bool refused() const;
 
-  // Where in `raw_text()` the budget first withheld a token, if it did.
+  // Whether the budget changed more than the length of the answer's free text and lists. The text is then
+  // valid, but it is not what the model meant, and a call in it must not run.
+  [[nodiscard]] bool altered() const;
+
+  // Where in `raw_text()` the budget did most harm, if it did any: at the first alteration, or else at the
+  // first text or list that it shortened.
   [[nodiscard]] std::optional<std::size_t> raw_wound_down() const;
 
   // The same place in `text()`; 0 if it lies before that.
   [[nodiscard]] std::optional<std::size_t> wound_down() const;
+
+  // The JSON Pointer of the member at that place, within the answer or the call.
+  [[nodiscard]] std::optional<std::string> wound_down_path() const;
+
+  // The tokens that end the sequence: those of the options, or else the vocabulary's.
+  [[nodiscard]] std::span<const token_id> stops() const;
 
   [[nodiscard]] const grammar& get_grammar() const;
   [[nodiscard]] const vocabulary& get_vocabulary() const;
@@ -9718,7 +9333,6 @@ constexpr build_problem find_limit_problem(const shape& value, dialect target, s
 // ---- strictly/detail/reflect/limited_shape.hpp
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9739,7 +9353,7 @@ class limited_shape {
 
   // Limits the strings below the given edges, which all stand for one member. Throws `std::invalid_argument`
   // if the list is empty or does not fit the member's constraints.
-  void limit(std::span<const std::uint32_t> member_edges, choice_list values);
+  void limit(slice<std::uint32_t> member_edges, choice_list values);
 
  private:
   shape_storage tables_;
@@ -9916,6 +9530,72 @@ outcome<T> parse(std::string_view text, const choices<T, Identity>& lists, parse
 
 }  // namespace strictly
 
+// ---- strictly/detail/reflect/holds_part.hpp
+
+#include <algorithm>
+#include <cstddef>
+
+#include <iterator>
+#include <memory>
+#include <tuple>
+#include <type_traits>
+#include <variant>
+
+namespace strictly::detail {
+
+template <class T>
+bool holds_part(const T& whole, const void* part);
+
+// The newest elements are the likeliest to be asked about, so they come first.
+template <class Elements>
+bool some_element_holds(const Elements& elements, const void* part) {
+  const auto holds = [&](const auto& element) {
+    if constexpr (requires { typename Elements::mapped_type; }) {
+      return holds_part(element.first, part) || holds_part(element.second, part);
+    } else {
+      return holds_part<typename Elements::value_type>(element, part);
+    }
+  };
+  if constexpr (requires { elements.data(); }) {
+    if (lies_within(part, elements.data(), elements.size() * sizeof *elements.data())) return true;
+  }
+  if constexpr (requires { elements.rbegin(); }) {
+    return std::any_of(elements.rbegin(), elements.rend(), holds);
+  } else {
+    return std::any_of(elements.begin(), elements.end(), holds);
+  }
+}
+
+// Whether `part` is the address of `whole`, or of anything that it owns.
+template <class T>
+bool holds_part(const T& whole, const void* part) {
+  constexpr wire_kind kind = wire_kind_of<T>;
+  bool found = lies_within(part, std::addressof(whole), sizeof whole);
+  [[maybe_unused]] const auto look_in = [&](const auto&... parts) {
+    found = (found || ... || holds_part(parts, part));
+  };
+  if constexpr (kind == wire_kind::object) {
+    mp11::mp_for_each<members_of<T>>([&](auto member) { look_in(whole.*member.pointer); });
+  } else if constexpr (kind == wire_kind::tuple) {
+    std::apply(look_in, whole);
+  } else if constexpr (kind == wire_kind::variant) {
+    std::visit(look_in, whole);
+  } else if constexpr (kind == wire_kind::nullable) {
+    if (whole) look_in(*whole);
+  } else if constexpr (kind == wire_kind::any) {
+    if (const auto* elements = whole.if_array()) found = found || some_element_holds(*elements, part);
+    if (const auto* members = whole.if_object()) {
+      for (const auto& member : *members) look_in(member.value());
+    }
+  } else if constexpr (kind != wire_kind::string && kind != wire_kind::converted &&
+                       requires { whole.begin(); }) {
+    found = found || some_element_holds(whole, part);
+  }
+  return found;
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/typed/partial.hpp
 
 #include <cstddef>
@@ -9964,10 +9644,12 @@ class partial {
   // Whether the whole value has closed and passed its checks.
   [[nodiscard]] bool is_complete() const { return live().reader.is_complete(); }
 
-  // Whether `part`, a reference into `value()` at any depth, has closed and passed its checks.
+  // Whether `part`, a reference into `value()` at any depth, has closed and passed its checks. False for
+  // anything else, such as a part of a copy.
   template <class Part>
   [[nodiscard]] bool is_final(const Part& part) const {
-    return live().reader.is_final(std::addressof(part), sizeof(Part), &detail::type_key<Part>);
+    return live().reader.is_final(std::addressof(part), sizeof(Part), &detail::type_key<Part>) &&
+           detail::holds_part(value(), std::addressof(part));
   }
   template <class Part>
   bool is_final(const Part&& copy) const = delete;
@@ -10036,9 +9718,8 @@ namespace detail {
 // What the decoders of all types share, so that it is built once.
 class decoder_base : public matcher {
  protected:
-  STRICTLY_NOINLINE decoder_base(const grammar& answer, const vocabulary& tokens,
-                                 const decode_options& options, bool may_refuse, bool is_wrapped)
-      : matcher(answer, tokens, refusing_by_default(options, may_refuse)), is_wrapped_(is_wrapped) {}
+  decoder_base(const grammar& answer, const vocabulary& tokens, const decode_options& options,
+               bool may_refuse, bool is_wrapped);
 
   // A `partial` of the decoder's type. It points into itself, so a fork starts without one.
   struct watched_value {
@@ -10058,13 +9739,10 @@ class decoder_base : public matcher {
 
   mutable watched_value watched_;
   bool is_wrapped_;
-
- private:
-  static decode_options refusing_by_default(decode_options options, bool allowed) {
-    options.allow_refusal = options.allow_refusal.value_or(allowed);
-    return options;
-  }
 };
+
+// As a default argument, this spares each caller the code that makes and destroys the options.
+const decode_options& default_decode_options();
 
 }  // namespace detail
 
@@ -10072,23 +9750,25 @@ class decoder_base : public matcher {
 template <class T, class Identity = detail::identity_of<T>>
 class decoder : public detail::decoder_base {
  public:
-  explicit decoder(const vocabulary& tokens, const decode_options& options = {})
+  explicit decoder(const vocabulary& tokens, const decode_options& options = detail::default_decode_options())
       : decoder_base(grammar_of<T, Identity>, tokens, options, true, detail::is_wrapped<T>) {}
 
   // With some strings limited to lists.
   template <std::same_as<choices<T, Identity>> Lists>
-  decoder(const vocabulary& tokens, const Lists& lists, const decode_options& options = {})
+  decoder(const vocabulary& tokens, const Lists& lists,
+          const decode_options& options = detail::default_decode_options())
       : decoder_base(lists.get_grammar(), tokens, options, true, detail::is_wrapped<T>) {}
 
   // For a run-time schema, where `T` is `boost::json::value`. Where a refusal could be taken for a value, as
   // in JSON mode, `allow_refusal` is off unless it is set.
-  decoder(const grammar& schema, const vocabulary& tokens, const decode_options& options = {})
+  decoder(const grammar& schema, const vocabulary& tokens,
+          const decode_options& options = detail::default_decode_options())
     requires(detail::wire_kind_of<T> == detail::wire_kind::any)
       : decoder_base(schema, tokens, options, !detail::can_look_like_refusal(schema), false) {}
 
   // The outcome of the text so far; the decoder is unchanged. A text that is not whole is `incomplete`, or an
   // `error` if the last token was refused or there is no way on.
-  STRICTLY_NOINLINE outcome<T> finish() const {
+  STRICTLY_COLD outcome<T> finish() const {
     outcome<T> result{std::in_place};
     const detail::destination root = detail::root_destination<T, Identity>(*std::get_if<0>(&result));
     detail::ending ended{*this, {root, is_wrapped_}, result.details()};
@@ -10232,10 +9912,6 @@ outcome<T> check_answer(outcome<prose>& said, const answer_options<T, Identity>&
   return checked;
 }
 
-inline void withhold_answer(turn& said, incomplete_reason reason) {
-  said.outcome = {incomplete{said.outcome.text(), reason}, said.outcome.details()};
-}
-
 // `said` as a typed reply. `answer` is its checked outcome, if the check has been made already.
 template <class T, class Identity>
 reply<T> check_turn(turn said, const answer_options<T, Identity>& options,
@@ -10321,18 +9997,24 @@ reply_listener make_listener(const stream_events<T, Identity>& events,
 
 namespace strictly::detail {
 
-// Reads one reply of one API. Either of the `finish` functions uses it up.
+enum class stream_state : std::uint8_t {
+  open,
+  answered,  // the model has finished, and counts of tokens may follow
+  closed,    // the last event has come
+};
+
+// Reads one reply of one API. `finish` uses it up.
 class reply_reader {
  public:
   virtual ~reply_reader() = default;
 
   // Takes the next bytes of a stream.
-  virtual void feed(std::string_view bytes) = 0;
+  virtual stream_state feed(std::string_view bytes) = 0;
   // Gives the reason why no more bytes will come. It is ignored if the model had finished.
   virtual void interrupt(outcome<prose> reason) = 0;
-  virtual turn finish_stream() = 0;
-  // Reads a reply that is not streamed.
-  virtual turn finish_with(std::string_view body) = 0;
+  // Takes a reply that is not streamed.
+  virtual void read_whole(std::string_view body) = 0;
+  virtual turn finish() = 0;
 };
 
 }  // namespace strictly::detail
@@ -10374,13 +10056,22 @@ class reply_stream {
         options_(std::move(options)) {}
 
   // Takes the next bytes, cut anywhere. What an event's function throws reaches the caller.
-  void feed(std::string_view bytes) { reader_->feed(bytes); }
+  void feed(std::string_view bytes) { live().feed(bytes); }
 
   // Call this when the bytes end, for whatever reason. If the model had not finished, the outcome is
-  // `incomplete`.
-  reply<T> finish() && { return detail::check_turn(reader_->finish_stream(), options_); }
+  // `incomplete`. After this, as after a move, both functions throw `std::logic_error`.
+  reply<T> finish() && {
+    turn said = live().finish();
+    reader_.reset();
+    return detail::check_turn(std::move(said), options_);
+  }
 
  private:
+  [[nodiscard]] detail::reply_reader& live() const {
+    if (reader_ == nullptr) detail::throw_spent("this stream was finished or moved from");
+    return *reader_;
+  }
+
   std::unique_ptr<detail::reply_reader> reader_;
   answer_options<T, Identity> options_;
 };
@@ -10513,7 +10204,8 @@ class agent_loop {
   // Gives what is wrong with an answer, or null. It may take the text out of the outcome.
   using checker = std::function<const error*(outcome<prose>&)>;
 
-  agent_loop(request asked, std::size_t max_steps, std::size_t max_retries, checker check);
+  agent_loop(request asked, answer_kind answer, std::size_t max_steps, std::size_t max_retries,
+             checker check);
 
   // What the model is to be asked next.
   [[nodiscard]] const request& next() const { return request_; }
@@ -10525,6 +10217,7 @@ class agent_loop {
  private:
   bool run_calls(turn& said);
   bool retry(turn& said);
+  [[nodiscard]] bool is_disguised_call(std::string_view text) const;
 
   request request_;
   checker check_;
@@ -10532,15 +10225,17 @@ class agent_loop {
   std::size_t steps_left_;
   std::size_t retries_left_;
   usage total_;
+  bool wants_prose_;
+  bool has_withdrawn_tools_ = false;
 };
 
 template <class T, class Identity>
 reply<T> ask_through(const completer& complete, request asked, const answer_options<T, Identity>& options) {
   const answer_format format = format_of(options);
   std::optional<outcome<T>> answer;
-  agent_loop loop{std::move(asked), options.max_steps, options.max_retries, [&](outcome<prose>& text) {
-                    return std::get_if<error>(&answer.emplace(check_answer(text, options)));
-                  }};
+  agent_loop loop{
+      std::move(asked), format.kind, options.max_steps, options.max_retries,
+      [&](outcome<prose>& text) { return std::get_if<error>(&answer.emplace(check_answer(text, options))); }};
   for (;;) {
     const bool is_cancelled = loop.next().cancel.stop_requested();
     auto last = loop.take(is_cancelled ? turn{incomplete{{}, incomplete_reason::cancelled}}
@@ -10559,7 +10254,9 @@ reply<T> ask(Model& model, request asked, const answer_options<T, Identity>& opt
   const auto complete = [&](const request& next, const answer_format& format) {
     return model.complete(next, format);
   };
-  return detail::ask_through(complete, std::move(asked), options);
+  reply<T> result = detail::ask_through(complete, std::move(asked), options);
+  if constexpr (requires { model.hide_keys(result); }) model.hide_keys(result);
+  return result;
 }
 
 }  // namespace strictly
@@ -10659,12 +10356,7 @@ class prompt_text {
     bool is_markup = false;
   };
 
-  prompt_text& add(std::string_view text, bool is_markup = false) {
-    if (text.empty()) return *this;
-    if (parts_.empty() || parts_.back().is_markup != is_markup) parts_.push_back({{}, is_markup});
-    parts_.back().text.append(text);
-    return *this;
-  }
+  prompt_text& add(std::string_view text, bool is_markup = false);
   prompt_text& add_markup(std::string_view text) { return add(text, true); }
   prompt_text& add(const prompt_text& more) {
     for (const part& next : more.parts_) add(next.text, next.is_markup);
@@ -10704,6 +10396,397 @@ struct prompt_message {
                                                           std::string_view instructions = {});
 
 }  // namespace strictly
+
+// ---- strictly/detail/core/byte_order_mark.hpp
+
+#include <string_view>
+
+namespace strictly::detail {
+
+// Some editors begin a UTF-8 file with this.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+// Whether the text begins with a byte-order mark of UTF-16.
+constexpr bool is_utf16(std::string_view text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/json/byte_runs.hpp
+
+// Compares and skips runs of bytes a word at a time.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace strictly::detail {
+
+template <class Word>
+Word load(const char* bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+// Whether `name` stands at `text`, which has room for it. Names are short, and a call to memcmp costs more
+// than two loads that overlap.
+STRICTLY_INLINE inline bool has_bytes(const char* text, std::string_view name) {
+  const auto same = [&]<class Word>(Word /*width*/) {
+    const std::size_t last = name.size() - sizeof(Word);
+    return load<Word>(text) == load<Word>(name.data()) &&
+           load<Word>(text + last) == load<Word>(name.data() + last);
+  };
+  if (name.size() >= 8)
+    return name.size() <= 16 ? same(std::uint64_t{}) : std::string_view{text, name.size()} == name;
+  if (name.size() >= 2) return name.size() >= 4 ? same(std::uint32_t{}) : same(std::uint16_t{});
+  return name.empty() || *text == name[0];
+}
+
+// The first byte from `at` on that is a quote, a backslash, a control character or not ASCII.
+STRICTLY_INLINE inline std::size_t skip_plain(std::string_view text, std::size_t at) {
+  if constexpr (std::endian::native == std::endian::little) {
+    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+    for (; text.size() - at >= 8; at += 8) {
+      const auto word = load<std::uint64_t>(text.data() + at);
+      // A borrow can flag a byte wrongly, but only above one that is flagged rightly.
+      const std::uint64_t flags =
+          (word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) &
+          ones * 0x80;
+      if (flags != 0) return at + static_cast<std::size_t>(std::countr_zero(flags)) / 8;
+    }
+  }
+  for (; at != text.size(); ++at) {
+    const auto c = static_cast<unsigned char>(text[at]);
+    if (c < ' ' || c >= 0x80 || c == '"' || c == '\\') break;
+  }
+  return at;
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/json/scanner.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace strictly::detail {
+
+// Cuts JSON text into tokens and checks its syntax. It stops at any byte and resumes when the text has
+// grown, and it can go back to the start of a value, which is how variants are read without a tree.
+class scanner {
+ public:
+  explicit scanner(std::uint32_t max_depth) : max_depth_(max_depth) {}
+
+  // `text` begins with all that was given before. `whole` says that no more will come.
+  void extend(std::string_view text, bool whole) {
+    text_ = text;
+    whole_ = whole;
+  }
+
+  json_token next() {
+    if (state_ > expect::after_value) return resume();
+    for (;;) {
+      const std::size_t at = start_ = at_ = skip_space(at_);
+      if (at == text_.size()) return is_complete() ? json_token::end : starved();
+      const char c = text_[at];
+      if (state_ <= expect::first_value)
+        return c == ']' && state_ != expect::value ? close(c) : begin_value(c);
+      if (state_ == expect::after_value) {
+        if (c != ',' || open_.empty()) return close(c);
+        state_ = open_.back() == '}' ? expect::key : expect::value;
+      } else if (state_ == expect::colon) {
+        if (c != ':') return fail(parse_errc::syntax, "expected ':' after the key");
+        state_ = expect::value;
+      } else {
+        return c == '}' && state_ == expect::first_key ? close(c) : begin_key(c);
+      }
+      at_ = at + 1;
+    }
+  }
+
+  // Between an object's members: passes the next key and its colon if that is `name`, which needs no escapes.
+  STRICTLY_INLINE bool skip_key(std::string_view name) {
+    std::size_t at = at_;
+    if (state_ == expect::after_value && (at == text_.size() || text_[at++] != ',')) return false;
+    at = skip_space(at);
+    if (text_.size() - at < name.size() + 3) return false;
+    const char* const key = text_.data() + at;
+    if (key[0] != '"' || key[name.size() + 1] != '"' || key[name.size() + 2] != ':' ||
+        !has_bytes(key + 1, name)) {
+      return false;
+    }
+    at_ = at + name.size() + 3;
+    state_ = expect::value;
+    return true;
+  }
+
+  // The last scalar or key, decoded. Inside a string, its whole characters so far.
+  [[nodiscard]] std::string_view value() const { return value_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
+  // The last token lies between these two offsets.
+  [[nodiscard]] std::size_t start() const { return start_; }
+  [[nodiscard]] std::size_t position() const { return at_; }
+  [[nodiscard]] std::size_t depth() const { return open_.size(); }
+  [[nodiscard]] bool in_string() const { return state_ == expect::rest_of_string; }
+  [[nodiscard]] bool is_complete() const { return state_ == expect::after_value && open_.empty(); }
+  [[nodiscard]] parse_errc fault() const { return fault_; }
+  [[nodiscard]] const char* cause() const { return cause_; }
+
+  // Goes to the first byte of a value that has `depth` containers around it.
+  void go_to_value(std::size_t offset, std::size_t depth) {
+    at_ = offset;
+    open_.resize(depth);
+    state_ = expect::value;
+  }
+
+  // Leaves the container that has just opened, which is known to end at `offset`.
+  void skip_container(std::size_t offset) {
+    at_ = offset;
+    open_.pop_back();
+    state_ = expect::after_value;
+  }
+
+ private:
+  enum class expect : std::uint8_t {
+    value,
+    first_value,
+    key,
+    first_key,
+    colon,
+    after_value,
+    first_byte,
+    rest_of_string,
+    rest_of_key,
+    rest_of_number,
+    nothing
+  };
+
+  static bool is_space(char c) { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t'); }
+  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+  [[nodiscard]] std::size_t skip_space(std::size_t at) const {
+    while (at != text_.size() && is_space(text_[at])) ++at;
+    return at;
+  }
+
+  [[nodiscard]] std::size_t skip_digits(std::size_t at) const {
+    while (at != text_.size() && is_digit(text_[at])) ++at;
+    return at;
+  }
+
+  [[nodiscard]] std::string_view between(std::size_t first, std::size_t last) const {
+    return {text_.data() + first, last - first};
+  }
+  [[nodiscard]] std::string_view rest() const { return between(at_, text_.size()); }
+
+  json_token fail(parse_errc fault, const char* cause) {
+    fault_ = fault;
+    cause_ = cause;
+    state_ = expect::nothing;
+    return json_token::failed;
+  }
+
+  json_token starved() {
+    return whole_ ? fail(parse_errc::unexpected_end, "the text ends before the value does")
+                  : json_token::more;
+  }
+
+  STRICTLY_NOINLINE json_token resume() {
+    if (state_ == expect::nothing) return json_token::failed;
+    if (state_ == expect::rest_of_number) return scan_any_number();
+    if (state_ != expect::first_byte) return scan_string();
+    if (text_.starts_with(byte_order_mark)) {
+      at_ = byte_order_mark.size();
+    } else if (byte_order_mark.starts_with(text_)) {
+      return starved();
+    }
+    state_ = expect::value;
+    return next();
+  }
+
+  json_token begin_key(char c) {
+    return c == '"' ? begin_string(expect::rest_of_key) : fail(parse_errc::syntax, "expected a quoted key");
+  }
+
+  STRICTLY_INLINE json_token begin_value(char c) {
+    // Tests predict better than a jump table does.
+    if (c == '"') return begin_string(expect::rest_of_string);
+    if (is_digit(c) || c == '-') return begin_number(c);
+    if (c == '{') return open('}', expect::first_key, json_token::object);
+    if (c == '[') return open(']', expect::first_value, json_token::array);
+    return c == 'n' ? scan_word("null", json_token::null)
+                    : scan_word(c == 't' ? "true" : "false", json_token::boolean);
+  }
+
+  json_token open(char closer, expect first, json_token kind) {
+    if (open_.size() == max_depth_) return fail(parse_errc::too_deep, "nested deeper than max_depth");
+    open_.push_back(closer);
+    state_ = first;
+    ++at_;
+    return kind;
+  }
+
+  json_token close(char c) {
+    if (open_.empty()) return fail(parse_errc::syntax, "text follows the value");
+    if (c != open_.back()) {
+      return fail(parse_errc::syntax, open_.back() == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
+    }
+    skip_container(at_ + 1);
+    return json_token::close;
+  }
+
+  json_token scan_word(std::string_view word, json_token kind) {
+    if (rest().size() >= word.size() && has_bytes(rest().data(), word))
+      return end_scalar(kind, at_ + word.size());
+    return word.starts_with(rest()) ? starved() : fail(parse_errc::syntax, "expected a JSON value");
+  }
+
+  static bool is_number_byte(char c) { return is_kind(c, byte_kind::within_number); }
+
+  // Takes digits with an optional fraction itself, and leaves anything else to `scan_any_number`.
+  STRICTLY_INLINE json_token begin_number(char c) {
+    const std::size_t first = start_ + (c == '-' ? 1U : 0U);
+    std::size_t at = skip_digits(first);
+    if (at == first || at == text_.size() || (text_[first] == '0' && at != first + 1))
+      return scan_any_number();
+    if (text_[at] == '.') at = skip_digits(at + 1);
+    if (at == text_.size() || text_[at - 1] == '.' || is_number_byte(text_[at])) return scan_any_number();
+    return end_scalar(json_token::number, at);
+  }
+
+  json_token end_scalar(json_token kind, std::size_t end) {
+    value_ = between(start_, end);
+    at_ = end;
+    state_ = expect::after_value;
+    return kind;
+  }
+
+  STRICTLY_NOINLINE json_token scan_any_number() {
+    while (at_ != text_.size() && is_number_byte(text_[at_])) ++at_;
+    state_ = expect::rest_of_number;
+    // Only at the root does the end of the text end a number.
+    if (at_ == text_.size() && (!whole_ || !open_.empty())) return starved();
+    return scan_number(between(start_, at_)) ? end_scalar(json_token::number, at_)
+                                             : fail(parse_errc::syntax, "not a JSON number");
+  }
+
+  STRICTLY_INLINE json_token begin_string(expect state) {
+    const std::size_t first = at_ + 1;
+    const std::size_t at = skip_plain(text_, first);
+    state_ = state;
+    at_ = at;
+    if (at != text_.size() && text_[at] == '"') {
+      value_ = between(first, at);
+      return end_string();
+    }
+    run_ = first;
+    decoded_.clear();
+    return scan_string();
+  }
+
+  json_token end_string() {
+    ++at_;
+    const bool is_key = state_ == expect::rest_of_key;
+    state_ = is_key ? expect::colon : expect::after_value;
+    return is_key ? json_token::key : json_token::string;
+  }
+
+  STRICTLY_NOINLINE json_token scan_string() {
+    json_token stop = json_token::string;
+    while (stop == json_token::string) {
+      at_ = skip_plain(text_, at_);
+      if (at_ == text_.size()) {
+        stop = starved();
+      } else if (text_[at_] == '"') {
+        break;
+      } else {
+        stop = text_[at_] == '\\' ? scan_escape() : scan_characters();
+      }
+    }
+    // A string without escapes is never copied.
+    value_ = decoded_.empty() ? between(run_, at_) : keep_run();
+    return stop == json_token::string ? end_string() : stop;
+  }
+
+  std::string_view keep_run() {
+    decoded_.append(between(run_, at_));
+    run_ = at_;
+    return decoded_;
+  }
+
+  json_token scan_characters() {
+    if ((text_[at_] & 0x80) == 0) return fail(parse_errc::syntax, "a control character must be escaped");
+    for (std::size_t at = at_; at != text_.size() && (text_[at] & 0x80) != 0; at_ = at) {
+      if (read_utf8(text_, at) != bad_utf8) continue;
+      const bool is_cut = rest().size() < utf8_size_from_lead(static_cast<unsigned char>(text_[at_])) &&
+                          count_code_points(rest()) == 1;
+      return is_cut ? starved() : fail(parse_errc::bad_unicode, "not valid UTF-8");
+    }
+    return json_token::string;
+  }
+
+  json_token scan_escape() {
+    const std::string_view escape = rest();
+    if (escape.size() < 2) return starved();
+    char32_t c = 0;
+    std::size_t size = 2;
+    if (escape[1] == 'u') {
+      size = 6;
+      if (const json_token stop = scan_code_unit(escape, c); stop != json_token::string) return stop;
+      if (is_high_surrogate(c) && std::string_view{"\\u"}.starts_with(escape.substr(6, 2))) {
+        char32_t low = 0;
+        size = 12;
+        if (const json_token stop = scan_code_unit(escape.substr(6), low); stop != json_token::string)
+          return stop;
+        if (is_low_surrogate(low)) c = join_surrogates(c, low);
+      }
+      if (is_surrogate(c)) return fail(parse_errc::bad_unicode, "a surrogate escape has no partner");
+    } else {
+      const std::size_t letter = std::string_view{"\"\\/bfnrt"}.find(escape[1]);
+      if (letter == std::string_view::npos) return fail(parse_errc::syntax, "not a JSON escape");
+      c = static_cast<char32_t>("\"\\/\b\f\n\r\t"[letter]);
+    }
+    keep_run();
+    append_utf8(decoded_, c);
+    run_ = at_ += size;
+    return json_token::string;
+  }
+
+  json_token scan_code_unit(std::string_view escape, char32_t& unit) {
+    for (std::size_t i = 2; i != 6; ++i) {
+      if (i >= escape.size()) return starved();
+      const int digit = hex_value(escape[i]);
+      if (digit < 0) return fail(parse_errc::syntax, "\\u needs four hexadecimal digits");
+      unit = unit << 4 | static_cast<char32_t>(digit);
+    }
+    return json_token::string;
+  }
+
+  std::string_view text_;
+  std::string_view value_;
+  std::size_t at_ = 0;
+  std::size_t start_ = 0;
+  std::size_t run_ = 0;  // a string's bytes from here on are not yet in `decoded_`
+  std::string open_;     // the closing bracket of each open container
+  std::string decoded_;
+  const char* cause_ = "";
+  std::uint32_t max_depth_;
+  expect state_ = expect::first_byte;
+  parse_errc fault_{};
+  bool whole_ = false;
+};
+
+}  // namespace strictly::detail
 
 // ---- strictly/detail/json/pointer.hpp
 
@@ -11653,7 +11736,7 @@ class gbnf_number_writer {
 
   constexpr void magnitudes(const number_range& range, const magnitude_range& side, bool& first) {
     plain(side, range.integer, range.digit_cap, first);
-    if (!range.integer) scientific(side, first);
+    if (!range.integer) scientific(side, range.calls_for_exponent(), first);
   }
 
   // Calls `visit(from, to, ends)` for each run of decades that is written alike, within the given ones.
@@ -11694,8 +11777,14 @@ class gbnf_number_writer {
     });
   }
 
-  constexpr void scientific(const magnitude_range& side, bool& first) {
+  // As in the mask, what stands before an exponent is within the range too, unless the range calls for one.
+  constexpr void scientific(const magnitude_range& side, bool is_called_for, bool& first) {
+    if (!is_called_for && (side.least.exponent > 1 || side.greatest.exponent < 1)) return;
     for_each_run(side, 1 - max_written_exponent, max_written_exponent + 1, [&](int from, int to, ends tight) {
+      if (side.least.exponent == 1) tight.low = &side.least;
+      if (side.greatest.exponent == 1) tight.high = &side.greatest;
+      if (tight.low != nullptr && tight.high != nullptr && tight.low->digit_text() > tight.high->digit_text())
+        return;
       out_.alternative(first);
       digits(0, 1, tight, false);
       out_ << " [eE] (";
@@ -11771,7 +11860,6 @@ class gbnf_number_writer {
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 namespace strictly::detail {
@@ -11840,7 +11928,7 @@ class gbnf_pattern_writer {
   }
 
   constexpr void sequence(const pattern_node& node, bool open_left, bool open_right) {
-    const std::span<const std::uint32_t> parts = tree_.children_of(node);
+    const slice<std::uint32_t> parts = tree_.children_of(node);
     for (std::uint32_t i = 0; i != parts.size(); ++i) {
       expression(parts[i], open_left && i == 0, open_right && i + 1 == parts.size());
     }
@@ -11876,7 +11964,7 @@ class gbnf_pattern_writer {
   }
 
   constexpr void set(const pattern_node& node) {
-    const std::span<const code_range> ranges = tree_.ranges_of(node);
+    const slice<code_range> ranges = tree_.ranges_of(node);
     if (ranges.size() != 1 || ranges[0].first != ranges[0].last) return character_class(ranges);
     const char32_t c = ranges[0].first;
     if (is_surrogate(c) && names_parts_) {
@@ -11893,7 +11981,7 @@ class gbnf_pattern_writer {
 
   // Calls `visit` with the ranges that JSON writes without an escape.
   template <class Visit>
-  static constexpr void for_each_plain(std::span<const code_range> ranges, Visit visit) {
+  static constexpr void for_each_plain(slice<code_range> ranges, Visit visit) {
     constexpr code_range plain[] = {
         {' ', '!'}, {'#', '['}, {']', first_surrogate - 1}, {last_surrogate + 1, last_code_point}};
     const code_range* part = plain;
@@ -11910,7 +11998,7 @@ class gbnf_pattern_writer {
   }
 
   // A bit for each control character, then for the quote and the backslash.
-  static constexpr std::uint64_t escaped_members(std::span<const code_range> ranges) {
+  static constexpr std::uint64_t escaped_members(slice<code_range> ranges) {
     std::uint64_t bits = (contains(ranges, '"') ? 1ULL << 32 : 0) | (contains(ranges, '\\') ? 1ULL << 33 : 0);
     for (const code_range range : ranges) {
       if (range.first >= ' ') break;
@@ -11919,7 +12007,7 @@ class gbnf_pattern_writer {
     return bits;
   }
 
-  constexpr void character_class(std::span<const code_range> ranges) {
+  constexpr void character_class(slice<code_range> ranges) {
     const std::uint64_t escaped = escaped_members(ranges);
     bool first = true;
     item();
@@ -12004,7 +12092,6 @@ constexpr void define_format_part(gbnf_text<Text>& out, std::uint32_t part) {
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
-#include <span>
 #include <string_view>
 #include <utility>
 
@@ -12187,7 +12274,7 @@ object ::= "{" ws (string ws ":" ws value ws ("," ws string ws ":" ws value ws)*
     if (out_.needs_block(min, max)) out_.define_block(name.sub('b'), name.sub('m'));
   }
 
-  constexpr void object(const rule_name& name, std::span<const shape_edge> members) {
+  constexpr void object(const rule_name& name, slice<shape_edge> members) {
     out_ << name << R"( ::= "{" ws )";
     for (const shape_edge& member : members) {
       if (&member != members.data()) out_ << R"( "," ws )";
@@ -12227,8 +12314,9 @@ struct gbnf_of_type {
 
   template <std::size_t Index>
   struct piece_writer {
-    static constexpr void write(text_sink& out) {
-      gbnf_writer<text_sink>{out, shape_of<T, Identity>}.write(pieces[Index]);
+    template <class Text>
+    static constexpr void write(Text& out) {
+      gbnf_writer<Text>{out, shape_of<T, Identity>}.write(pieces[Index]);
     }
   };
 
@@ -12317,6 +12405,7 @@ struct decode_facts {
   std::string_view text;
   std::size_t max_tokens;
   std::uint64_t needed_tokens;
+  bool lacks_memory;
 };
 
 // In quotes, with a question mark for each byte of a broken character.
@@ -12346,6 +12435,9 @@ STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& 
     case decode_errc::over_budget: return token + " leaves too few tokens to finish the text at " + place;
     case decode_errc::finished: return token + " came after the sequence had finished";
     case decode_errc::dead_end: return "no token or stop of the vocabulary can continue the text at " + place;
+    case decode_errc::too_costly:
+      return std::string{"the schema keeps too many alternatives open for decode_limits::"} +
+             (facts.lacks_memory ? "states" : "steps") + " at " + place;
     default:
       return "max_tokens is " + std::to_string(facts.max_tokens) + ", and the shortest valid text needs " +
              std::to_string(facts.needed_tokens) + " with its stop token";
@@ -12361,7 +12453,6 @@ STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12376,7 +12467,7 @@ struct class_range {
   friend constexpr bool operator==(const class_range&, const class_range&) = default;
 };
 
-constexpr std::size_t range_holding(std::span<const class_range> ranges, char32_t c) {
+constexpr std::size_t range_holding(slice<class_range> ranges, char32_t c) {
   const auto after = std::ranges::upper_bound(ranges, c, {}, &class_range::first);
   return static_cast<std::size_t>(after - ranges.begin()) - 1;
 }
@@ -12411,11 +12502,19 @@ constexpr std::uint32_t fewest_json_bytes(char32_t first, char32_t last) {
   return first == last && (first == '"' || first == '\\') ? 2 : utf8_size(first);
 }
 
+// Whether JSON must escape some character from `first` to `last`.
+constexpr bool needs_escape(char32_t first, char32_t last) {
+  return first < 0x20 || (first <= '"' && last >= '"') || (first <= '\\' && last >= '\\');
+}
+
+// How a text is written, which decides how many bytes it takes.
+enum class text_spelling : std::uint8_t { json, bare };
+
 // A deterministic automaton over Unicode scalar values. State 0 is the start and `none` is dead. Unless the
 // language is empty, every state can reach an accepting one. Immutable.
 class automaton {
  public:
-  // Some character leads from one state to the other, in at least so many bytes of JSON.
+  // Some character leads from one state to the other, in at least so many bytes.
   struct step {
     std::uint32_t from;
     std::uint32_t to;
@@ -12423,7 +12522,8 @@ class automaton {
     std::uint32_t next_into;  // another step with the same `to`
   };
 
-  explicit automaton(automaton_draft draft) : table_(std::move(draft)) {
+  explicit automaton(automaton_draft draft, text_spelling spelling = text_spelling::json)
+      : table_(std::move(draft)), spelling_(spelling) {
     index_steps();
     if (by_distance_.size() != size()) {
       drop_dead_states();
@@ -12435,6 +12535,11 @@ class automaton {
     for (std::size_t i = 0; table_.ranges[i].first < ascii_.size(); ++i) {
       const std::size_t end = std::min<std::size_t>(table_.ranges[i + 1].first, ascii_.size());
       std::fill(ascii_.data() + table_.ranges[i].first, ascii_.data() + end, table_.ranges[i].class_id);
+    }
+    for (std::size_t i = 0; !needs_escapes_ && table_.ranges[i].first <= '\\'; ++i) {
+      if (!needs_escape(table_.ranges[i].first, table_.ranges[i + 1].first - 1)) continue;
+      for (std::uint32_t state = 0; state != size(); ++state)
+        needs_escapes_ |= next_by_class(state, table_.ranges[i].class_id) != none;
     }
     for (const class_range& range : ranges()) {
       hash_ = mix_hash(hash_, std::uint64_t{range.first} << 32 | range.class_id);
@@ -12448,9 +12553,11 @@ class automaton {
   [[nodiscard]] bool accepts(std::uint32_t state) const { return table_.accepting[state] != 0; }
   // Whether every text can be continued to one that it accepts.
   [[nodiscard]] bool never_dies() const { return never_dies_; }
+  // Whether some text that it accepts has a character that JSON must escape.
+  [[nodiscard]] bool needs_escapes() const { return needs_escapes_; }
   [[nodiscard]] std::uint32_t class_count() const { return table_.class_count; }
-  [[nodiscard]] std::span<const class_range> ranges() const { return table_.ranges; }
-  [[nodiscard]] std::span<const step> steps() const { return steps_; }
+  [[nodiscard]] slice<class_range> ranges() const { return table_.ranges; }
+  [[nodiscard]] slice<step> steps() const { return steps_; }
   [[nodiscard]] const automaton_draft& draft() const { return table_; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
@@ -12524,7 +12631,9 @@ class automaton {
     for (std::size_t i = 0; i != table_.ranges.size(); ++i) {
       const auto [first, class_id] = table_.ranges[i];
       const char32_t last = i + 1 == table_.ranges.size() ? last_code_point : table_.ranges[i + 1].first - 1;
-      bytes[class_id] = std::min(bytes[class_id], fewest_json_bytes(first, last));
+      bytes[class_id] =
+          std::min(bytes[class_id],
+                   spelling_ == text_spelling::bare ? utf8_size(first) : fewest_json_bytes(first, last));
     }
     hash_ = 0;
     steps_.clear();
@@ -12626,7 +12735,9 @@ class automaton {
   std::vector<std::uint32_t> prices_;
   std::uint32_t last_price_row_ = 0;
   std::uint64_t hash_ = 0;
+  text_spelling spelling_;
   bool never_dies_ = false;
+  bool needs_escapes_ = false;
 };
 
 using automaton_ptr = std::shared_ptr<const automaton>;
@@ -12646,7 +12757,6 @@ inline const automaton_ptr& any_text() {
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace strictly::detail {
@@ -12688,7 +12798,7 @@ class set_partition {
 class alphabet {
  public:
   // Fills the draft's ranges and class count, unless `work` passes the limit.
-  alphabet(std::span<const std::span<const code_range>> sets, automaton_draft& draft, std::size_t& work) {
+  alphabet(slice<slice<code_range>> sets, automaton_draft& draft, std::size_t& work) {
     cut(sets, draft.ranges);
     set_partition partition;
     partition.reset(static_cast<std::uint32_t>(draft.ranges.size()));
@@ -12711,13 +12821,13 @@ class alphabet {
     draft.ranges.erase(std::unique(draft.ranges.begin(), draft.ranges.end(), same_class), draft.ranges.end());
   }
 
-  [[nodiscard]] std::span<const std::uint32_t> classes_of(std::uint32_t set) const {
-    return {classes_.data() + starts_[set], classes_.data() + starts_[set + 1]};
+  [[nodiscard]] slice<std::uint32_t> classes_of(std::uint32_t set) const {
+    return {classes_.data() + starts_[set], starts_[set + 1] - starts_[set]};
   }
 
  private:
   // Cuts the code points into pieces at both ends of every range.
-  void cut(std::span<const std::span<const code_range>> sets, std::vector<class_range>& pieces) {
+  void cut(slice<slice<code_range>> sets, std::vector<class_range>& pieces) {
     std::vector<char32_t> wide{first_surrogate, last_surrogate + 1};  // the cuts beyond ASCII
     const auto cut_at = [&](char32_t c) {
       if (c < ascii_piece_.size()) {
@@ -12745,8 +12855,7 @@ class alphabet {
   }
 
   template <class Visit>
-  void for_each_piece(std::span<const code_range> set, const std::vector<class_range>& pieces,
-                      Visit visit) const {
+  void for_each_piece(slice<code_range> set, const std::vector<class_range>& pieces, Visit visit) const {
     for (const code_range& range : set) {
       std::size_t piece =
           range.first < ascii_piece_.size() ? ascii_piece_[range.first] : range_holding(pieces, range.first);
@@ -12756,7 +12865,7 @@ class alphabet {
     }
   }
 
-  void list_classes(std::span<const std::span<const code_range>> sets, const automaton_draft& draft) {
+  void list_classes(slice<slice<code_range>> sets, const automaton_draft& draft) {
     std::vector<std::uint32_t> listed_for(draft.class_count, none);
     starts_.reserve(sets.size() + 1);
     classes_.reserve(sets.size() * 2);
@@ -12783,7 +12892,6 @@ class alphabet {
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12830,7 +12938,7 @@ inline pair_index overlay_classes(const automaton& a, const automaton& b, automa
 }
 
 // Runs two automata side by side. A text must satisfy both, or else either.
-inline automaton_ptr product(const automaton& a, const automaton& b, bool both) {
+inline automaton_ptr product(const automaton& a, const automaton& b, bool both, std::uint32_t most_states) {
   automaton_draft draft;
   const pair_index classes = overlay_classes(a, b, draft);
   const auto joined = [both](bool x, bool y) { return both ? x && y : x || y; };
@@ -12839,7 +12947,7 @@ inline automaton_ptr product(const automaton& a, const automaton& b, bool both) 
   for (std::uint32_t state = 0; state != states.size(); ++state) {
     const auto [x, y] = states[state];
     draft.add_state(joined(x != none && a.accepts(x), y != none && b.accepts(y)));
-    if (draft.too_large() || states.size() > max_automaton_states) return nullptr;
+    if (draft.too_large() || states.size() > most_states) return nullptr;
     for (std::uint32_t id = 1; id != draft.class_count; ++id) {
       const std::uint32_t to_x = x == none ? none : a.next_by_class(x, classes[id].first);
       const std::uint32_t to_y = y == none ? none : b.next_by_class(y, classes[id].second);
@@ -12849,8 +12957,45 @@ inline automaton_ptr product(const automaton& a, const automaton& b, bool both) 
   return std::make_shared<const automaton>(std::move(draft));
 }
 
-inline automaton_ptr intersect(const automaton& a, const automaton& b) { return product(a, b, true); }
-inline automaton_ptr unite(const automaton& a, const automaton& b) { return product(a, b, false); }
+inline automaton_ptr intersect(const automaton& a, const automaton& b) {
+  return product(a, b, true, max_automaton_states);
+}
+inline automaton_ptr unite(const automaton& a, const automaton& b,
+                           std::uint32_t most_states = max_automaton_states) {
+  return product(a, b, false, most_states);
+}
+
+// Moore's algorithm: joins the states that no text tells apart. It adds the cells that it reads to `work`.
+inline automaton_ptr minimise(const automaton& dfa, std::size_t& work,
+                              std::size_t most_work = max_automaton_work) {
+  std::vector<std::uint32_t> blocks(dfa.size());
+  for (std::uint32_t count = 1;;) {
+    // A row for each new block: its acceptance, and the old block that each class leads to.
+    automaton_draft draft{dfa.draft().ranges, dfa.class_count(), {}, {}};
+    std::vector<std::uint32_t> row(dfa.class_count(), none);
+    std::vector<std::uint32_t> split;
+    hash_index rows;
+    for (std::uint32_t state = 0; state != dfa.size(); ++state) {
+      std::uint64_t hash = dfa.accepts(state) ? 1 : 0;
+      for (std::uint32_t id = 1; id != dfa.class_count(); ++id) {
+        const std::uint32_t to = dfa.next_by_class(state, id);
+        hash = mix_hash(hash, row[id] = to == none ? none : blocks[to]);
+      }
+      const auto is_same = [&](std::uint32_t known) {
+        return (draft.accepting[known] != 0) == dfa.accepts(state) &&
+               std::equal(row.begin(), row.end(), &draft.cell(known, 0));
+      };
+      split.push_back(rows.find_or_add(hash, is_same));
+      if (split.back() == draft.size())
+        std::ranges::copy(row, &draft.cell(draft.add_state(dfa.accepts(state)), 0));
+    }
+    work += dfa.draft().next.size();
+    if (std::exchange(count, draft.size()) == draft.size())
+      return std::make_shared<const automaton>(std::move(draft));
+    if (work > most_work) return nullptr;
+    blocks = std::move(split);
+  }
+}
 
 inline automaton_ptr complement(automaton_draft draft) {
   std::uint32_t outside = none;
@@ -12868,7 +13013,7 @@ inline automaton_ptr complement(automaton_draft draft) {
 inline automaton_ptr complement(const automaton& a) { return complement(a.draft()); }
 
 // The trie of the words. A word that is not valid UTF-8 is no text, and is left out.
-inline automaton_draft draft_of_words(std::span<const std::string_view> words) {
+inline automaton_draft draft_of_words(slice<std::string_view> words) {
   std::vector<code_range> letters;
   std::vector<std::uint32_t> spelled;  // indices of letters, with `none` after each word
   hash_index index;
@@ -12881,7 +13026,7 @@ inline automaton_draft draft_of_words(std::span<const std::string_view> words) {
     }
     spelled.push_back(none);
   }
-  std::vector<std::span<const code_range>> sets;
+  std::vector<slice<code_range>> sets;
   sets.reserve(letters.size());
   for (const code_range& letter : letters) sets.emplace_back(&letter, 1);
   automaton_draft draft;
@@ -12905,13 +13050,13 @@ inline automaton_draft draft_of_words(std::span<const std::string_view> words) {
   return draft;
 }
 
-inline automaton_ptr automaton_of_words(std::span<const std::string_view> words) {
+inline automaton_ptr automaton_of_words(slice<std::string_view> words) {
   automaton_draft draft = draft_of_words(words);
   return draft.size() == 0 ? nullptr : std::make_shared<const automaton>(std::move(draft));
 }
 
 // Every text but the words; cheaper than the complement of their automaton.
-inline automaton_ptr automaton_without_words(std::span<const std::string_view> words) {
+inline automaton_ptr automaton_without_words(slice<std::string_view> words) {
   automaton_draft draft = draft_of_words(words);
   return draft.size() == 0 ? nullptr : complement(std::move(draft));
 }
@@ -12925,7 +13070,6 @@ inline automaton_ptr automaton_without_words(std::span<const std::string_view> w
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -12983,11 +13127,11 @@ class determiniser {
     draft_.next.reserve(guess * draft_.class_count);
   }
 
-  std::vector<std::span<const code_range>> distinct_sets(const pattern& tree) {
-    std::vector<std::span<const code_range>> sets;
+  std::vector<slice<code_range>> distinct_sets(const pattern& tree) {
+    std::vector<slice<code_range>> sets;
     sets.reserve(tree.nodes.size() + 1);
     hash_index index;
-    const auto number = [&](std::span<const code_range> set) {
+    const auto number = [&](slice<code_range> set) {
       std::uint64_t hash = 0;
       for (const code_range& range : set)
         hash = mix_hash(hash, std::uint64_t{range.first} << 32 | range.last);
@@ -13187,18 +13331,21 @@ inline pattern_automaton determinise(const pattern& tree) {
 
 // ---- strictly/detail/regex/format_automaton.hpp
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
 namespace strictly::detail {
 
-// Which values of a format: those that a mask writes, or also the rare ones that `format_parts` lists.
+// Which values of a format: those that a mask writes, or all that are valid.
 enum class format_values : std::uint8_t { masked, with_rare };
 
 // The pattern of a part as a group, with the parts that it names written out.
@@ -13217,8 +13364,67 @@ inline std::string expand_format_part(std::uint32_t index, format_values values)
   return out + ')';
 }
 
+// A second numbered 60 must be the last of a day in UTC. This accepts the well-formed times, after `skipped`
+// characters, that keep that rule. A pattern would need an alternative for each minute of the day.
+inline automaton_ptr automaton_of_possible_seconds(std::uint32_t skipped) {
+  enum : std::uint32_t { first_digit = 1, plus = 11, minus, zulu, other };
+  automaton_draft draft{
+      {{0, other}, {'+', plus}, {',', other}, {'-', minus}, {'.', other}}, other + 1, {}, {}};
+  for (char32_t digit = 0; digit != 10; ++digit) draft.ranges.push_back({'0' + digit, first_digit + digit});
+  draft.ranges.append_range(std::to_array<class_range>({{':', other},
+                                                        {'Z', zulu},
+                                                        {'[', other},
+                                                        {'z', zulu},
+                                                        {'{', other},
+                                                        {first_surrogate, 0},
+                                                        {last_surrogate + 1, other}}));
+
+  // A state is a stage and a number. Up to `fraction`, the stage counts characters and the number is the
+  // clock as hhmm. In `offset`, the number has the digits that must follow, behind a leading 1.
+  const std::uint32_t seconds = skipped + 6;
+  const std::uint32_t fraction = seconds + 1;
+  const std::uint32_t offset = seconds + 2;
+  const std::uint32_t valid = seconds + 3;
+  pair_index states;
+  const auto after_sign = [&](std::uint32_t minutes) {
+    return states.number(offset, 10'000 + minutes / 60 * 100 + minutes % 60);
+  };
+  const auto next = [&](std::uint32_t stage, std::uint32_t number, std::uint32_t id) {
+    const std::uint32_t digit = id - first_digit;
+    const std::uint32_t minutes = number / 100 * 60 + number % 100;
+    if (stage == valid || (stage == seconds && digit != 6)) return states.number(valid, 0);
+    if (stage < seconds && stage >= skipped && digit < 10)
+      return states.number(stage + 1, number * 10 + digit);
+    if (stage < fraction)
+      return number > 2359 || (stage == seconds && number % 100 > 59) ? none
+                                                                      : states.number(stage + 1, number);
+    if (stage == fraction) {
+      if (id == plus || id == minus) return after_sign(id == plus ? (minutes + 1) % 1440 : 1439 - minutes);
+      return id != zulu ? states.number(stage, number) : minutes == 1439 ? states.number(valid, 0) : none;
+    }
+    if (digit >= 10) return states.number(stage, number);
+    const std::uint32_t unit = number >= 10'000 ? 1000 : number >= 1000 ? 100 : number >= 100 ? 10 : 1;
+    if (number / unit % 10 != digit) return none;
+    return unit == 1 ? states.number(valid, 0) : states.number(stage, unit + number % unit);
+  };
+  states.number(0, 0);
+  for (std::uint32_t state = 0; state != states.size(); ++state) {
+    const auto [stage, number] = states[state];
+    draft.add_state(stage == valid);
+    for (std::uint32_t id = 1; id != draft.class_count; ++id) {
+      const bool is_colon = stage == skipped + 2 || stage == skipped + 5;
+      if (stage >= skipped && stage < seconds && is_colon != (id >= plus)) continue;
+      draft.cell(state, id) = next(stage, number, id);
+    }
+  }
+  return std::make_shared<const automaton>(std::move(draft));
+}
+
 inline automaton_ptr build_format_automaton(std::string_view name, format_values values) {
-  return determinise(parse_pattern('^' + expand_format_part(format_part_index(name), values) + '$')).dfa;
+  automaton_ptr dfa =
+      determinise(parse_pattern('^' + expand_format_part(format_part_index(name), values) + '$')).dfa;
+  if (values == format_values::masked || !name.ends_with("time")) return dfa;
+  return intersect(*dfa, *automaton_of_possible_seconds(name == "time" ? 0 : sizeof "2000-01-01"));
 }
 
 inline automaton_ptr unpack_automaton(const packed_automaton& packed) {
@@ -13244,22 +13450,19 @@ inline const automaton_ptr& format_automaton(std::string_view name,
                                                : build_format_automaton(name, values);
 }
 
-// A second numbered 60 must be the last of a day in UTC. The time is well formed.
-inline bool has_possible_second(std::string_view time) {
-  const auto minutes_at = [&](std::size_t at) {
-    return (time[at] - '0') * 600 + (time[at + 1] - '0') * 60 + (time[at + 3] - '0') * 10 +
-           (time[at + 4] - '0');
-  };
-  const std::size_t sign = time.find_first_of("+-");
-  const int offset = sign == std::string_view::npos ? 0 : minutes_at(sign + 1) * (time[sign] == '-' ? -1 : 1);
-  return time[6] != '6' || (minutes_at(0) - offset + 1) % (24 * 60) == 0;
-}
+// Enforced formats, as a bit for each index.
+using format_set = std::uint32_t;
 
-// Whether a value is valid for an enforced format, be it one that a mask writes or a rare one.
-inline bool matches_format(std::string_view name, std::string_view value) {
-  if (value.size() > lengths_of_format(name).max) return false;
-  if (!format_automaton(name, format_values::with_rare)->matches(value)) return false;
-  return !name.ends_with("time") || has_possible_second(value.substr(name == "time" ? 0 : 11));
+// The texts of `dfa` that have all these formats. A null automaton stands for any text, and an empty result
+// says that the automaton would be too large.
+inline std::optional<automaton_ptr> with_formats(automaton_ptr dfa, format_set formats,
+                                                 format_values values) {
+  for (; formats != 0; formats &= formats - 1) {
+    const automaton_ptr& format = format_automaton(enforced_formats[std::countr_zero(formats)], values);
+    dfa = dfa ? intersect(*format, *dfa) : format;
+    if (!dfa) return std::nullopt;
+  }
+  return dfa;
 }
 
 }  // namespace strictly::detail
@@ -13271,6 +13474,7 @@ inline bool matches_format(std::string_view name, std::string_view value) {
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -13283,6 +13487,13 @@ class string_language;
 struct language_result {
   std::shared_ptr<const string_language> language;
   string_problem problem;
+};
+
+// All that a valid text must meet.
+struct string_terms {
+  automaton_ptr dfa{};  // null for any text
+  length_bounds lengths{0, unbounded};
+  format_set formats = 0;
 };
 
 // The texts that an automaton accepts and whose length in code points lies between two bounds. The bounds
@@ -13318,8 +13529,12 @@ class string_language {
   [[nodiscard]] bool matches(std::string_view utf8) const {
     const std::size_t length = min_length_ == 0 && max_length_ == unbounded ? 0 : count_code_points(utf8);
     if (length >= min_length_ && length <= max_length_ && (!dfa_ || dfa_->matches(utf8))) return true;
-    return !format_.empty() && matches_format(format_, utf8) &&
-           (!besides_format_ || besides_format_->matches(utf8));
+    return meets_terms_ != nullptr && meets_terms_(terms_, utf8);
+  }
+
+  // What `matches` checks. With a format, `dfa()` accepts only a part of this.
+  [[nodiscard]] string_terms terms() const {
+    return terms_.formats != 0 ? terms_ : string_terms{dfa_, {min_length_, max_length_}};
   }
 
   [[nodiscard]] std::uint64_t hash() const {
@@ -13332,7 +13547,7 @@ class string_language {
 
  private:
   friend language_result make_string_language(automaton_ptr, std::uint32_t, std::uint32_t);
-  friend language_result make_string_language(const string_rule&);
+  friend language_result make_string_language(const string_terms&, std::size_t);
   friend language_result language_of_pattern(std::string_view, length_bounds);
 
   // False past the limits.
@@ -13402,8 +13617,9 @@ class string_language {
   std::uint32_t last_row_ = 0;
   std::uint32_t period_ = 1;
   std::uint32_t price_of_period_ = 0;
-  std::string_view format_;
-  std::shared_ptr<const string_language> besides_format_;  // the rest of the rule, if it has more
+  string_terms terms_;
+  // Set only with a format, so that a program without one builds no code for formats.
+  bool (*meets_terms_)(const string_terms&, std::string_view) = nullptr;
 };
 
 // `dfa` may be null, for any text.
@@ -13427,24 +13643,42 @@ inline language_result language_of_pattern(std::string_view text, length_bounds 
   return {std::move(language), {}};
 }
 
+inline bool meets_terms(const string_terms& terms, std::string_view text) {
+  for (format_set left = terms.formats; left != 0; left &= left - 1) {
+    if (!format_automaton(enforced_formats[std::countr_zero(left)], format_values::with_rare)->matches(text))
+      return false;
+  }
+  const std::size_t length = count_code_points(text);
+  return length >= terms.lengths.min && length <= terms.lengths.max &&
+         (!terms.dfa || terms.dfa->matches(text));
+}
+
+// The mask writes a format's rare values only where no other is valid. `work` has been spent on the terms.
+inline language_result make_string_language(const string_terms& terms, std::size_t work = 0) {
+  auto language = std::make_shared<string_language>();
+  for (const format_values values : {format_values::masked, format_values::with_rare}) {
+    std::optional<automaton_ptr> dfa = with_formats(terms.dfa, terms.formats, values);
+    *language = {};
+    if (dfa && *dfa && terms.dfa && terms.formats != 0) work += (*dfa)->draft().next.size();
+    language->work_ = work;
+    if (!dfa || !language->set_rule(std::move(*dfa), terms.lengths)) return {nullptr, automaton_too_large};
+    if (terms.formats == 0) return {std::move(language), {}};
+    if (!language->empty()) break;
+  }
+  language->terms_ = terms;
+  language->meets_terms_ = &meets_terms;
+  return {std::move(language), {}};
+}
+
 inline language_result make_string_language(const string_rule& rule) {
   if (rule.language != nullptr) return {std::make_shared<const string_language>(*rule.language), {}};
-  if (rule.format.empty()) return language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
   if (const string_problem problem = problem_of_format(rule.format)) return {nullptr, problem};
-  auto language = std::make_shared<string_language>();
-  language->format_ = enforced_formats[format_index(rule.format)];
-  automaton_ptr dfa = format_automaton(rule.format);
-  length_bounds lengths = lengths_of_format(rule.format);
-  if (!rule.pattern.empty() || rule.min_length != 0 || rule.max_length != unbounded) {
-    language_result rest = language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
-    if (rest.problem) return rest;
-    lengths.narrow({rest.language->min_length(), rest.language->max_length()});
-    if (rest.language->dfa()) dfa = intersect(*dfa, *rest.language->dfa());
-    language->work_ = rest.language->work() + (dfa ? dfa->draft().next.size() : 0);
-    language->besides_format_ = std::move(rest.language);
-  }
-  if (!dfa || !language->set_rule(std::move(dfa), lengths)) return {nullptr, automaton_too_large};
-  return {std::move(language), {}};
+  language_result rest = language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
+  if (rest.problem || rule.format.empty()) return rest;
+  string_terms terms = rest.language->terms();
+  terms.formats = format_set{1} << format_index(rule.format);
+  terms.lengths.narrow(lengths_of_format(rule.format));
+  return make_string_language(terms, rest.language->work());
 }
 
 }  // namespace strictly::detail
@@ -13505,6 +13739,7 @@ struct grammar_data {
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -13530,6 +13765,9 @@ class ending_prices {
       layer next = price_layer(tables, scalars);
       if (depth != 0 && next.rules == layers_.back().rules) break;
       layers_.add(std::move(next));
+      if (memory() > 4 * decode_limits::prices)
+        throw std::invalid_argument{
+            "strictly: bad decode_options: this grammar is too large and deep for wind_down"};
     }
   }
 
@@ -13700,6 +13938,135 @@ class ending_prices {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_grammar/ending_reserves.hpp
+
+// Under wind-down, whitespace, free text and lists give way early, so that the values after them have room to
+// be what the model means. A reserve is that room: how many tokens a value may need beyond its shortest
+// spelling.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace strictly::detail {
+
+class ending_reserves {
+ public:
+  // `spacing` is the room for the whitespace around one member.
+  ending_reserves(const grammar_data& grammar, const ending_prices& prices, cost digits_per_token,
+                  cost spacing)
+      : digits_per_token_(digits_per_token),
+        spacing_(spacing),
+        rules_(grammar.tables.rules.size()),
+        slots_(grammar.tables.slots.size()),
+        from_member_(grammar.tables.members.size()) {
+    const grammar_tables& tables = grammar.tables;
+    // Slots are numbered parents first. The second pass serves the parts that are shared or recursive.
+    for (int pass = 0; pass != 2; ++pass) {
+      std::vector<bool> is_done(rules_.size());
+      for (auto slot = static_cast<std::uint32_t>(slots_.size()); slot-- != 0;) {
+        for (const std::uint32_t id : tables.rules_in(slot)) {
+          if (prices.of_rule(id, none) >= endless) continue;
+          if (!is_done[id]) rules_[id] = capped(of_rule(grammar, prices, id));
+          is_done[id] = true;
+          slots_[slot] = std::max(slots_[slot],
+                                  capped(prices.of_rule(id, none) + rules_[id] - prices.of_slot(slot, none)));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] cost of_slot(std::uint32_t slot) const { return slots_[slot]; }
+
+  // Of a container's members or required elements, from the one at `index` on.
+  [[nodiscard]] cost from(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t index) const {
+    cost total = index < rule.members.size ? from_member_[rule.members.first + index] : 0;
+    const std::uint32_t first_extra = std::max(index, rule.members.size);
+    if (rule.kind == rule_kind::array && rule.min_count > first_extra) {
+      total += cost{rule.min_count - first_extra} * slots_[tables.member(rule, rule.members.size).slot];
+    }
+    return total;
+  }
+
+  [[nodiscard]] std::size_t memory() const {
+    return 4 * (rules_.size() + slots_.size() + from_member_.size());
+  }
+
+ private:
+  // A longer number or patterned string is rare, and room for it would be taken from every text before it.
+  static constexpr std::uint32_t usual_length = 16;
+
+  static std::uint32_t capped(cost reserve) {
+    return static_cast<std::uint32_t>(std::min<cost>(reserve, 1 << 16));
+  }
+
+  cost of_rule(const grammar_data& grammar, const ending_prices& prices, std::uint32_t id) {
+    const grammar_tables& tables = grammar.tables;
+    const grammar_rule& rule = tables.rules[id];
+    cost longest = 0;
+    if (rule.kind == rule_kind::number) {
+      longest = longest_number(grammar.numbers[rule.language].range());
+    } else if (rule.kind == rule_kind::string) {
+      const string_language& language = *grammar.strings[rule.language];
+      if (!language.dfa()) return 0;
+      return std::min({language.dfa()->longest(), language.max_length()}) == language.shortest_ending(0, 0)
+                 ? 0
+                 : usual_length;
+    } else if (rule.kind == rule_kind::literals) {
+      for (std::uint32_t i = rule.literals.first; i != rule.literals.end(); ++i)
+        longest = std::max(longest, prices.of_literal(tables, i));
+    } else if (rule.kind == rule_kind::object && rule.minds_literal) {
+      const index_range tags = tables.rules[tables.rules_in(tables.member(rule, 0).slot)[0]].literals;
+      for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
+        const std::uint32_t tagged = tables.literals[i].meaning;
+        if (prices.of_rule(tagged, none) < endless)
+          longest = std::max(longest, prices.of_rule(tagged, none) + rules_[tagged]);
+      }
+    } else {
+      sum_members(tables, prices, rule);
+      return from(tables, rule, 0);
+    }
+    return longest - std::min(longest, prices.of_rule(id, none));
+  }
+
+  [[nodiscard]] cost longest_number(const number_range& range) const {
+    const int whole_digits =
+        std::max({range.sides[0].greatest.exponent, range.sides[1].greatest.exponent, 1});
+    const cost digits =
+        range.integer ? std::min(static_cast<std::uint32_t>(whole_digits), usual_length) : usual_length;
+    return (digits + digits_per_token_ - 1) / digits_per_token_ + (range.integer ? 0 : 2) +
+           (range.sides[1].empty() ? 0 : 1);
+  }
+
+  void sum_members(const grammar_tables& tables, const ending_prices& prices, const grammar_rule& rule) {
+    cost total = 0;
+    for (std::uint32_t i = rule.members.size; i-- != 0;) {
+      const grammar_member& member = tables.member(rule, i);
+      const cost price = prices.of_slot(member.slot, none);
+      const cost reserve = price < endless ? slots_[member.slot] : 0;
+      total += reserve + (reserve != 0 ? spacing_ : 0);
+      if (rule.kind == rule_kind::object && member.next_required != i && price < endless) {
+        total += 2 * prices.separator() + prices.of_literal(tables, member.key) + price;
+      }
+      from_member_[rule.members.first + i] = capped(total);
+    }
+  }
+
+  cost digits_per_token_;
+  cost spacing_;
+  std::vector<std::uint32_t> rules_;
+  std::vector<std::uint32_t> slots_;
+  std::vector<std::uint32_t> from_member_;
+};
+
+struct budget_prices {
+  ending_prices shortest;
+  ending_reserves reserves;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/lexeme/string_reader.hpp
 
 // Reads a JSON string byte by byte, holding its decoded value to a language. Within a character, the bytes
@@ -13770,7 +14137,9 @@ class string_reader {
     if (!style_.is_bare) {
       if (byte == '"') return can_end(cursor) ? step_result::closed : step_result::refused;
       if (code < 0x20) return step_result::refused;
-      if (byte == '\\') return result(advance_within(cursor, byte));
+      // Where no value needs an escape, one could only lead a model astray: a date has no use for \u0030.
+      if (byte == '\\')
+        return result((dfa_ == nullptr || dfa_->needs_escapes()) && advance_within(cursor, byte));
     }
     return result(take(cursor, code));
   }
@@ -13935,12 +14304,62 @@ class string_reader {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/lexeme/work_meter.hpp
+
+#include <algorithm>
+#include <cstdint>
+#include <exception>
+
+namespace strictly::detail {
+
+// Leaves a mask or a token that is past one of `decode_limits`. The matcher catches it.
+struct past_limit : std::exception {
+  explicit past_limit(bool of_memory) : is_of_memory(of_memory) {}
+
+  bool is_of_memory;
+};
+
+// Counts the steps of one mask or one token.
+class work_meter {
+ public:
+  void restart(std::uint64_t steps) { left_ = static_cast<std::int64_t>(steps); }
+
+  void spend(std::uint64_t steps) {
+    left_ -= static_cast<std::int64_t>(steps);
+    if (left_ < 0) give_up();
+  }
+
+  // Gives up on `work` if it takes more than `steps`, which then count all the same. Returns whether it
+  // ended.
+  template <class Work>
+  bool attempt(std::int64_t steps, Work work) {
+    const std::int64_t kept = std::max<std::int64_t>(left_ - steps, 0);
+    left_ -= kept;
+    try {
+      work();
+    } catch (const past_limit& passed) {
+      if (passed.is_of_memory || kept == 0) throw;
+    }
+    const bool has_ended = left_ >= 0;
+    left_ += kept;
+    return has_ended;
+  }
+
+ private:
+  [[noreturn]] STRICTLY_COLD static void give_up() { throw past_limit{false}; }
+
+  std::int64_t left_ = INT64_MAX;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_grammar/position.hpp
 
 // Where a text stands in a grammar. JSON's brackets say how deep a text is whatever the schema, so a
 // position is a stack of levels, and each level holds one item for every rule that the text there can still
 // be. Alternatives that share a prefix therefore cost their sum, never their product.
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -14005,6 +14424,8 @@ struct position {
   json_phase phase = json_phase::value;
   bool needs_space = false;
   bool is_refusal = false;
+  // The outermost level of nesting at which the token being read has added an element or a member, or 0.
+  std::uint8_t extended_level = 0;
 
   [[nodiscard]] bool is_between_lexemes() const { return phase <= json_phase::done; }
 
@@ -14026,6 +14447,7 @@ class item_arena {
 
   // `value` may be one of these items.
   void add(const item& value) {
+    meter.spend(1);
     if (items_.data() + size_ == items_.data() + items_.size()) {
       grow(value);
     } else {
@@ -14042,8 +14464,16 @@ class item_arena {
     return hints_[rule];
   }
 
+  work_meter meter;
+
  private:
-  STRICTLY_NOINLINE void grow(const item& value) { items_.push_back(value); }
+  STRICTLY_NOINLINE void grow(const item& value) {
+    if (size_ == decode_limits::states) throw past_limit{true};
+    // A fork's room is no power of two, and doubling it could pass the limit.
+    const item added = value;
+    items_.reserve(std::bit_ceil(std::size_t{size_} + 1));
+    items_.push_back(added);
+  }
 
   std::vector<item> items_;
   std::vector<std::uint32_t> hints_;
@@ -14082,6 +14512,7 @@ class open_container {
     return at_.member == rule_.members.size ? at_.member : member(at_.member).next_required;
   }
   [[nodiscard]] bool lacks_required() const { return !is_array() && next_required() != rule_.members.size; }
+  [[nodiscard]] bool lacks_declared() const { return !is_array() && at_.member != rule_.members.size; }
   [[nodiscard]] bool can_close() const { return at_.count >= rule_.min_count && !lacks_required(); }
 
   [[nodiscard]] bool can_grow() const {
@@ -14187,6 +14618,16 @@ class recognizer {
     return {tables_, arena_[index].container, at.depth_left};
   }
 
+  [[nodiscard]] std::uint32_t level_of(const position& at) const {
+    return std::uint32_t{style_.max_depth} - at.depth_left;
+  }
+
+  // Whether the item is a string value that no pattern or format holds.
+  [[nodiscard]] bool is_free_text(const item& scalar, const position& at) const {
+    return at.phase == json_phase::in_text && scalar.kind == item_kind::string &&
+           !string_of(scalar).language().dfa();
+  }
+
   [[nodiscard]] position start() const {
     position at{.depth_left = style_.max_depth};
     if (grammar_.is_bare) {
@@ -14277,11 +14718,13 @@ class recognizer {
   void skip_unwanted(const item& scalar, literal_cursor& range, const position& at) const {
     if (scalar.owner == none) return;
     const open_container owner = container_of(scalar.owner, at);
+    const std::uint32_t first = range.first;
     if (at.phase == json_phase::in_key) {
       while (range.first != range.end && !owner.offers(tables_.literals[range.first].meaning)) ++range.first;
     } else {
       while (range.first != range.end && !owner.takes_value(arena_, range.first)) ++range.first;
     }
+    arena_.meter.spend(std::uint64_t{range.first - first} * (1 + owner.rule().min_count / 4));
   }
 
   // The byte that a literal has at `offset`, or -1 if it ends there.
@@ -14330,7 +14773,16 @@ class recognizer {
   [[nodiscard]] bool fills(const item& value, std::uint32_t parent, const position& at) const {
     if (value.owner != none || value.parents.size == 1) return value.owner == none || value.owner == parent;
     const auto rules = tables_.rules_in(container_of(parent, at).slot());
+    arena_.meter.spend(1 + rules.size() / 8);
     return std::find(rules.begin(), rules.end(), value.rule) != rules.end();
+  }
+
+  static constexpr std::uint32_t wide_level = 32;  // past this many items, a level is not scanned for one
+
+  // The item of `level` that has `rule` and no owner, or `none`. Its hint must have been set.
+  [[nodiscard]] std::uint32_t hinted(std::uint32_t rule, index_range level) const {
+    const std::uint32_t i = arena_.hint_for(rule);
+    return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
   }
 
   // Ends the open scalar as if those added since `first` were its only items.
@@ -14342,14 +14794,6 @@ class recognizer {
  private:
   static constexpr byte_kinds any_value = byte_kind::quote | byte_kind::open_object | byte_kind::open_array |
                                           byte_kind::number | byte_kind::keyword;
-
-  static constexpr std::uint32_t wide_level = 32;  // past this many items, a level is not scanned for one
-
-  // The item of `level` that has `rule` and no owner, or `none`. Its hint must have been set.
-  [[nodiscard]] std::uint32_t hinted(std::uint32_t rule, index_range level) const {
-    const std::uint32_t i = arena_.hint_for(rule);
-    return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
-  }
 
   void enter_gap(position& at, json_phase phase) const {
     at.phase = phase;
@@ -14380,7 +14824,13 @@ class recognizer {
   }
 
   bool keep_growing(position& at) const {
-    return keep_if(at, [&](std::uint32_t i) { return container_of(i, at).can_grow(); });
+    // Deeper lists than this counts do not give way.
+    if (level_of(at) < (at.extended_level == 0 ? 0x100U : at.extended_level))
+      at.extended_level = static_cast<std::uint8_t>(level_of(at));
+    return keep_if(at, [&](std::uint32_t i) {
+      arena_.meter.spend(1 + container_of(i, at).rule().extras / 2);
+      return container_of(i, at).can_grow();
+    });
   }
 
   bool close_container(position& at, char byte) const {
@@ -14450,6 +14900,7 @@ class recognizer {
   void open_slot(const position& at, std::uint32_t slot, std::uint32_t owner, std::uint32_t first,
                  char byte) const {
     const std::uint32_t from_other_parents = arena_.size();
+    arena_.meter.spend(tables_.rules_in(slot).size());
     for (const std::uint32_t id : tables_.rules_in(slot)) {
       const grammar_rule& rule = tables_.rules[id];
       if (!is_kind(byte, rule.starts) || rule.min_depth > at.depth_left) continue;
@@ -14458,6 +14909,7 @@ class recognizer {
       if (is_wide) arena_.hint_for(id) = arena_.size();
       std::uint32_t twin = owner == none && !is_wide ? first : from_other_parents;
       while (twin != from_other_parents && arena_[twin].rule != id) ++twin;
+      if (owner == none && !is_wide) arena_.meter.spend((twin - first) / 4);
       if (twin != from_other_parents) continue;
       item opened{id, owner, at.items};
       if (open_item(opened, rule, at, byte)) arena_.add(opened);
@@ -14512,6 +14964,7 @@ class recognizer {
     const std::uint32_t first = arena_.size();
     std::size_t taken = 0;
     bool closed = false;
+    arena_.meter.spend(at.items.size * bytes.size());
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = arena_[i];
       bool closes = false;
@@ -14559,10 +15012,12 @@ class recognizer {
   [[nodiscard]] std::uint32_t value_for(std::uint32_t parent, index_range values, const position& at) const {
     if (values.size > wide_level && !container_of(parent, at).rule().minds_literal) {
       for (const std::uint32_t rule : tables_.rules_in(container_of(parent, at).slot())) {
+        arena_.meter.spend(1);
         if (const std::uint32_t v = hinted(rule, values); v != none) return v;
       }
       return none;
     }
+    arena_.meter.spend(values.size / 2);
     for (std::uint32_t v = values.first; v != values.end(); ++v) {
       if (fills(arena_[v], parent, at)) return v;
     }
@@ -14947,7 +15402,7 @@ class token_trie {
 
   [[nodiscard]] const trie_node& root() const { return nodes_.front(); }
 
-  [[nodiscard]] std::span<const trie_node> children(const trie_node& node) const {
+  [[nodiscard]] slice<trie_node> children(const trie_node& node) const {
     return {nodes_.data() + node.first_child, std::size_t{node.child_count}};
   }
 
@@ -14967,7 +15422,7 @@ class token_trie {
   }
 
   // The tokens that end at `node`.
-  [[nodiscard]] std::span<const std::uint32_t> tokens(const trie_node& node) const {
+  [[nodiscard]] slice<std::uint32_t> tokens(const trie_node& node) const {
     if (node.tokens < trie_node::several) return {&node.tokens, 1};
     if (node.tokens == none) return {};
     const std::uint32_t* const list = lists_.data() + (node.tokens - trie_node::several);
@@ -15395,8 +15850,8 @@ struct trie_place {
   const trie_node* node;
 
   [[nodiscard]] trie_place at(const trie_node& other) const { return {trie, &other}; }
-  [[nodiscard]] std::span<const trie_node> children() const { return trie->children(*node); }
-  [[nodiscard]] std::span<const std::uint32_t> tokens() const { return trie->tokens(*node); }
+  [[nodiscard]] slice<trie_node> children() const { return trie->children(*node); }
+  [[nodiscard]] slice<std::uint32_t> tokens() const { return trie->tokens(*node); }
 };
 
 inline trie_place root_of(const token_trie& trie) { return {&trie, &trie.root()}; }
@@ -15432,6 +15887,7 @@ class shortcut_tokens {
   }
 
   [[nodiscard]] const token_trie& trie() const { return *trie_; }
+  [[nodiscard]] std::size_t size() const { return inside_.size() / 2 + exits_.size(); }
   void move_to(const token_trie& trie) { trie_ = &trie; }
 
   // The tokens at `node` end inside the lexeme.
@@ -15463,19 +15919,24 @@ class shortcut_tokens {
 };
 
 // A lexeme has a type `cursor`, `step_result advance(cursor&, char)`, `shortest_ending(cursor)` and
-// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known.
+// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known. Its `byte_steps`
+// weighs a byte for the work meter.
 template <class Lexeme>
 class shortcut_builder {
  public:
   using cursor = typename Lexeme::cursor;
 
-  shortcut_builder(const Lexeme& lexeme, const token_trie& trie, const cursor& start, rise limit)
+  shortcut_builder(const Lexeme& lexeme, const token_trie& trie, const cursor& start, rise limit,
+                   work_meter& meter)
       : lexeme_(lexeme),
+        meter_(meter),
         limit_(limit),
         start_ending_(limit == unmeasured ? 0 : ending_of(start)),
         found_(trie) {}
 
   [[nodiscard]] bool is_measured() const { return limit_ != unmeasured; }
+
+  [[nodiscard]] work_meter& meter() const { return meter_; }
 
   void move_to(const token_trie& trie) { found_.move_to(trie); }
   void note_depth(std::uint32_t depth) { depth_ = std::max(depth_, depth); }
@@ -15497,6 +15958,7 @@ class shortcut_builder {
 
   // Follows the byte of `node`, which lies `depth` bytes in, and the branches below that have one of `tags`.
   void explore(const trie_node& node, cursor at, std::uint32_t depth, std::uint8_t tags) {
+    meter_.spend(Lexeme::byte_steps * (is_measured() ? 3 : 2));
     switch (lexeme_.advance(at, node.byte)) {
       case step_result::refused: return;
       case step_result::closed: return found_.leave(node, 0, {});
@@ -15510,6 +15972,7 @@ class shortcut_builder {
   }
 
   shortcut finish(const vocabulary_data& vocabulary, memo& cache) const {
+    meter_.spend(200 + 2 * found_.size());
     shortcut made = found_.store(highest_rise_, vocabulary, cache);
     made.depth = depth_;
     return made;
@@ -15521,6 +15984,7 @@ class shortcut_builder {
   }
 
   const Lexeme& lexeme_;
+  work_meter& meter_;
   rise limit_;
   std::int64_t start_ending_;
   shortcut_tokens found_;
@@ -15531,10 +15995,12 @@ class shortcut_builder {
 // Finds or builds shortcuts. For this, a lexeme also has `start()`, and is a question in the sense of `memo`.
 class shortcut_source {
  public:
-  shortcut_source(const vocabulary_data& vocabulary, memo& cache) : vocabulary_(vocabulary), cache_(cache) {}
+  shortcut_source(const vocabulary_data& vocabulary, memo& cache, work_meter& meter)
+      : vocabulary_(vocabulary), cache_(cache), meter_(meter) {}
 
   [[nodiscard]] const vocabulary_data& vocabulary() const { return vocabulary_; }
   [[nodiscard]] memo& cache() const { return cache_; }
+  [[nodiscard]] work_meter& meter() const { return meter_; }
 
   // The most bytes that a token has below `place`. Counters beyond that are all alike there.
   [[nodiscard]] std::uint32_t reach(trie_place place) const {
@@ -15580,12 +16046,13 @@ class shortcut_source {
 
   const vocabulary_data& vocabulary_;
   memo& cache_;
+  work_meter& meter_;
 };
 
 // Tries every token. A lexeme that knows a quicker way has an overload of its own.
 template <class Lexeme>
 shortcut make_shortcut(const Lexeme& lexeme, trie_place place, rise limit, const shortcut_source& source) {
-  shortcut_builder<Lexeme> builder{lexeme, *place.trie, lexeme.start(), limit};
+  shortcut_builder<Lexeme> builder{lexeme, *place.trie, lexeme.start(), limit, source.meter()};
   builder.explore_below(*place.node, lexeme.start());
   return builder.finish(source.vocabulary(), source.cache());
 }
@@ -15635,23 +16102,28 @@ inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, 
 
 // Shared, because a matcher may outlive the memo in which it found them.
 struct shared_prices {
-  std::shared_ptr<const ending_prices> prices;
+  std::shared_ptr<const budget_prices> prices;
 
-  [[nodiscard]] std::size_t memory() const { return prices->memory(); }
+  [[nodiscard]] std::size_t memory() const { return prices->shortest.memory() + prices->reserves.memory(); }
 };
 
-inline std::shared_ptr<const ending_prices> prices_of(const grammar_data& grammar, const json_style& style,
+inline std::shared_ptr<const budget_prices> prices_of(const grammar_data& grammar, const json_style& style,
                                                       std::span<const token_id> stops,
                                                       const shortcut_source& source) {
+  const std::uint32_t spacing = style.whitespace == whitespace_style::flexible ? 2 : 0;
   const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
   const auto identity = std::bit_cast<std::array<std::uint32_t, 4>>(grammar.identity);
-  std::vector<std::uint32_t> terms{identity[0], identity[1], identity[2],
-                                   identity[3], separator,   style.max_depth};
+  std::vector<std::uint32_t> terms{identity[0], identity[1],     identity[2], identity[3],
+                                   separator,   style.max_depth, spacing};
   for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
   const list_question question{terms};
   if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;
-  auto made = std::make_shared<const ending_prices>(
-      grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator, style.max_depth);
+  ending_prices shortest{grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator,
+                         style.max_depth};
+  // Tokenizers that group digits take at most three at a time, whatever longer tokens they have.
+  ending_reserves reserves{grammar, shortest, std::clamp(source.vocabulary().longest_number, 1U, 3U),
+                           spacing};
+  auto made = std::make_shared<const budget_prices>(std::move(shortest), std::move(reserves));
   return source.cache().add(question, shared_prices{std::move(made)}).prices;
 }
 
@@ -15888,6 +16360,7 @@ class transcript {
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 namespace strictly::detail {
 
@@ -15903,6 +16376,8 @@ class ending_costs {
   [[nodiscard]] cost of(const position& at) const {
     if (at.items.size == 0) return at.phase == json_phase::done ? 0 : of_value();
     cost best = endless;
+    settle_wide_level(at.items, at.is_between_lexemes() ? outer_position(at) : at);
+    arena_.meter.spend(4 * std::uint64_t{at.items.size});
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       best = std::min(best, at.is_between_lexemes() ? of_container(i, at) : of_scalar(arena_[i], at));
     }
@@ -15910,19 +16385,29 @@ class ending_costs {
   }
 
   [[nodiscard]] cost of_scalar(item& scalar, const position& at) const {
+    arena_.meter.spend(scalar.kind == item_kind::number ? 50 : 2);
     if (scalar.kind == item_kind::string)
       return json_.string_of(scalar).shortest_ending(scalar.string) + after(scalar, at);
     if (scalar.kind == item_kind::number)
       return json_.number_of(scalar).shortest_ending(scalar.number) + after(scalar, at);
     cost best = endless;
+    for_each_literal(scalar, scalar.literal.offset, at, [&](cost ending) { best = std::min(best, ending); });
+    return best;
+  }
+
+  // Visits the cost of finishing the text with each literal that the item can still be, from byte `offset`
+  // on.
+  template <class Visit>
+  void for_each_literal(item& scalar, std::uint32_t offset, const position& at, Visit visit) const {
+    arena_.meter.spend(std::uint64_t{scalar.literal.end - scalar.literal.first} *
+                       (scalar.owner == none ? 1 : 3));
     for (literal_cursor range = scalar.literal; range.first != range.end; ++range.first) {
       json_.skip_unwanted(scalar, range, at);
       if (range.first == range.end) break;
       const cost rest =
           scalar.owner == none ? after(scalar, at) : after_literal(scalar.owner, range.first, at);
-      best = std::min(best, prices_.of_literal(tables_, range.first, range.offset) + rest);
+      visit(prices_.of_literal(tables_, range.first, offset) + rest);
     }
-    return best;
   }
 
   // What follows a value, or a key that is no literal. `at` has the depth inside its parent.
@@ -15932,6 +16417,8 @@ class ending_costs {
     if (value.owner != none) {
       best = after_key(value.owner, json_.member_of(value), at);
     } else {
+      settle_wide_level(value.parents, outer_position(at));
+      arena_.meter.spend(2 * std::uint64_t{value.parents.size});
       for (std::uint32_t p = value.parents.first; p != value.parents.end(); ++p) {
         if (json_.fills(value, p, at)) best = std::min(best, after_member(p, arena_[p].container, none, at));
       }
@@ -15939,9 +16426,41 @@ class ending_costs {
     return value.ending_after = ending_prices::clamp(best);
   }
 
+  // Works out `after` for all the values of a level in one pass over their parents, where asking for each
+  // would take the product of the two numbers.
+  void settle_wide_level(index_range values, const position& at) const {
+    if (values.size <= recognizer::wide_level || at.phase == json_phase::in_key) return;
+    const index_range parents = arena_[values.first].parents;
+    if (parents.size <= 1 || arena_[values.end() - 1].ending_after != none) return;
+    settle_wide_level(parents, outer_position(at));
+    std::vector<cost> endings;
+    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
+      endings.push_back(json_.container_of(p, at).rule().minds_literal
+                            ? endless
+                            : after_member(p, arena_[p].container, none, at));
+    }
+    for (std::uint32_t v = values.first; v != values.end(); ++v) {
+      if (arena_[v].owner != none) continue;
+      arena_.hint_for(arena_[v].rule) = v;
+      arena_[v].ending_after = endless;
+    }
+    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
+      for (const std::uint32_t rule : tables_.rules_in(json_.container_of(p, at).slot())) {
+        const std::uint32_t v = json_.hinted(rule, values);
+        if (v != none)
+          arena_[v].ending_after =
+              std::min(arena_[v].ending_after, ending_prices::clamp(endings[p - parents.first]));
+      }
+    }
+  }
+
  private:
+  static position outer_position(const position& at) {
+    return {.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)};
+  }
+
   [[nodiscard]] cost outside(std::uint32_t container, const position& at) const {
-    return after(arena_[container], {.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)});
+    return after(arena_[container], outer_position(at));
   }
 
   // The members that a container needs to hold `at_least`, each after a comma.
@@ -15950,6 +16469,7 @@ class ending_costs {
     const open_container container{tables_, cursor, at.depth_left};
     const grammar_rule& rule = container.rule();
     at_least = std::max(at_least, rule.min_count);
+    if (at_least > cursor.count) arena_.meter.spend(rule.members.size + rule.extras);
     if (!container.is_array()) {
       return prices_.of_members(tables_, rule, cursor.member, cursor.count, at_least, at.depth_left);
     }
@@ -16016,6 +16536,95 @@ class ending_costs {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_grammar/giving_way.hpp
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+namespace strictly::detail {
+
+// What gives way to the budget in a token that starts at one position, and how much room it must leave. This
+// depends on the start alone, so that a mask and `accept` agree however they reach the token's end.
+class giving_way {
+ public:
+  // No more than `most` tokens are kept back.
+  giving_way(const recognizer& json, const ending_reserves& reserves, cost most, const position& start)
+      : json_(json), reserves_(reserves), most_(most), start_(start) {}
+
+  // Whether `at` is in the string or number in which the token starts.
+  [[nodiscard]] bool is_in_first_scalar(const position& at) const {
+    return !start_.is_between_lexemes() && at.phase == start_.phase && at.extended_level == 0 &&
+           json_.arena()[at.items.first].parents.first == json_.arena()[start_.items.first].parents.first;
+  }
+
+  // The room that a token must leave if it stays in the string in which it starts.
+  [[nodiscard]] cost room_after_text() const {
+    if (start_.items.size != 1 || !json_.is_free_text(json_.arena()[start_.items.first], start_)) return 0;
+    return room_after(json_.arena()[start_.items.first].parents, 0);
+  }
+
+  // Whether `at` is in the run of whitespace in which the token starts.
+  [[nodiscard]] bool is_in_first_gap(const position& at) const {
+    return start_.phase < json_phase::done && at.phase == start_.phase &&
+           at.items.size == start_.items.size && at.items.first == start_.items.first;
+  }
+
+  // The room that a token of whitespace alone must leave.
+  [[nodiscard]] cost room_after_space() const {
+    if (start_.items.size == 0) return std::min(most_, reserves_.of_slot(json_.tables().root));
+    const open_container open = json_.container_of(start_.items.first, start_);
+    const bool awaits_value = start_.phase == json_phase::value || start_.phase == json_phase::colon;
+    const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
+    const cost own = awaits_value ? reserves_.of_slot(open.slot()) : 0;
+    return room_after(json_.arena()[start_.items.first].parents,
+                      own + reserves_.from(json_.tables(), open.rule(), index + (awaits_value ? 1 : 0)));
+  }
+
+  // The room that a token must leave if it adds to the container at this level of nesting. Empty unless that
+  // is a list which could end instead; an object counts as one once only undeclared members can follow.
+  [[nodiscard]] std::optional<cost> room_after_growth(std::uint32_t level) const {
+    std::uint32_t own_level = json_.level_of(start_);
+    if (level > own_level) return 0;
+    index_range containers =
+        start_.is_between_lexemes() ? start_.items : json_.arena()[start_.items.first].parents;
+    const bool is_between_members = level == own_level && (start_.phase == json_phase::after_value ||
+                                                           start_.phase == json_phase::first_element);
+    for (; own_level != level; --own_level) containers = json_.arena()[containers.first].parents;
+    cost element = 0;
+    for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
+      const open_container now = json_.container_of(i, start_);
+      if (!now.is_array() && now.rule().minds_literal) return std::nullopt;
+      const open_container next{json_.tables(), is_between_members ? now.cursor() : now.after_value(none), 0};
+      if (!next.can_close() || next.lacks_declared()) return std::nullopt;
+      if (next.rule().extras != 0) element = std::max(element, reserves_.of_slot(next.slot()));
+    }
+    return room_after(json_.arena()[containers.first].parents, element);
+  }
+
+ private:
+  // For what follows the value that these containers, and those around them, are reading.
+  [[nodiscard]] cost room_after(index_range containers, cost room) const {
+    for (; containers.size != 0 && room < most_; containers = json_.arena()[containers.first].parents) {
+      cost rest = 0;
+      for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
+        const open_container open = json_.container_of(i, start_);
+        const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
+        rest = std::max(rest, reserves_.from(json_.tables(), open.rule(), index + 1));
+      }
+      room += rest;
+    }
+    return std::min(room, most_);
+  }
+
+  recognizer json_;
+  const ending_reserves& reserves_;
+  cost most_;
+  position start_;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/matcher/turn_recognizer.hpp
 
 #include <algorithm>
@@ -16031,8 +16640,9 @@ struct turn_rules {
   const grammar_data* answer = nullptr;
   const turn_layout* layout = nullptr;  // null if the turn is the answer alone
   json_style style{};
-  const ending_prices* answer_prices = nullptr;
-  const ending_prices* call_prices = nullptr;
+  const budget_prices* answer_prices = nullptr;
+  const budget_prices* call_prices = nullptr;
+  cost most_reserved = 0;
 };
 
 // Moves positions through a whole turn. As with `recognizer`, every position can be finished.
@@ -16050,8 +16660,20 @@ class turn_recognizer {
     return {data_of(*layout().call_grammar), style, arena_};
   }
 
-  [[nodiscard]] const ending_prices* prices(turn_part part) const {
-    return part == turn_part::answer ? rules_.answer_prices : rules_.call_prices;
+  [[nodiscard]] const budget_prices& prices(turn_part part) const {
+    return part == turn_part::answer ? *rules_.answer_prices : *rules_.call_prices;
+  }
+
+  // For a token that starts at `start` and reaches a value in `part`. Nothing in a call gives way early,
+  // since a shortened call is of no use.
+  [[nodiscard]] giving_way way_in(turn_part part, const turn_position& start) const {
+    return {json(part), prices(part).reserves, part == turn_part::answer ? rules_.most_reserved : 0,
+            start.part == part ? start.json : position{.depth_left = rules_.style.max_depth}};
+  }
+
+  // The room that reasoning leaves for the answer.
+  [[nodiscard]] cost room_after_reasoning() const {
+    return std::min(rules_.most_reserved, rules_.answer_prices->reserves.of_slot(rules_.answer->tables.root));
   }
 
   [[nodiscard]] turn_position start() const {
@@ -16115,7 +16737,7 @@ class turn_recognizer {
   [[nodiscard]] cost cost_of(const turn_position& at) const {
     if (at.is_in_json()) {
       const recognizer inner = json(at.part);
-      return ending_costs{inner, *prices(at.part)}.of(at.json) +
+      return ending_costs{inner, prices(at.part).shortest}.of(at.json) +
              (at.part == turn_part::call ? cost_of(after_call(at)) : 0);
     }
     if (can_stop(at)) return 0;
@@ -16263,6 +16885,7 @@ namespace strictly::detail {
 struct gap_lexeme {
   using cursor = std::uint16_t;  // the spaces left
   using key = gap_lexeme;
+  static constexpr std::uint64_t byte_steps = 1;
 
   std::uint16_t spaces_left = 0;
   bool takes_any_space = true;
@@ -16304,6 +16927,7 @@ struct number_lexeme {
     bool has_moved;
   };
   using key = std::pair<number_cursor, number_language>;
+  static constexpr std::uint64_t byte_steps = 8;
 
   const number_language& language;
   number_cursor from;
@@ -16334,6 +16958,7 @@ struct number_lexeme {
 struct digit_run {
   using cursor = std::uint32_t;  // the digits taken
   using key = std::uint32_t;
+  static constexpr std::uint64_t byte_steps = 1;
 
   std::uint32_t room;
 
@@ -16356,6 +16981,7 @@ struct digit_run {
 class string_lexeme {
  public:
   using cursor = string_cursor;
+  static constexpr std::uint64_t byte_steps = 1;
 
   // A place in a string. Lengths are counted from here, and only as far as one token can tell.
   struct place {
@@ -16485,6 +17111,7 @@ inline const token_set& tokens_of(const bulk_plan& plan, const shortcut_source& 
     const mask_word* const starting = tokens_starting_with(leads, source).data();
     for (std::size_t slice = 0; slice != slice_count; ++slice) {
       if (row[slice].last == 0) continue;
+      source.meter().spend(bits.size() / 16);
       mask_word* const out = bits.data();
       const mask_word* const in_slice = slices.tokens_in(slice).data();
       const mask_word* const short_enough = slices.no_longer_than(row[slice].last).data();
@@ -16549,6 +17176,7 @@ class slice_judge {
         class_kinds_(dfa_.class_count()),
         seen_(dfa_.size()) {
     const auto ranges = dfa_.ranges();
+    builder.meter().spend(4'000 + ranges.size() + dfa_.size() / 8);
     for (char32_t c = 0x20; c != 0x80; ++c) class_kinds_[dfa_.class_of(c)] |= ascii_kinds[c];
     for (std::size_t i = dfa_.range_of(0x80); i != ranges.size(); ++i) {
       char32_t c = std::max<char32_t>(ranges[i].first, 0x80);
@@ -16559,8 +17187,8 @@ class slice_judge {
   }
 
   [[nodiscard]] bool is_ascii_only(std::uint32_t state) const {
-    const auto ranges = dfa_.ranges().subspan(dfa_.range_of(0x80));
-    return std::all_of(ranges.begin(), ranges.end(),
+    const auto ranges = dfa_.ranges();
+    return std::all_of(ranges.begin() + dfa_.range_of(0x80), ranges.end(),
                        [&](class_range range) { return dfa_.next_by_class(state, range.class_id) == none; });
   }
 
@@ -16608,6 +17236,7 @@ class slice_judge {
   // Visits the state after each character of `alphabet`, which may be `none`, with the character's kinds.
   template <class Visit>
   void for_each_next(std::uint32_t state, std::uint8_t alphabet, Visit visit) const {
+    builder_.meter().spend(class_kinds_.size() / 2);
     for (std::uint32_t id = 1; id != class_kinds_.size(); ++id) {
       if ((class_kinds_[id] & alphabet) != 0) visit(dfa_.next_by_class(state, id), class_kinds_[id]);
     }
@@ -16683,7 +17312,8 @@ class slice_judge {
 
 // The shortcut from the start of a token.
 inline shortcut judge_vocabulary(const string_lexeme& lexeme, rise limit, const shortcut_source& source) {
-  shortcut_builder<string_lexeme> builder{lexeme, source.vocabulary().trie, lexeme.start(), limit};
+  shortcut_builder<string_lexeme> builder{lexeme, source.vocabulary().trie, lexeme.start(), limit,
+                                          source.meter()};
   const token_slices& slices = source.vocabulary().slices;
   const string_cursor start = lexeme.start();
   const std::uint8_t in_no_slice = irregular_tag | (lexeme.reader().style().is_bare ? control_tag : 0);
@@ -16744,10 +17374,13 @@ class early_quotes {
 
   [[nodiscard]] const std::vector<std::uint32_t>& list() const { return list_; }
 
+  [[nodiscard]] std::size_t steps() const { return steps_; }
+
  private:
   void explore_below(const trie_node& node, const string_cursor& at) {
     for (const trie_node& child : trie_.children(node)) {
       if ((child.tags & irregular_tag) == 0) continue;
+      ++steps_;
       string_cursor next = at;
       const step_result result = reader_.advance(next, child.byte);
       if (result == step_result::taken && !takes_everything(next.state)) explore_below(child, next);
@@ -16771,6 +17404,7 @@ class early_quotes {
   const string_reader& reader_;
   const token_trie& trie_;
   std::uint32_t sink_ = none;
+  std::size_t steps_ = 0;
   std::vector<std::uint32_t> list_;
 };
 
@@ -16807,6 +17441,7 @@ inline shortcut make_shortcut(const string_lexeme& lexeme, trie_place place, ris
     return make();
   }
   const early_quotes quotes{lexeme, is_root ? root_of(source.vocabulary().rare_trie) : place};
+  source.meter().spend(2 * quotes.steps());
   return source.cache().find_or_add(list_question{quotes.list()}, make);
 }
 
@@ -16823,6 +17458,7 @@ namespace strictly::detail {
 // A long list of literals. It belongs to one grammar, and what follows depends on the literal chosen.
 struct list_lexeme {
   using cursor = literal_cursor;
+  static constexpr std::uint64_t byte_steps = 2;
 
   struct key {
     grammar_identity grammar;
@@ -16862,6 +17498,58 @@ struct list_lexeme {
   [[nodiscard]] std::uint64_t hash() const { return hash_of_words(store()); }
   [[nodiscard]] bool is(const key& other) const { return store() == other; }
 };
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/budget_effect.hpp
+
+// What withholding tokens for lack of budget does to the value.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace strictly::detail {
+
+// From least to most.
+enum class harm : std::uint8_t {
+  none,               // only whitespace, or another way to split the same text, is withheld
+  narrowed,           // free text can go on, though not with every token
+  perhaps_shortened,  // a list cannot go on, and the model may not have wanted it to
+  shortened,
+  altered,  // another kind of value cannot be what it could have been
+};
+
+// Seen from the start of the token.
+enum class harmed_part : std::uint8_t { whole, open_scalar, next_value, container };
+
+struct budget_effect {
+  harm degree = harm::none;
+  harmed_part part = harmed_part::whole;
+  std::uint32_t level = 0;  // of a container's nesting, where the root's is 1
+
+  void worsen(const budget_effect& other) {
+    if (other.degree > degree) *this = other;
+  }
+};
+
+// The JSON Pointer of the part that was harmed by the token at `offset`.
+STRICTLY_COLD inline std::string pointer_to(const budget_effect& effect, std::string_view json,
+                                            std::size_t offset) {
+  if (effect.part == harmed_part::whole) return {};
+  if (effect.part == harmed_part::open_scalar) return pointer_at(json, offset == 0 ? 0 : offset - 1);
+  scanner tokens{unbounded};
+  tokens.extend(json, true);
+  for (json_token next = tokens.next(); next < json_token::end; next = tokens.next()) {
+    const bool is_it =
+        effect.part == harmed_part::container
+            ? next == json_token::close && tokens.depth() < effect.level && tokens.position() > offset
+            : next < json_token::key && tokens.start() >= offset;
+    if (is_it) return pointer_at(json, tokens.position() - 1);
+  }
+  return pointer_at(json, offset);
+}
 
 }  // namespace strictly::detail
 
@@ -16962,6 +17650,7 @@ class mask_recipe {
     budget_ = budget;
     highest_cost_ = 0;
     is_narrowed_ = false;
+    on_text_ = on_value_ = {};
   }
 
   void add(std::span<const std::uint32_t> tokens) { add({tokens.data(), tokens.size()}, tokens.size()); }
@@ -16977,9 +17666,9 @@ class mask_recipe {
   [[nodiscard]] bool has_budget() const { return budget_ != no_budget; }
   [[nodiscard]] cost budget() const { return budget_; }
 
-  // Whether tokens that leave `ending` to be written may be added.
+  // Whether tokens that leave `ending` to be written may be added. The budget counts the token too.
   bool affords(cost ending) {
-    if (ending > budget_) {
+    if (ending >= budget_) {
       is_narrowed_ = true;
       return false;
     }
@@ -16987,10 +17676,16 @@ class mask_recipe {
     return true;
   }
 
-  [[nodiscard]] bool is_narrowed() const { return is_narrowed_; }
+  // What the withheld tokens do to the free text in which they start, and to any part of a JSON value.
+  [[nodiscard]] budget_effect& on_text() { return on_text_; }
+  [[nodiscard]] budget_effect& on_value() { return on_value_; }
+
   [[nodiscard]] bool is_same_under(cost budget) const {
-    return budget == budget_ || (!is_narrowed_ && highest_cost_ <= budget);
+    return budget == budget_ || (!is_narrowed_ && highest_cost_ < budget);
   }
+
+  // Roughly how many words `write` touches beside the mask itself.
+  [[nodiscard]] std::size_t weight() const { return weight_ + small_.size(); }
 
   // `cache` is the memo that owns the parts.
   void write(std::span<mask_word> mask, memo& cache) {
@@ -17036,6 +17731,106 @@ class mask_recipe {
   const cached_union* union_ = nullptr;
   cost budget_ = no_budget;
   cost highest_cost_ = 0;
+  budget_effect on_text_;
+  budget_effect on_value_;
+  bool is_narrowed_ = false;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/string_union.hpp
+
+// Finds the tokens that any of several strings allows, in one walk of the vocabulary. It follows one string,
+// and turns to the next only where that refuses a byte. Nothing here is cached, so it serves only where a
+// shortcut for each string would take too long to build.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+class string_union {
+ public:
+  struct member {
+    string_reader reader;
+    string_cursor start;
+    cost after;  // the cost of what follows it, under a budget
+  };
+
+  string_union(std::vector<member> members, trie_place place, const shortcut_source& source,
+               mask_recipe& recipe)
+      : members_(std::move(members)), meter_(source.meter()), recipe_(recipe), tokens_(*place.trie) {
+    // A string that refuses nothing spares all the others.
+    const auto hardy =
+        std::ranges::find_if(members_, [](const member& one) { return one.reader.dfa().never_dies(); });
+    if (hardy != members_.end()) std::swap(*hardy, members_.front());
+    std::uint32_t room = 0;
+    for (const member& one : members_)
+      room = std::max(room, one.reader.language().max_length() - one.start.length);
+    const auto any_text = make_string_language(nullptr, 0, room).language;
+    string_cursor outline = members_.front().start;
+    outline.state = outline.length = 0;
+    explore_below(*place.node, {*any_text, {}}, outline, 0, members_.front().start);
+    meter_.spend(2 * tokens_.size());
+    found_ = tokens_.store(no_rise, source.vocabulary(), source.cache());
+  }
+
+  // Its exits are the whole tokens that may close a string.
+  [[nodiscard]] const shortcut& found() const { return found_; }
+  [[nodiscard]] bool is_narrowed() const { return is_narrowed_; }
+
+ private:
+  step_result replay(std::size_t index, string_cursor& at) const {
+    at = members_[index].start;
+    meter_.spend(2 * path_.size());
+    step_result result = step_result::taken;
+    for (std::size_t i = 0; i != path_.size() && result == step_result::taken; ++i)
+      result = members_[index].reader.advance(at, path_[i]);
+    return result;
+  }
+
+  // The members before `leader` have refused the path to `node`. None takes what `any` refuses.
+  void explore_below(const trie_node& node, const string_reader& any, const string_cursor& outline,
+                     std::size_t leader, const string_cursor& from) {
+    for (const trie_node& child : tokens_.trie().children(node)) {
+      meter_.spend(2);
+      path_.push_back(child.byte);
+      string_cursor next_outline = outline;
+      step_result result = any.advance(next_outline, child.byte);
+      if (result == step_result::closed) tokens_.leave(child, static_cast<std::uint32_t>(path_.size()), {});
+      std::size_t next = leader;
+      string_cursor at = from;
+      if (result == step_result::taken) {
+        result = members_[next].reader.advance(at, child.byte);
+        while (result == step_result::refused && ++next != members_.size()) result = replay(next, at);
+      }
+      if (result == step_result::taken) {
+        if (child.tokens != none && (!recipe_.has_budget() || fits(next, at))) tokens_.stay(child);
+        explore_below(child, any, next_outline, next, at);
+      }
+      path_.pop_back();
+    }
+  }
+
+  bool fits(std::size_t index, string_cursor at) {
+    for (std::size_t i = index; i != members_.size(); ++i) {
+      if (i != index && replay(i, at) != step_result::taken) continue;
+      if (recipe_.affords(members_[i].reader.shortest_ending(at) + members_[i].after)) return true;
+    }
+    is_narrowed_ = true;
+    return false;
+  }
+
+  std::vector<member> members_;
+  work_meter& meter_;
+  mask_recipe& recipe_;
+  shortcut_tokens tokens_;
+  std::string path_;
+  shortcut found_;
   bool is_narrowed_ = false;
 };
 
@@ -17049,6 +17844,7 @@ class mask_recipe {
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace strictly::detail {
@@ -17060,23 +17856,41 @@ inline const token_trie* add_inside(const shortcut& found, mask_recipe& recipe) 
   return found.exits;
 }
 
-// The same within the recipe's budget. `ending()` is the cost of finishing the text from where the lexeme
-// stands.
-template <class Lexeme, class Ending>
+// What the budget asks of the tokens that stay in a lexeme.
+struct lexeme_terms {
+  cost ending = 0;  // the cost of finishing the text from where the lexeme stands
+  cost room = 0;    // to be left by each token that brings the ending no nearer
+};
+
+// The same within the recipe's budget. If that withholds tokens, `withheld` hears whether any is left that
+// brings the ending no nearer.
+template <class Lexeme, class Terms, class Withheld>
 const token_trie* cross(const Lexeme& lexeme, trie_place place, const shortcut_source& source,
-                        mask_recipe& recipe, Ending ending) {
+                        mask_recipe& recipe, Terms terms_of, Withheld withheld) {
   const shortcut* found = &source.find(lexeme, place, recipe.has_budget() ? any_rise : unmeasured);
   if (found->highest_rise != no_rise) {
-    const auto now = static_cast<std::int64_t>(ending());
-    if (!recipe.affords(static_cast<cost>(now + found->highest_rise))) {
-      const std::int64_t spare = static_cast<std::int64_t>(recipe.budget()) - now;
+    const lexeme_terms terms = terms_of();
+    const auto now = static_cast<std::int64_t>(terms.ending);
+    if (!recipe.affords(static_cast<cost>(now + found->highest_rise) + terms.room)) {
+      const std::int64_t spare = static_cast<std::int64_t>(recipe.budget()) - 1 - now;
+      const std::int64_t limit =
+          std::clamp(spare - static_cast<std::int64_t>(terms.room), std::min<std::int64_t>(spare, -1), spare);
+      if (limit >= found->highest_rise) return add_inside(*found, recipe);
       // No token saves more than its size, so lower limits are all alike.
       const std::int64_t floor = -6 * std::int64_t{source.vocabulary().longest_token} - 1;
-      found = &source.find(lexeme, place, static_cast<rise>(std::max(spare, floor)));
+      found = &source.find(lexeme, place, static_cast<rise>(std::max(limit, floor)));
+      withheld(limit >= 0);
     }
   }
   return add_inside(*found, recipe);
 }
+
+// What a walk under wind-down needs to know.
+struct walk_budget {
+  ending_costs costs;
+  giving_way way;
+  cost outer_cost;  // of what must follow the value
+};
 
 // What comes after the JSON value, where that is more than whitespace and a stop.
 struct walk_sequel {
@@ -17088,49 +17902,96 @@ struct walk_sequel {
 
 class json_walker {
  public:
-  // `costs` is null without a budget. `outer_cost` is that of what must follow the value.
+  // `budget` is null without wind-down.
   json_walker(const recognizer& json, const shortcut_source& source, mask_recipe& recipe,
-              const ending_costs* costs, cost outer_cost = 0, walk_sequel* sequel = nullptr)
-      : json_(json),
-        source_(source),
-        recipe_(recipe),
-        costs_(costs),
-        outer_cost_(outer_cost),
-        sequel_(sequel) {}
+              const walk_budget* budget, walk_sequel* sequel)
+      : json_(json), source_(source), recipe_(recipe), budget_(budget), sequel_(sequel) {}
 
-  // Adds the tokens at and below `place`, whose bytes up to there led to `at`.
-  void visit(trie_place place, const position& at) {
-    add(place, [&] { return costs_->of(at); });
-    walk(place, at);
+  // Adds the tokens below `root`, whose bytes up to there led to `at`.
+  void start(trie_place root, const position& at) {
+    if (budget_ != nullptr && !at.is_between_lexemes()) note_dear_choices(at);
+    walk(root, at);
   }
 
-  // Adds those below it.
-  void walk(trie_place place, const position& at) {
-    if (place.node->child_count == 0) return;
-    if (at.is_between_lexemes()) return walk_gap(place, at);
-    const std::size_t first_ended = recipe_.ended().size();
-    // The tokens that a set of items allows are those that one of them does.
-    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
-      item scalar = json_.arena()[i];
-      if (scalar.kind == item_kind::literal) {
-        walk_list(place, scalar, at);
-      } else if (scalar.kind == item_kind::string) {
-        walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, costs_ != nullptr},
-                    place, scalar, at);
-      } else {
-        walk_number(place, scalar, at);
-      }
+  // The same with those at `place` too.
+  void visit(trie_place place, const position& at) {
+    const bool fits = add(place, at, [&] { return budget_->costs.of(at); });
+    if (budget_ != nullptr && !at.is_between_lexemes()) {
+      note_dear_choices(at);
+    } else if (!fits) {
+      note_withheld(at, harm::altered);
     }
-    if (at.items.size != 1) walk_after_ended(first_ended, at);
+    walk(place, at);
   }
 
  private:
   static constexpr std::uint32_t long_list = 16;
 
+  void walk(trie_place place, const position& at) {
+    if (place.node->child_count == 0) return;
+    if (at.is_between_lexemes()) return walk_gap(place, at);
+    const std::size_t first_ended = recipe_.ended().size();
+    json_.arena().meter.spend(8 * std::uint64_t{at.items.size});
+    // The tokens that a set of items allows are those that one of them does.
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      item scalar = json_.arena()[i];
+      if (scalar.kind == item_kind::literal) {
+        walk_list(place, scalar, at);
+      } else if (scalar.kind == item_kind::number) {
+        walk_number(place, scalar, at);
+      } else if (at.items.size == 1) {
+        walk_string(place, scalar, at);
+      }
+    }
+    if (at.items.size != 1) walk_strings(place, at);
+    if (at.items.size != 1) walk_after_ended(first_ended, at);
+  }
+
+  // What comes on top of the cost of finishing the value from `at`.
+  [[nodiscard]] cost beyond_value(const position& at) const {
+    return budget_->outer_cost +
+           (at.extended_level == 0 ? 0 : budget_->way.room_after_growth(at.extended_level).value_or(0));
+  }
+
+  // Returns false if the budget withholds the tokens at `place`.
   template <class Ending>
-  void add(trie_place place, Ending ending) {
-    if (place.node->tokens == none) return;
-    if (costs_ == nullptr || recipe_.affords(ending() + outer_cost_)) recipe_.add(place.tokens());
+  bool add(trie_place place, const position& at, Ending ending) {
+    if (place.node->tokens == none) return true;
+    if (budget_ != nullptr && !recipe_.affords(ending() + beyond_value(at))) return false;
+    recipe_.add(place.tokens());
+    return true;
+  }
+
+  // Tokens that end at `at` are withheld.
+  STRICTLY_NOINLINE void note_withheld(const position& at, harm degree) {
+    budget_effect effect{degree, harmed_part::next_value};
+    if (at.extended_level != 0 && budget_->way.room_after_growth(at.extended_level)) {
+      effect = {harm::perhaps_shortened, harmed_part::container, at.extended_level};
+    } else if (at.phase == json_phase::key || at.phase == json_phase::in_key) {
+      effect = {degree, harmed_part::container, json_.level_of(at)};
+    } else if (budget_->way.is_in_first_scalar(at)) {
+      effect.part = harmed_part::open_scalar;
+      if (degree != harm::altered) recipe_.on_text().worsen(effect);
+    }
+    recipe_.on_value().worsen(effect);
+  }
+
+  // A withheld token of a literal does no harm if another split of that literal fits. So this asks of each
+  // choice that the scalar has whether its cheapest split does.
+  STRICTLY_NOINLINE void note_dear_choices(const position& at) {
+    const bool is_begun = budget_->way.is_in_first_scalar(at);
+    cost dearest = 0;
+    budget_->costs.settle_wide_level(at.items, at);
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      item& scalar = json_.arena()[i];
+      if (scalar.kind == item_kind::literal) {
+        budget_->costs.for_each_literal(scalar, is_begun ? scalar.literal.offset : 0, at,
+                                        [&](cost ending) { dearest = std::max(dearest, ending); });
+      } else if (scalar.kind == item_kind::string && !is_begun) {
+        dearest = std::max(dearest, 1 + budget_->costs.of_scalar(scalar, at));
+      }
+    }
+    if (dearest != 0 && !recipe_.affords(dearest - 1 + beyond_value(at))) note_withheld(at, harm::altered);
   }
 
   void walk_gap(trie_place place, const position& at) {
@@ -17141,8 +18002,13 @@ class json_walker {
       const auto spaces =
           static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source_.reach(place)));
       const gap_lexeme gap{spaces, json_.takes_any_space(), at.needs_space};
-      const token_trie* const exits =
-          cross(gap, place, source_, recipe_, [&] { return costs_->of(at) + outer_cost_; });
+      const token_trie* const exits = cross(
+          gap, place, source_, recipe_,
+          [&] {
+            return lexeme_terms{budget_->costs.of(at) + beyond_value(at),
+                                budget_->way.is_in_first_gap(at) ? budget_->way.room_after_space() : 0};
+          },
+          [](bool /*may_go_on*/) {});
       if (exits == nullptr) return;
       place = root_of(*exits);
     }
@@ -17150,11 +18016,12 @@ class json_walker {
     const std::uint32_t items = json_.arena().size();
     for (const trie_node& child : place.children()) {
       if (!is_kind(child.byte, expected)) continue;
+      json_.arena().meter.spend(at.items.size);
       position next = at;
       next.needs_space = false;
       if (is_kind(child.byte, byte_kind::number)) {
         expected ^= byte_kind::number;  // one shortcut covers every first digit
-        if (json_.open_number(next)) walk(place, next);
+        if (json_.open_number(next)) start(place, next);
       } else if (json_.take_mark(next, child.byte)) {
         visit(place.at(child), next);
       }
@@ -17164,15 +18031,66 @@ class json_walker {
 
   template <class Lexeme>
   void walk_lexeme(const Lexeme& lexeme, trie_place place, item& scalar, const position& at) {
-    const token_trie* const exits =
-        cross(lexeme, place, source_, recipe_, [&] { return costs_->of_scalar(scalar, at) + outer_cost_; });
+    const auto terms = [&] {
+      return lexeme_terms{budget_->costs.of_scalar(scalar, at) + beyond_value(at),
+                          budget_->way.is_in_first_scalar(at) ? budget_->way.room_after_text() : 0};
+    };
+    const token_trie* const exits = cross(lexeme, place, source_, recipe_, terms, [&](bool may_go_on) {
+      const harm to_text = may_go_on ? harm::narrowed : harm::shortened;
+      note_withheld(at, json_.is_free_text(scalar, at) ? to_text : harm::altered);
+    });
     if (exits != nullptr) visit_after(root_of(*exits), scalar, at);
+  }
+
+  void walk_string(trie_place place, item& scalar, const position& at) {
+    walk_lexeme(string_lexeme{json_.string_of(scalar), scalar.string, source_, place, budget_ != nullptr},
+                place, scalar, at);
+  }
+
+  // Each string of a level has its own shortcut, as far as those are known or quick to build. The steps
+  // suffice for one that tries every token, so a level that comes again is soon all known.
+  void walk_strings(trie_place place, const position& at) {
+    std::uint32_t next = at.items.first;
+    const auto one_by_one = [&] {
+      for (; next != at.items.end(); ++next) {
+        item scalar = json_.arena()[next];
+        if (scalar.kind == item_kind::string) walk_string(place, scalar, at);
+      }
+    };
+    if (!source_.meter().attempt(5 * static_cast<std::int64_t>(source_.vocabulary().size) + 100'000,
+                                 one_by_one))
+      walk_strings_together(place, next, at);
+  }
+
+  STRICTLY_NOINLINE void walk_strings_together(trie_place place, std::uint32_t first, const position& at) {
+    std::vector<string_union::member> members;
+    for (std::uint32_t i = first; i != at.items.end(); ++i) {
+      item& scalar = json_.arena()[i];
+      if (scalar.kind != item_kind::string) continue;
+      members.push_back({json_.string_of(scalar), scalar.string,
+                         budget_ != nullptr ? budget_->costs.after(scalar, at) + beyond_value(at) : 0});
+    }
+    const string_union strings{std::move(members), place, source_, recipe_};
+    if (strings.is_narrowed()) note_withheld(at, harm::altered);
+    if (const token_trie* const exits = add_inside(strings.found(), recipe_))
+      walk_to_quotes(root_of(*exits), at);
+  }
+
+  // Reads byte by byte until the string closes.
+  void walk_to_quotes(trie_place place, const position& at) {
+    const std::uint32_t items = json_.arena().size();
+    for (const trie_node& child : place.children()) {
+      if (position next = at; json_.read(next, {&child.byte, 1}) != 0) {
+        next.is_between_lexemes() ? visit(place.at(child), next) : walk_to_quotes(place.at(child), next);
+      }
+      json_.arena().truncate(items);
+    }
   }
 
   void walk_number(trie_place place, item& scalar, const position& at) {
     const number_language& language = json_.number_of(scalar);
     if (language.can_end(scalar.number)) walk_after_number(place, scalar, at);
-    if (const std::uint32_t room = language.digit_room(scalar.number); room != none && costs_ == nullptr) {
+    if (const std::uint32_t room = language.digit_room(scalar.number); room != none && budget_ == nullptr) {
       const digit_run digits{std::min(room, source_.vocabulary().longest_number)};
       const token_trie* const exits = add_inside(source_.find(digits, place), recipe_);
       if (exits == nullptr) return;
@@ -17190,7 +18108,7 @@ class json_walker {
 
   void visit_after_items(trie_place place, std::uint32_t first, position at, bool with_own_tokens) {
     json_.finish(at, first);
-    if (with_own_tokens) add(place, [&] { return costs_->of(at); });
+    if (with_own_tokens) add(place, at, [&] { return budget_->costs.of(at); });
     walk(place, at);
     json_.arena().truncate(first);
   }
@@ -17202,6 +18120,7 @@ class json_walker {
       const ended_scalar last = ended.back();
       const std::uint32_t first = json_.arena().size();
       std::size_t kept = first_ended;
+      json_.arena().meter.spend(ended.size() - first_ended);
       for (std::size_t i = first_ended; i != ended.size(); ++i) {
         if (ended[i].place.node == last.place.node && ended[i].with_own_tokens == last.with_own_tokens) {
           json_.arena().add(ended[i].scalar);
@@ -17217,7 +18136,7 @@ class json_walker {
   void walk_list(trie_place place, item& scalar, const position& at) {
     const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
     // After a whole number, such as 1 among 1 to 999, every token of the vocabulary would be an exit.
-    if (scalar.literal.end - scalar.literal.first >= long_list && costs_ == nullptr && !has_used &&
+    if (scalar.literal.end - scalar.literal.first >= long_list && budget_ == nullptr && !has_used &&
         !json_.is_whole(scalar.literal)) {
       const token_trie* const exits =
           add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
@@ -17229,6 +18148,7 @@ class json_walker {
 
   void walk_literals(trie_place place, item& scalar, const position& at) {
     for (literal_cursor rest = scalar.literal; rest.first != rest.end;) {
+      json_.arena().meter.spend(4);
       const int byte = json_.byte_of(rest.first, rest.offset);
       scalar.literal = {rest.first, rest.end - rest.first == 1 ? rest.end : json_.end_of_byte(rest, byte),
                         rest.offset};
@@ -17246,7 +18166,7 @@ class json_walker {
   void visit_literals(trie_place place, item& scalar, const position& at) {
     if (at.phase != json_phase::in_number && json_.is_whole(scalar.literal))
       return visit_after(place, scalar, at);
-    add(place, [&] { return costs_->of_scalar(scalar, at); });
+    add(place, at, [&] { return budget_->costs.of_scalar(scalar, at); });
     if (place.node->child_count != 0) walk_literals(place, scalar, at);
   }
 
@@ -17258,8 +18178,7 @@ class json_walker {
   const recognizer& json_;
   const shortcut_source& source_;
   mask_recipe& recipe_;
-  const ending_costs* costs_;
-  cost outer_cost_;
+  const walk_budget* budget_;
   walk_sequel* sequel_;
 };
 
@@ -17280,6 +18199,8 @@ inline constexpr char no_marker = '\xFF';  // no text has this byte
 
 // Free text. A token that holds the closing marker, or that opens with one of `openers`, is left undecided.
 struct text_lexeme {
+  static constexpr std::uint64_t byte_steps = 1;
+
   struct cursor {
     std::uint16_t matched;
     bool is_opening;
@@ -17338,7 +18259,7 @@ inline shortcut make_shortcut(const text_lexeme& text, trie_place place, rise li
   };
   int watched = text.marker.text.empty() ? 0 : kind_of(text.marker.text[0]);
   for (const char opener : text.from.openers) watched |= kind_of(opener);
-  shortcut_builder<text_lexeme> builder{text, *place.trie, text.start(), limit};
+  shortcut_builder<text_lexeme> builder{text, *place.trie, text.start(), limit, source.meter()};
   bulk_plan plan{};
   lead_tags undecided{};
   undecided.fill(0xFF);
@@ -17371,10 +18292,12 @@ namespace strictly::detail {
 
 class turn_walker final : walk_sequel {
  public:
-  turn_walker(const turn_recognizer& turn, const shortcut_source& source, mask_recipe& recipe)
-      : turn_(turn), source_(source), recipe_(recipe) {}
+  turn_walker(const turn_recognizer& turn, const shortcut_source& source, mask_recipe& recipe,
+              const turn_position& start)
+      : turn_(turn), source_(source), recipe_(recipe), start_(start) {}
 
-  void walk_vocabulary(const turn_position& at) {
+  void walk_vocabulary() {
+    const turn_position& at = start_;
     const trie_place root = root_of(source_.vocabulary().trie);
     if (at.is_in_json()) return walk_json(root, at, false);
     walk(root, at);
@@ -17386,7 +18309,27 @@ class turn_walker final : walk_sequel {
 
  private:
   bool affords(const turn_position& at) {
-    return !recipe_.has_budget() || recipe_.affords(turn_.cost_of(at));
+    if (!recipe_.has_budget()) return true;
+    const cost ending = turn_.cost_of(at);
+    const bool gives_way = start_.part == turn_part::reasoning && at.part == turn_part::reasoning &&
+                           ending >= turn_.cost_of(start_);
+    if (recipe_.affords(ending + (gives_way ? turn_.room_after_reasoning() : 0))) return true;
+    // Where a turn could do without a call, the model may have wanted one.
+    const bool has_choice = start_.part == turn_part::prose || start_.expects(turn_next::stop) ||
+                            start_.expects(turn_next::answer);
+    if (has_choice && start_.calls < turn_.layout().max_calls)
+      recipe_.on_text().worsen({harm::perhaps_shortened});
+    return false;
+  }
+
+  // Neither whitespace nor reasoning is part of the answer.
+  template <class Lexeme>
+  const token_trie* cross_unharmed(const Lexeme& lexeme, trie_place place, const turn_position& at) {
+    const auto terms = [&] {
+      const bool gives_way = start_.part == turn_part::reasoning && at.part == turn_part::reasoning;
+      return lexeme_terms{turn_.cost_of(at), gives_way ? turn_.room_after_reasoning() : 0};
+    };
+    return cross(lexeme, place, source_, recipe_, terms, [](bool /*may_go_on*/) {});
   }
 
   void walk_json(trie_place place, const turn_position& at, bool with_own_tokens) {
@@ -17394,18 +18337,16 @@ class turn_walker final : walk_sequel {
     const bool is_call = at.part == turn_part::call;
     const turn_position outer = after_value_;
     if (is_call) after_value_ = turn_.after_call(at);
-    std::optional<ending_costs> costs;
-    if (recipe_.has_budget()) costs.emplace(json, *turn_.prices(at.part));
-    json_walker walker{json,
-                       source_,
-                       recipe_,
-                       costs ? &*costs : nullptr,
-                       costs && is_call ? turn_.cost_of(after_value_) : 0,
-                       is_call ? this : nullptr};
+    std::optional<walk_budget> budget;
+    if (recipe_.has_budget()) {
+      budget.emplace(ending_costs{json, turn_.prices(at.part).shortest}, turn_.way_in(at.part, start_),
+                     is_call ? turn_.cost_of(after_value_) : 0);
+    }
+    json_walker walker{json, source_, recipe_, budget ? &*budget : nullptr, is_call ? this : nullptr};
     if (with_own_tokens) {
       walker.visit(place, at.json);
     } else {
-      walker.walk(place, at.json);
+      walker.start(place, at.json);
     }
     after_value_ = outer;
   }
@@ -17421,8 +18362,7 @@ class turn_walker final : walk_sequel {
       exits = cross_text(place, at);
     } else if (in_gap && at.matched == 0 &&
                !(at.expects(turn_next::answer) && turn_.json(turn_part::answer).grammar().is_bare)) {
-      exits = cross(gap_lexeme{at.spaces_left, true, false, next_bytes(at)}, place, source_, recipe_,
-                    [&] { return turn_.cost_of(at); });
+      exits = cross_unharmed(gap_lexeme{at.spaces_left, true, false, next_bytes(at)}, place, at);
     } else {
       return walk_children(place, at);
     }
@@ -17463,8 +18403,7 @@ class turn_walker final : walk_sequel {
     const bool in_gap = at.part == turn_part::gap;
     text_lexeme text{turn_.end_of(at.part), {.matched = at.matched}};
     if (in_gap) text.from = {next_bytes(at), turn_.matched_as_prose(at), true, at.matched == 0};
-    if (at.part == turn_part::reasoning)
-      return cross(text, place, source_, recipe_, [&] { return turn_.cost_of(at); });
+    if (at.part == turn_part::reasoning) return cross_unharmed(text, place, at);
     // Prose can stop anywhere, so no budget narrows it.
     return add_inside(source_.find(text, place), recipe_);
   }
@@ -17472,6 +18411,7 @@ class turn_walker final : walk_sequel {
   const turn_recognizer& turn_;
   const shortcut_source& source_;
   mask_recipe& recipe_;
+  const turn_position& start_;
   turn_position after_value_;
 };
 
@@ -17526,6 +18466,8 @@ class sequence {
       call_prices_ = prices_of(data_of(options.calls->grammar), rules_.style, own_stops_, source());
     rules_.answer_prices = answer_prices_.get();
     rules_.call_prices = call_prices_.get();
+    // A schema with many optional members could otherwise reserve the whole budget.
+    rules_.most_reserved = max_tokens_ / 2;
   }
 
   [[nodiscard]] const grammar& get_grammar() const { return grammar_; }
@@ -17545,6 +18487,11 @@ class sequence {
     return now.has_stopped || (max_tokens_ != 0 && now.tokens >= max_tokens_);
   }
 
+  // Starts the count of steps for a mask, or for a part of that much.
+  void restart_meter(std::uint64_t parts = 1) {
+    arena_.meter.restart(decode_limits::steps * (1 + (tokens().size - 1) / 262'144) / parts);
+  }
+
   // Whether a mask can be empty although the text can be finished.
   [[nodiscard]] bool may_lack_tokens() const {
     return !tokens().spells_any_text || stops().empty() ||
@@ -17561,35 +18508,69 @@ class sequence {
       now.has_stopped = true;
       return turn().can_stop(now.at) ? std::nullopt : std::optional{decode_errc::early_stop};
     }
-    const bool was_reasoning = now.at.part == turn_part::reasoning;
+    const turn_position start = now.at;
+    restart_meter(3);
     if (!read(now.at, static_cast<std::uint32_t>(token), text)) return decode_errc::illegal_token;
-    if (winds_down() && now.tokens + turn().cost_of(now.at) >= max_tokens_) return decode_errc::over_budget;
-    if (was_reasoning && now.at.part == turn_part::reasoning &&
+    if (winds_down() && now.tokens + room_needed(start, now.at) >= max_tokens_)
+      return decode_errc::over_budget;
+    now.at.json.extended_level = 0;
+    if (start.part == turn_part::reasoning && now.at.part == turn_part::reasoning &&
         ++now.reasoning_tokens == layout_->reasoning_tokens) {
       close_reasoning(now.at);
     }
+    // With no stop token to wait for, the text ends with its value.
+    now.has_stopped =
+        ends.empty() && now.at.part == turn_part::answer && now.at.json.phase == json_phase::done;
     return std::nullopt;
   }
 
   // The tokens other than stops that may follow `now`, which is not over.
-  const mask_recipe& recipe(const progress& now) {
-    // One token is about to be spent, and the stop takes another.
-    const std::size_t left = max_tokens_ - now.tokens;
-    const cost budget = winds_down() ? left - 2 : mask_recipe::no_budget;
-    if (winds_down() && left == 1) {
+  mask_recipe& recipe(const progress& now) {
+    // The stop takes the last token.
+    const cost budget = winds_down() ? max_tokens_ - now.tokens - 1 : mask_recipe::no_budget;
+    if (budget == 0 && !now.at.is_in_json()) {
       forget_recipe();
       recipe_.clear(0);
+      if (now.at.part == turn_part::prose) recipe_.on_text() = {harm::shortened};
     } else if (!has_recipe_ || !(now.at == recipe_position_) || !recipe_.is_same_under(budget)) {
       forget_recipe();
       if (memo_->is_full()) memo_ = tokens().memos.current();
-      recipe_.clear(budget);
-      const turn_recognizer rules = turn();
-      const shortcut_source shortcuts = source();
-      turn_walker{rules, shortcuts, recipe_}.walk_vocabulary(now.at);
+      walk(recipe_, now.at, budget);
       recipe_position_ = now.at;
       has_recipe_ = true;
     }
     return recipe_;
+  }
+
+  // Whether a token from `start` to `end` lies within one free string, or outside any value.
+  [[nodiscard]] bool stays_in_text(const turn_position& start, const turn_position& end) {
+    if (!start.is_in_json() || start.part != end.part) return !start.is_in_json() && !end.is_in_json();
+    return turn().way_in(start.part, start).is_in_first_scalar(end.json) &&
+           turn().json(end.part).is_free_text(arena_[end.json.items.first], end.json);
+  }
+
+  // What the budget does to a model with these logits: nothing, if it may write the token that it prefers.
+  STRICTLY_COLD budget_effect effect_on(const progress& now, std::span<const float> logits) {
+    const budget_effect on_text = recipe(now).on_text();
+    const budget_effect on_value = recipe_.on_value();
+    const std::uint32_t items = arena_.size();
+    const token_id preferred = preferred_token(now.at, logits);
+    budget_effect effect;
+    if (progress trial = now; preferred >= 0 && take(trial, preferred) == decode_errc::over_budget) {
+      const std::uint32_t level = trial.at.is_in_json() ? trial.at.json.extended_level : 0;
+      if (level != 0 && turn().way_in(trial.at.part, now.at).room_after_growth(level)) {
+        effect = {harm::shortened, harmed_part::container, level};
+      } else {
+        effect = stays_in_text(now.at, trial.at) ? on_text : on_value;
+      }
+      if (effect.degree != harm::none) effect.degree = std::max(effect.degree, harm::shortened);
+      // The model wanted a call, and has made none.
+      if (effect.degree != harm::none && !now.at.is_in_json() && trial.at.part != turn_part::prose &&
+          now.at.calls == 0)
+        effect.degree = harm::altered;
+    }
+    arena_.truncate(items);
+    return effect;
   }
 
   // Needed once items are dropped, since a later position may then look like an earlier one.
@@ -17598,15 +18579,67 @@ class sequence {
   void write_mask(const progress& now, mask_word* mask) {
     recipe(now);
     recipe_.write({mask, tokens().words()}, *memo_);
-    if (turn().can_stop(now.at)) {
-      for (const token_id stop : stops()) set_bit(mask, static_cast<std::uint32_t>(stop));
-    } else {
-      for (const token_id stop : stops()) clear_bit(mask, static_cast<std::uint32_t>(stop));
-    }
+    add_stops(now.at, mask);
   }
 
  private:
-  [[nodiscard]] shortcut_source source() const { return {tokens(), *memo_}; }
+  [[nodiscard]] shortcut_source source() { return {tokens(), *memo_, arena_.meter}; }
+
+  void walk(mask_recipe& into, const turn_position& at, cost budget) {
+    into.clear(budget);
+    restart_meter();
+    const turn_recognizer rules = turn();
+    const shortcut_source shortcuts = source();
+    turn_walker{rules, shortcuts, into, at}.walk_vocabulary();
+    arena_.meter.spend(into.weight() / 4);
+    restart_meter();
+  }
+
+  // How many tokens must be left, beside the stop, after one that leads from `start` to `end`.
+  [[nodiscard]] cost room_needed(const turn_position& start, const turn_position& end) {
+    const turn_recognizer rules = turn();
+    const cost ending = rules.cost_of(end);
+    cost room = 0;
+    if (end.is_in_json()) {
+      const giving_way way = rules.way_in(end.part, start);
+      if (end.json.extended_level != 0)
+        return ending + way.room_after_growth(end.json.extended_level).value_or(0);
+      if (way.is_in_first_scalar(end.json)) room = way.room_after_text();
+      if (way.is_in_first_gap(end.json)) room = way.room_after_space();
+    } else if (start.part == turn_part::reasoning && end.part == turn_part::reasoning) {
+      room = rules.room_after_reasoning();
+    }
+    return room != 0 && ending >= rules.cost_of(start) ? ending + room : ending;
+  }
+
+  // The legal token with the highest logit if there were no budget, or -1. Whitespace between JSON's lexemes
+  // says nothing of the value, so it is passed over.
+  token_id preferred_token(const turn_position& at, std::span<const float> logits) {
+    mask_recipe plain;
+    walk(plain, at, mask_recipe::no_budget);
+    token_bits legal(tokens().words());
+    plain.write(legal, *memo_);
+    add_stops(at, legal.data());
+    const bool skips_blanks =
+        at.part == turn_part::gap ||
+        (at.is_in_json() && at.json.phase != json_phase::in_text && at.json.phase != json_phase::in_number);
+    token_id best = -1;
+    for (std::uint32_t token = 0; token != tokens().size; ++token) {
+      if (!has_bit(legal.data(), token) ||
+          (best >= 0 && logits[token] <= logits[static_cast<std::size_t>(best)]))
+        continue;
+      const std::string_view bytes = tokens().bytes(token);
+      if (!skips_blanks || bytes.empty() || bytes.find_first_not_of(" \t\r\n") != std::string_view::npos)
+        best = static_cast<token_id>(token);
+    }
+    return best;
+  }
+
+  void add_stops(const turn_position& at, mask_word* mask) {
+    const bool can_stop = turn().can_stop(at);
+    for (const token_id stop : stops())
+      (can_stop ? set_bit : clear_bit)(mask, static_cast<std::uint32_t>(stop));
+  }
 
   void check(const decode_options& options) const {
     const auto require = [](bool holds, const char* otherwise) {
@@ -17657,8 +18690,8 @@ class sequence {
   vocabulary vocabulary_;
   std::shared_ptr<memo> memo_;
   std::shared_ptr<const turn_layout> layout_;
-  std::shared_ptr<const ending_prices> answer_prices_;
-  std::shared_ptr<const ending_prices> call_prices_;
+  std::shared_ptr<const budget_prices> answer_prices_;
+  std::shared_ptr<const budget_prices> call_prices_;
   std::vector<token_id> own_stops_;
   std::size_t max_tokens_;
   turn_rules rules_;
@@ -18297,6 +19330,8 @@ class json_document {
 
   [[nodiscard]] json_view root() const { return {json_, json_.root()}; }
 
+  [[nodiscard]] bool is_past_limit() const { return !result_ && result_.error().is_past_limit; }
+
   // Why the text is no JSON object.
   [[nodiscard]] std::string problem() const { return result_ ? "not an object" : result_.error().cause; }
 
@@ -18304,6 +19339,33 @@ class json_document {
   document json_;
   std::expected<void, json_fault> result_;
 };
+
+}  // namespace strictly::detail
+
+// ---- strictly/chat/hosted/wire/reply_document.hpp
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+namespace strictly::detail {
+
+// Whether no reader looks inside this array or object. Such are log-probabilities and a call's arguments.
+inline bool is_unread(const document& json, value_id container) {
+  static constexpr std::string_view read[] = {
+      "choices",       "delta",    "message", "tool_calls", "function", "content",
+      "content_block", "thinking", "usage",   "output",     "summary",  "response",
+      "body",          "item",     "error",   "errors",     "data",     "request_counts"};
+  const std::string_view key = json.key(container);
+  return !key.empty() && !key.ends_with("_details") && !std::ranges::contains(read, key);
+}
+
+// Reads what a server sent, in memory that is at most about its size. A value of two bytes takes forty in a
+// document, so there is a limit on their number that only a reply of little else can reach.
+inline json_document reply_document(std::string_view text) {
+  const auto most = static_cast<std::uint32_t>(16'384 + text.size() / document::peak_value_bytes);
+  return json_document{text, {.max_values = most, .is_opaque = &is_unread}};
+}
 
 }  // namespace strictly::detail
 
@@ -18341,6 +19403,14 @@ inline error malformed_reply(const std::string& problem, std::string_view text) 
   return {client_errc::malformed_reply, {}, problem + ": " + excerpt(text)};
 }
 
+// For a text whose root is no object. `subject` is such as "the reply".
+inline error unreadable_reply(const std::string& subject, const json_document& document,
+                              std::string_view text) {
+  if (document.is_past_limit())
+    return {client_errc::too_large, {}, subject + " is past a limit: " + document.problem()};
+  return malformed_reply(subject + " is no JSON object (" + document.problem() + ")", text);
+}
+
 inline bool is_success(int status) { return status >= 200 && status < 300; }
 
 inline client_errc status_code(int status) {
@@ -18357,7 +19427,7 @@ inline client_errc status_code(int status) {
 }
 
 inline error status_error(int status, std::string_view body) {
-  const std::string cause = provider_message(json_document{body}.root());
+  const std::string cause = provider_message(reply_document(body).root());
   const std::string prefix = "HTTP " + std::to_string(status) + ": ";
   return {status_code(status), {}, prefix + (cause.empty() ? excerpt(body) : cause)};
 }
@@ -18404,23 +19474,25 @@ class event_reader {
       if (end == bytes.size()) return;
       after_return_ = bytes[end] == '\r';
       bytes.remove_prefix(end + 1);
-      if (end_line()) on_event(std::string_view{event_});
+      if (!end_line()) continue;
+      on_event(std::string_view{data_});
+      data_.clear();
     }
   }
 
  private:
-  // True if the line ends an event, which is then in `event_`.
+  // True if the line ends an event, which is then in `data_`.
   bool end_line() {
     std::string_view line = line_;
     if (std::exchange(first_line_, false)) line = without_byte_order_mark(line);
     const bool ends_event = line.empty() && !data_.empty();
     if (ends_event) {
       data_.pop_back();
-      event_.swap(data_);
-      data_.clear();
     } else if (line.starts_with("data:")) {
       line.remove_prefix(line.starts_with("data: ") ? 6 : 5);
-      data_.append(line).push_back('\n');
+      line_.erase(0, line_.size() - line.size()).push_back('\n');
+      // An event may be as large as the whole reply, so its first line is not copied.
+      data_.empty() ? data_.swap(line_) : void(data_.append(line_));
     }
     line_.clear();
     return ends_event;
@@ -18428,7 +19500,7 @@ class event_reader {
 
   std::string line_;
   std::string data_;
-  std::string event_;
+
   bool after_return_ = false;
   bool first_line_ = true;
 };
@@ -18502,7 +19574,7 @@ class batch_reader {
     for (std::size_t number = 1; !text.empty(); ++number) {
       const std::string_view line = take_line(text);
       if (line.find_first_not_of(" \t") == std::string_view::npos) continue;
-      const json_document document{line};
+      const json_document document = reply_document(line);
       const json_view id = document.root()["custom_id"];
       std::string problem = "it has no custom_id";
       if (id.is_string()) problem = (this->*read_line)(std::string{id.text()}, document.root());
@@ -18563,6 +19635,41 @@ STRICTLY_DECL batch_results<prose> read_batch_turns(const batch_files& files) {
 
 }  // namespace strictly::detail
 
+// ---- strictly/chat/hosted/wire/growing_json.hpp
+
+#include <string_view>
+
+namespace strictly::detail {
+
+// Follows the syntax of a text that arrives in pieces, and reads each byte once.
+class growing_json {
+ public:
+  // `text` begins with all that was given before.
+  growing_json& read(std::string_view text) {
+    tokens_.extend(text, false);
+    for (json_token next{}; !is_broken_ && next < json_token::end;) {
+      next = tokens_.next();
+      is_broken_ = next == json_token::failed;
+      ends_in_bracket_ = next == json_token::close || (ends_in_bracket_ && next >= json_token::end);
+    }
+    return *this;
+  }
+
+  // Whether it is a whole array or object, to which nothing can be added.
+  [[nodiscard]] bool is_closed() const { return !is_broken_ && ends_in_bracket_ && tokens_.is_complete(); }
+  // Whether nothing that follows can make it JSON.
+  [[nodiscard]] bool is_broken() const { return is_broken_; }
+
+ private:
+  scanner tokens_{unbounded};
+  bool ends_in_bracket_ = false;
+  bool is_broken_ = false;
+};
+
+inline bool is_closed_json(std::string_view text) { return growing_json{}.read(text).is_closed(); }
+
+}  // namespace strictly::detail
+
 // ---- strictly/chat/hosted/wire/reply_builder.hpp
 
 namespace strictly::detail {
@@ -18620,13 +19727,26 @@ class reply_builder {
   }
   void end() { end_with(prose{}); }
   void end_early(incomplete_reason reason) { end_with(incomplete{{}, reason}); }
+
+  // The reply is over, and the server has not said why. Only closed JSON shows by itself that it is whole.
+  void end_without_reason() {
+    if (has_ended()) return;
+    const auto is_closed = [](const tool_call& call) { return is_closed_json(call.arguments); };
+    const bool is_whole = said.calls.empty()
+                              ? is_closed_json(std::string_view{said.text}.substr(answer_start_))
+                              : std::ranges::all_of(said.calls, is_closed);
+    is_whole ? end() : end_early(incomplete_reason::cut_stream);
+  }
+
   [[nodiscard]] bool has_ended() const { return ending_.has_value(); }
 
   turn finish(const usage& used) && {
     end_early(incomplete_reason::cut_stream);
     turn result{.outcome = *ending_ && !said.refusal.empty() ? refusal{} : std::move(*ending_),
                 .usage = used};
-    result.outcome.details() = {.text = said.text.substr(answer_start_), .reasoning = std::move(reasoning_)};
+    if (result.outcome.details().text.empty())
+      result.outcome.details().text = said.text.substr(answer_start_);
+    result.outcome.details().reasoning = std::move(reasoning_);
     if (result.outcome) result.outcome->text = result.outcome.text();
     if (auto* refused = std::get_if<refusal>(&result.outcome)) refused->text = last_words();
     if (auto* cut = std::get_if<incomplete>(&result.outcome)) cut->text = last_words();
@@ -18668,41 +19788,48 @@ class reply_builder {
 
 // ---- strictly/chat/hosted/wire/api_reader.hpp
 
-namespace strictly::detail {
+#include <algorithm>
+#include <utility>
 
-inline turn failed_turn(error failure, std::string_view body) {
-  return {.outcome = {std::move(failure), {.text = std::string{body}}}};
-}
+namespace strictly::detail {
 
 // What reading the three APIs has in common: from bytes to JSON bodies and events, and failures.
 class api_reader : public reply_reader {
  public:
   explicit api_reader(reply_listener listener) : builder_(std::move(listener)) {}
 
-  void feed(std::string_view bytes) override {
-    if (!has_events_) unread_.append(bytes);
+  stream_state feed(std::string_view bytes) override {
+    if (is_closed_) return stream_state::closed;
+    if (!is_stream_) {
+      unread_.append(bytes);
+      // A server that ignores `stream`, or reports a failure, sends one plain body instead.
+      if (start().starts_with('{')) return stream_state::open;
+      is_stream_ =
+          std::ranges::any_of(fields, [&](std::string_view field) { return start().starts_with(field); });
+    }
     events_.feed(bytes, [this](std::string_view data) { take_event(data); });
+    if (is_stream_) std::string{}.swap(unread_);
+    return is_closed_ ? stream_state::closed : has_answered() ? stream_state::answered : stream_state::open;
   }
 
   void interrupt(outcome<prose> reason) override { builder_.end_with(std::move(reason)); }
 
-  // A server that ignores `stream`, or reports a failure, sends one plain body instead.
-  turn finish_stream() override {
-    std::string_view rest = without_byte_order_mark(unread_);
-    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
-    return has_events_ || builder_.has_ended() || may_begin_event(rest) ? finish() : finish_with(rest);
+  void read_whole(std::string_view text) override {
+    const json_document document = reply_document(text);
+    const json_view body = document.root();
+    if (body.is_object() && read_body(body)) return;
+    error failure = !body.is_object() ? unreadable_reply("the reply", document, text)
+                    : !body["error"].is_null()
+                        ? reported_error(body)
+                        : malformed_reply("the reply holds no message of this API", text);
+    builder_ = reply_builder{};
+    builder_.end_with({std::move(failure), {std::string{text}}});
   }
 
-  turn finish_with(std::string_view text) override {
-    const json_document document{text};
-    const json_view body = document.root();
-    if (!body.is_object()) {
-      return failed_turn(malformed_reply("the reply is no JSON object (" + document.problem() + ")", text),
-                         text);
-    }
-    if (read_body(body)) return finish();
-    if (!body["error"].is_null()) return failed_turn(reported_error(body), text);
-    return failed_turn(malformed_reply("the reply holds no message of this API", text), text);
+  turn finish() override {
+    if (!is_stream_ && !builder_.has_ended() && !has_only_begun()) read_whole(std::exchange(unread_, {}));
+    events_ = {};
+    return std::move(builder_).finish(usage_);
   }
 
  protected:
@@ -18711,28 +19838,42 @@ class api_reader : public reply_reader {
   // False if `body` is no reply of this API.
   virtual bool read_body(json_view body) = 0;
   virtual void read_event(json_view event) = 0;
-  virtual turn finish() { return std::move(builder_).finish(usage_); }
+  // The server has sent "[DONE]".
+  virtual void read_done() { builder_.end_without_reason(); }
+  [[nodiscard]] virtual bool has_answered() const { return builder_.has_ended(); }
 
   reply_builder builder_;
   usage usage_;
+  bool is_closed_ = false;
 
  private:
-  static bool may_begin_event(std::string_view text) {
-    for (const std::string_view field : {"data:", "event:", "id:", "retry:", ":"}) {
-      if (text.starts_with(field) || field.starts_with(text)) return true;
-    }
-    return false;
+  static constexpr std::string_view fields[] = {"data:", "event:", "id:", "retry:", ":"};
+
+  [[nodiscard]] std::string_view start() const {
+    const std::string_view text = without_byte_order_mark(unread_);
+    return text.substr(blanks_ = std::min(text.find_first_not_of(" \t\r\n", blanks_), text.size()));
+  }
+
+  // Whether the bytes are too few to tell a stream from a plain body.
+  [[nodiscard]] bool has_only_begun() const {
+    return std::string_view{"\xEF\xBB\xBF"}.starts_with(unread_) ||
+           std::ranges::any_of(fields, [&](std::string_view field) { return field.starts_with(start()); });
   }
 
   void take_event(std::string_view data) {
-    has_events_ = true;
-    if (data.empty() || data.starts_with("[DONE]")) return;
-    const json_document document{data};
+    is_stream_ = true;
+    if (data.empty() || is_closed_) return;
+    if (data.starts_with("[DONE]")) {
+      is_closed_ = true;
+      return read_done();
+    }
+    const json_document document = reply_document(data);
     const json_view event = document.root();
     if (!event.is_object()) {
-      builder_.end_with(malformed_reply("an event is no JSON object (" + document.problem() + ")", data));
+      builder_.end_with(unreadable_reply("an event", document, data));
     } else if (!event["error"].is_null() || event["type"].text() == "error") {
       builder_.end_with(reported_error(event));
+      is_closed_ = true;
     } else {
       read_event(event);
     }
@@ -18740,7 +19881,91 @@ class api_reader : public reply_reader {
 
   event_reader events_;
   std::string unread_;
-  bool has_events_ = false;
+  mutable std::size_t blanks_ =
+      0;  // before the first byte that counts; a server may send many to keep a connection
+  bool is_stream_ = false;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/chat/hosted/wire/call_joiner.hpp
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace strictly::detail {
+
+// Joins the pieces in which a Chat Completions stream sends one choice's tool calls. Servers disagree on what
+// tells calls apart: some give all the same index or none, and some change a call's id or send it late.
+class call_joiner {
+ public:
+  // Returns the index of the call that the piece belongs to, and adds the piece to it.
+  std::size_t add(reply_builder& out, json_view piece) {
+    const std::size_t index = find(out, piece);
+    const std::string_view id = piece["id"].text();
+    latest_[piece["index"].compact()] = latest_[""] = index;
+    if (!id.empty() && !std::exchange(calls_[index].has_id, true)) out.said.calls[index].id = id;
+    if (!id.empty()) by_id_[piece["index"].compact() + '/' + std::string{id}] = index;
+    out.name_call(index, piece["function"]["name"].text());
+    const std::string_view arguments = piece["function"]["arguments"].spelled();
+    if (!arguments.empty()) note_arguments(calls_[index], out.said.calls[index].arguments, arguments);
+    out.add_arguments(index, arguments);
+    return index;
+  }
+
+  // Some servers send all the arguments so far with each piece, or all again with the last. That shows when
+  // the joined pieces can be no JSON.
+  void finish(reply_builder& out) {
+    for (std::size_t i = 0; i != calls_.size(); ++i) {
+      std::string& arguments = out.said.calls[i].arguments;
+      if (calls_[i].last_repeats && calls_[i].syntax.read(arguments).is_broken())
+        arguments.erase(0, calls_[i].last_piece);
+    }
+    calls_.clear();
+    latest_.clear();
+    by_id_.clear();
+  }
+
+ private:
+  struct call_state {
+    growing_json syntax{};
+    std::size_t last_piece = 0;  // where it begins in the arguments
+    bool is_cumulative = true;   // each piece began with the one before
+    bool last_repeats = false;   // the last piece holds all that came before
+    bool has_id = false;
+  };
+
+  static void note_arguments(call_state& call, std::string_view before, std::string_view piece) {
+    call.is_cumulative = call.is_cumulative && piece.starts_with(before.substr(call.last_piece));
+    call.last_repeats = !before.empty() && (call.is_cumulative || piece == before);
+    call.last_piece = before.size();
+  }
+
+  std::size_t find(reply_builder& out, json_view piece) {
+    const std::string place = piece["index"].compact();
+    const std::string_view id = piece["id"].text();
+    const std::string_view name = piece["function"]["name"].text();
+    if (const auto known = by_id_.find(place + '/' + std::string{id}); known != by_id_.end())
+      return known->second;
+    if (const auto latest = latest_.find(place); latest != latest_.end()) {
+      const tool_call& call = out.said.calls[latest->second];
+      call_state& state = calls_[latest->second];
+      // A new call begins with a name, and with a new id where the server gives indices.
+      const bool may_be_new =
+          !name.empty() && !call.name.empty() && (place.empty() || (!id.empty() && state.has_id));
+      if (!may_be_new || (name == call.name && !state.syntax.read(call.arguments).is_closed()))
+        return latest->second;
+    }
+    calls_.resize(out.said.calls.size() + 1);
+    return out.add_call(id, name);
+  }
+
+  std::vector<call_state> calls_;
+  std::map<std::string, std::size_t> latest_;  // by the server's index
+  std::map<std::string, std::size_t> by_id_;
 };
 
 }  // namespace strictly::detail
@@ -18765,7 +19990,9 @@ class chat_reader final : public api_reader {
       reply_builder& out = builder_of(choice["index"].count(position++));
       read_text(out, choice["message"]);
       for (const json_view call : choice["message"]["tool_calls"].items()) {
-        read_call(out, out.add_call(call["id"].text(), {}), call);
+        const std::size_t index = out.add_call(call["id"].text(), call["function"]["name"].text());
+        out.add_arguments(index, call["function"]["arguments"].spelled());
+        read_extra(out, index, call);
       }
       read_ending(out, choice["finish_reason"].text());
     }
@@ -18779,9 +20006,25 @@ class chat_reader final : public api_reader {
       reply_builder& out = builder_of(index);
       const json_view delta = choice["delta"];
       read_text(out, delta);
-      for (const json_view call : delta["tool_calls"].items()) read_call(out, find_call(index, call), call);
-      if (const auto reason = choice["finish_reason"].text(); !reason.empty()) read_ending(out, reason);
+      for (const json_view call : delta["tool_calls"].items()) {
+        if (!out.has_ended()) read_extra(out, joiners_[index].add(out, call), call);
+      }
+      if (const auto reason = choice["finish_reason"].text(); !reason.empty()) {
+        joiners_[index].finish(out);
+        read_ending(out, reason);
+      }
     }
+  }
+
+  void read_done() override {
+    for (auto& [index, joiner] : joiners_) joiner.finish(builder_of(index));
+    builder_.end_without_reason();
+    for (auto& [index, other] : others_) other.end_without_reason();
+  }
+
+  [[nodiscard]] bool has_answered() const override {
+    return builder_.has_ended() &&
+           std::ranges::all_of(others_, [](const auto& other) { return other.second.has_ended(); });
   }
 
   turn finish() override {
@@ -18812,39 +20055,29 @@ class chat_reader final : public api_reader {
     out.add_refusal(part["refusal"].text());
   }
 
-  static void read_call(reply_builder& out, std::size_t index, json_view call) {
-    out.name_call(index, call["function"]["name"].text());
-    out.add_arguments(index, call["function"]["arguments"].spelled());
+  static void read_extra(reply_builder& out, std::size_t index, json_view call) {
     if (const json_view extra = call["extra_content"]; !extra.is_null()) {
       out.said.calls[index].extra_content = extra.compact();
     }
   }
 
   static void read_ending(reply_builder& out, std::string_view reason) {
-    if (reason == "length") return out.end_early(incomplete_reason::length);
+    // OpenAI's reasons for a whole reply, then those of Together, TGI, Gemini and gateways to Anthropic.
+    static constexpr std::string_view whole[] = {"stop", "tool_calls", "function_call",
+                                                 "eos",  "eos_token",  "stop_sequence",
+                                                 "STOP", "end_turn",   "tool_use"};
+    if (reason.empty()) return out.end_without_reason();
+    if (std::ranges::contains(whole, reason)) return out.end();
+    if (reason == "length" || reason == "model_length") return out.end_early(incomplete_reason::length);
     if (reason == "content_filter") return out.end_early(incomplete_reason::content_filter);
     if (reason == "error" || reason == "abort") {
       return out.end_with(error{client_errc::server_error, {}, "the server ended with " + excerpt(reason)});
     }
-    out.end();
-  }
-
-  // Some servers give every call the same index, or none, so the id counts too. A piece with no id goes on
-  // the latest call of its index.
-  std::size_t find_call(std::uint64_t choice, json_view call) {
-    const json_view index = call["index"];
-    const std::string_view id = call["id"].text();
-    const std::string_view name = call["function"]["name"].text();
-    const std::string place = std::to_string(choice) + '/' + index.compact() + '/';
-    const std::string key = place + std::string{id};
-    const auto known = calls_.find(key);
-    const bool is_new = known == calls_.end() || (index.is_null() && id.empty() && !name.empty());
-    const std::size_t found = is_new ? builder_of(choice).add_call(id, name) : known->second;
-    return calls_[place] = calls_[key] = calls_[std::to_string(choice) + "//"] = found;
+    out.end_early(incomplete_reason::other);
   }
 
   std::map<std::uint64_t, reply_builder> others_;
-  std::map<std::string, std::size_t> calls_;
+  std::map<std::uint64_t, call_joiner> joiners_;
 };
 
 }  // namespace strictly::detail
@@ -18884,6 +20117,9 @@ class messages_reader final : public api_reader {
     } else if (type == "content_block_stop") {
       const auto block = blocks_.find(event["index"].count());
       if (block != blocks_.end()) close_block(block->second);
+    } else if (type == "message_stop") {
+      is_closed_ = true;
+      builder_.end_without_reason();
     } else if (type == "message_start") {
       read_usage(event["message"]["usage"]);
     } else if (type == "message_delta") {
@@ -18928,7 +20164,7 @@ class messages_reader final : public api_reader {
   // A call without deltas had its arguments at its start.
   void close_block(const block_state& block) {
     if (block.call == no_call || !builder_.said.calls[block.call].arguments.empty()) return;
-    const json_document start{block.start};
+    const json_document start{block.start, only_top_level};
     builder_.add_arguments(block.call, start.root()["input"].compact());
   }
 
@@ -18969,10 +20205,10 @@ class messages_reader final : public api_reader {
       builder_.end_with(refusal{});
     } else if (reason == "max_tokens" || reason == "model_context_window_exceeded") {
       builder_.end_early(incomplete_reason::length);
-    } else if (reason == "pause_turn") {
-      builder_.end_early(incomplete_reason::other);
-    } else {
+    } else if (reason == "end_turn" || reason == "tool_use" || reason == "stop_sequence") {
       builder_.end();
+    } else {
+      reason.empty() ? builder_.end_without_reason() : builder_.end_early(incomplete_reason::other);
     }
   }
 
@@ -19022,7 +20258,9 @@ class responses_reader final : public api_reader {
     } else if (type == "completed" || type == "incomplete" || type == "failed") {
       // The last event repeats the whole response, with what no delta carries.
       if (!event["response"]["output"].items().empty()) builder_ = reply_builder{};
-      read_response(event["response"], type);
+      const std::string_view status = event["response"]["status"].text();
+      read_response(event["response"], type == "completed" && !status.empty() ? status : type);
+      is_closed_ = true;
     }
   }
 
@@ -19081,12 +20319,14 @@ class responses_reader final : public api_reader {
       builder_.end_early(incomplete_reason::cancelled);
     } else if (status == "failed") {
       builder_.end_with(reported_error(response));
-    } else if (status == "queued" || status == "in_progress") {
-      builder_.end_early(incomplete_reason::other);
-    } else {
+    } else if (status == "completed" && std::ranges::none_of(output.items(), is_unfinished)) {
       builder_.end();
+    } else {
+      status.empty() ? builder_.end_without_reason() : builder_.end_early(incomplete_reason::other);
     }
   }
+
+  static bool is_unfinished(json_view item) { return item["status"].text() == "incomplete"; }
 
   std::map<std::string, item_state> items_;
 };
@@ -19104,9 +20344,13 @@ STRICTLY_DECL std::unique_ptr<reply_reader> make_reply_reader(api which, reply_l
 }
 
 STRICTLY_DECL turn read_turn(api which, const http_reply& received) {
-  turn result = is_success(received.status)
-                    ? make_reply_reader(which)->finish_with(received.body)
-                    : failed_turn(status_error(received.status, received.body), received.body);
+  const std::unique_ptr<reply_reader> reader = make_reply_reader(which);
+  if (is_success(received.status)) {
+    reader->read_whole(received.body);
+  } else {
+    reader->interrupt({status_error(received.status, received.body), {std::string{received.body}}});
+  }
+  turn result = reader->finish();
   result.status = received.status;
   result.request_id = received.request_id;
   return result;
@@ -19500,6 +20744,9 @@ STRICTLY_DECL std::string write_request(const request& asked, const answer_forma
                                         const wire_options& wire) {
   check_messages(asked.messages);
   check_tool_choice(asked);
+  if (format.schema && is_bare_text(*format.schema))
+    throw std::invalid_argument{
+        "a hosted model cannot be held to bare text: ask for a string member with that pattern or enum"};
   if (format.kind == answer_kind::json_object) {
     if (wire.api == api::messages) throw std::invalid_argument{"Messages has no JSON mode: ask for a schema"};
     if (std::ranges::none_of(asked.messages, mentions_json)) {
@@ -19520,18 +20767,20 @@ STRICTLY_DECL std::string write_request(const request& asked, const answer_forma
 
 // ---- strictly/chat/tools/agent.ipp
 
+#include <algorithm>
 #include <iterator>
 #include <stdexcept>
 
 namespace strictly::detail {
 
-STRICTLY_DECL agent_loop::agent_loop(request asked, std::size_t max_steps, std::size_t max_retries,
-                                     checker check)
+STRICTLY_DECL agent_loop::agent_loop(request asked, answer_kind answer, std::size_t max_steps,
+                                     std::size_t max_retries, checker check)
     : request_(std::move(asked)),
       check_(std::move(check)),
       prompt_size_(request_.messages.size()),
       steps_left_(max_steps),
-      retries_left_(max_retries) {
+      retries_left_(max_retries),
+      wants_prose_(answer == answer_kind::prose) {
   if (max_steps == 0) throw std::invalid_argument{"max_steps is 0, so the model could never answer"};
   check_tool_choice(request_);
 }
@@ -19541,6 +20790,8 @@ STRICTLY_DECL std::optional<turn> agent_loop::take(turn said) {
   const bool has_calls = !said.calls().empty();
   total_ += said.usage;
   std::ranges::move(said.messages, std::back_inserter(messages));
+  if (said.outcome && wants_prose_ && has_withdrawn_tools_ && is_disguised_call(said->text))
+    withhold_answer(said, incomplete_reason::step_limit);
   if (said.outcome && (has_calls ? run_calls(said) : retry(said))) return std::nullopt;
   messages.erase(messages.begin(), messages.begin() + static_cast<std::ptrdiff_t>(prompt_size_));
   said.messages = std::move(messages);
@@ -19557,17 +20808,42 @@ STRICTLY_DECL bool agent_loop::run_calls(turn& said) {
   tool_choice& choice = request_.tool_choice;
   bool is_met = false;
   // The results join the conversation that holds the calls, so the loop needs a copy of those.
+  bool is_spent = false;
   for (const tool_call& call : auto(request_.messages.back().calls)) {
-    is_met = is_met || (choice.allows(call.name) && request_.tools.find(call.name) != nullptr);
-    request_.messages.push_back(request_.cancel.stop_requested()
-                                    ? tool_message(call.id, "Error: cancelled", true)
-                                    : request_.tools.run(call, choice));
+    const char* refusal =
+        is_spent ? "Error: only one call may be made at a time; this one did not run" : nullptr;
+    if (request_.cancel.stop_requested()) refusal = "Error: cancelled";
+    is_met = is_met ||
+             (refusal == nullptr && choice.allows(call.name) && request_.tools.find(call.name) != nullptr);
+    request_.messages.push_back(refusal != nullptr ? tool_message(call.id, refusal, true)
+                                                   : request_.tools.run(call, choice));
+    is_spent = !request_.parallel_tool_calls.value_or(true);
   }
   if (choice.mode == tool_mode::required && !is_met) return true;
   // A choice that stayed `required` would leave no reply for the answer.
   if (choice.mode == tool_mode::required) choice.mode = tool_mode::automatic;
-  if (steps_left_ == 1) choice = tool_choice::none();
+  has_withdrawn_tools_ = steps_left_ == 1;
+  if (has_withdrawn_tools_) choice = tool_choice::none();
   return true;
+}
+
+// A model that wants a call, and may not write its marker, writes the call's object as prose. Formats differ
+// in their keys, so this looks for any key whose value names a tool, beside one whose value is an object.
+STRICTLY_DECL bool agent_loop::is_disguised_call(std::string_view text) const {
+  for (std::size_t from = text.find('{'); from != std::string_view::npos;) {
+    scanner tokens{unbounded};
+    tokens.extend(text.substr(from), true);
+    bool has_name = false;
+    bool has_arguments = false;
+    for (json_token next = tokens.next(); next < json_token::end && tokens.depth() != 0;
+         next = tokens.next()) {
+      has_name = has_name || (next == json_token::string && request_.tools.find(tokens.value()) != nullptr);
+      has_arguments = has_arguments || (next == json_token::object && tokens.depth() > 1);
+    }
+    if (has_name && has_arguments) return true;
+    from = text.find('{', from + std::max<std::size_t>(tokens.start(), 1));
+  }
+  return false;
 }
 
 STRICTLY_DECL bool agent_loop::retry(turn& said) {
@@ -19614,7 +20890,7 @@ STRICTLY_DECL grammar call_grammar(const tool_set& tools, const call_format& for
   storage.root = storage.add_node(node_kind::choice, calls);
   const auto made = make_grammar(std::move(storage), owner);
   if (made) return *made;
-  throw std::invalid_argument{made.error() == grammar_problem::too_large
+  throw std::invalid_argument{made.error().is_too_large
                                   ? "strictly: the tools' schemas together are too large for one grammar"
                                   : "strictly: there is no tool that may be called"};
 }
@@ -19736,6 +21012,12 @@ STRICTLY_DECL image image_from_file(const std::string& path, image_detail level)
 
 }  // namespace strictly
 
+// ---- strictly/chat/tools/reply.ipp
+
+STRICTLY_DECL void strictly::detail::withhold_answer(turn& said, incomplete_reason reason) {
+  said.outcome = {incomplete{said.outcome.text(), reason}, said.outcome.details()};
+}
+
 // ---- strictly/chat/tools/request.ipp
 
 #include <stdexcept>
@@ -19804,6 +21086,13 @@ inline void check_local_message(const message& said, std::size_t index) {
 
 }  // namespace detail
 
+STRICTLY_DECL prompt_text& prompt_text::add(std::string_view text, bool is_markup) {
+  if (text.empty()) return *this;
+  if (parts_.empty() || parts_.back().is_markup != is_markup) parts_.push_back({{}, is_markup});
+  parts_.back().text.append(text);
+  return *this;
+}
+
 STRICTLY_DECL prompt_text tool_prompt(const tool_set& tools, const call_format& format,
                                       const tool_choice& choice, answer_kind answer) {
   const tool_choice listed = tool_choice::automatic(choice.names);
@@ -19867,6 +21156,9 @@ STRICTLY_DECL void detail::require_valid_name(const std::string& name) {
 STRICTLY_DECL void tool_set::add(any_tool tool) {
   detail::require_valid_name(tool.name);
   if (find(tool.name) != nullptr) throw std::invalid_argument{"two tools are named " + tool.name};
+  if (detail::is_bare_text(tool.arguments))
+    throw std::invalid_argument{"the tool " + tool.name +
+                                " takes bare text, and a tool's arguments must be JSON"};
   const detail::shape& arguments = detail::shape_in(tool.arguments);
   if (tool.description.empty()) tool.description = arguments.nodes[arguments.root].description;
   tools_.push_back(std::move(tool));
@@ -19907,11 +21199,158 @@ STRICTLY_DECL error tool_set::unknown_tool(const tool_call& call, const tool_cho
 
 }  // namespace strictly
 
+// ---- strictly/detail/number/number_reader.ipp
+
+#include <charconv>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace strictly::detail {
+
+[[nodiscard]] constexpr number_fault check_bounds(const number_rule& rule, const cut_decimal& value) {
+  if (!is_within(value, rule.minimum, bound_side::minimum)) return number_fault::below_minimum;
+  if (!is_within(value, rule.maximum, bound_side::maximum)) return number_fault::above_maximum;
+  return number_fault::none;
+}
+
+// What JSON Schema asks of the text, whatever the storage.
+[[nodiscard]] constexpr number_fault check_text(const number_rule& rule, const scanned_number& number) {
+  if (rule.is_integer() && number.last_exponent < 0) return number_fault::not_integer;
+  if (const auto fault = check_bounds(rule, number.value); fault != number_fault::none) return fault;
+  if (rule.multiple_of.is_zero() || number.digits.empty()) return number_fault::none;
+  const number_step step{rule.multiple_of};
+  std::uint64_t remainder = 0;
+  for (const char digit : number.digits) {
+    if (digit != '.') remainder = step.append(remainder, digit - '0');
+  }
+  return step.divides(remainder, number.last_exponent) ? number_fault::none : number_fault::not_multiple;
+}
+
+// Most numbers are plain, and `from_chars` is all that they need.
+template <class T>
+bool read_plain(std::string_view text, T& out) {
+  const char* const end = text.data() + text.size();
+  const auto [stop, status] = std::from_chars(text.data(), end, out);
+  return status == std::errc{} && stop == end;
+}
+
+STRICTLY_DECL number_fault read_integer(const number_rule& rule, std::string_view text,
+                                        number_storage storage, std::uint64_t& bits) {
+  const bool is_negative = text.starts_with('-');
+  const std::uint64_t greatest = greatest_magnitude(storage, is_negative);
+  std::uint64_t magnitude = 0;
+  if (rule.has_constraints() || !read_plain(text.substr(is_negative ? 1 : 0), magnitude) ||
+      magnitude > greatest) {
+    const auto number = scan_number(text);
+    if (!number) return number_fault::malformed;
+    if (number->last_exponent < 0) return number_fault::not_integer;
+    if (const auto fault = check_text(rule, *number); fault != number_fault::none) return fault;
+    const decimal& value = number->value.head;
+    magnitude = 0;
+    for (int i = 0; i < value.exponent; ++i) {
+      const auto digit = static_cast<std::uint64_t>(value.digit(i));
+      if (digit > greatest || magnitude > (greatest - digit) / 10) return number_fault::out_of_range;
+      magnitude = magnitude * 10 + digit;
+    }
+  }
+  bits = is_negative ? 0 - magnitude : magnitude;
+  return number_fault::none;
+}
+
+// A stored value counts as its shortest decimal, which is what `serialize` writes: 0.1f is at most 0.1.
+template <binary_float Float>
+[[nodiscard]] bool is_stored_within_bounds(const number_rule& rule, const cut_decimal& text, Float stored) {
+  const float_format& format = *float_format_of(storage_of<Float>);
+  const auto is_safe = [&](const number_bound& bound) {
+    return bound.kind != bound_kind::exclusive && format.round_trips(bound.value);
+  };
+  if (is_safe(rule.minimum) && is_safe(rule.maximum)) return true;  // rounding keeps order
+  if (!text.inexact && format.round_trips(text.head)) return true;
+  char shortest[32];
+  const char* end =
+      std::to_chars(shortest, shortest + sizeof shortest, stored, std::chars_format::scientific).ptr;
+  const auto number = scan_number({shortest, static_cast<std::size_t>(end - shortest)});
+  return number && check_bounds(rule, number->value) == number_fault::none;
+}
+
+template <binary_float Float>
+[[nodiscard]] number_fault read_any_float(const number_rule& rule, std::string_view text, Float& out) {
+  const auto number = scan_number(text);
+  if (!number) return number_fault::malformed;
+  if (const auto fault = check_text(rule, *number); fault != number_fault::none) return fault;
+  Float value = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) {
+    if (number->value.head.exponent > 0) return number_fault::out_of_range;
+    value =
+        number->value.head.negative ? -Float{0} : Float{0};  // too small for the type: the nearest is zero
+  }
+  if (rule.storage != number_storage::any && !is_stored_within_bounds(rule, number->value, value)) {
+    return number_fault::rounds_out_of_bounds;
+  }
+  out = value;
+  return number_fault::none;
+}
+
+template <binary_float Float>
+number_fault read_float(const number_rule& rule, std::string_view text, Float& out) {
+  Float value = 0;
+  if (rule.has_constraints() || rule.integer || !read_plain(text, value))
+    return read_any_float(rule, text, out);
+  out = value;
+  return number_fault::none;
+}
+
+STRICTLY_DECL number_fault read_number(const number_rule& rule, std::string_view text, float& out) {
+  return read_float(rule, text, out);
+}
+
+STRICTLY_DECL number_fault read_number(const number_rule& rule, std::string_view text, double& out) {
+  return read_float(rule, text, out);
+}
+
+STRICTLY_DECL number_fault check_number(const number_rule& rule, std::string_view text) {
+  if (std::uint64_t bits = 0; is_integer_storage(rule.storage))
+    return read_integer(rule, text, rule.storage, bits);
+  if (float value = 0; rule.storage == number_storage::float32) return read_any_float(rule, text, value);
+  if (double value = 0; rule.storage == number_storage::float64) return read_any_float(rule, text, value);
+  const auto number = scan_number(text);
+  return number ? check_text(rule, *number) : number_fault::malformed;
+}
+
+STRICTLY_DECL std::string describe(number_fault fault, const number_rule& rule) {
+  constexpr const char* type_names[] = {"double",   "int8_t",   "int16_t",  "int32_t", "int64_t", "uint8_t",
+                                        "uint16_t", "uint32_t", "uint64_t", "float",   "double"};
+  const char* const type_name = type_names[static_cast<int>(rule.storage)];
+  const auto with = [](std::string text, const decimal& value) {
+    append_decimal(text, value);
+    return text;
+  };
+  switch (fault) {
+    case number_fault::none: break;
+    case number_fault::malformed: return "is not a JSON number";
+    case number_fault::not_integer: return "must be an integer";
+    case number_fault::below_minimum:
+      return with(rule.minimum.kind == bound_kind::inclusive ? "must be at least " : "must be greater than ",
+                  rule.minimum.value);
+    case number_fault::above_maximum:
+      return with(rule.maximum.kind == bound_kind::inclusive ? "must be at most " : "must be less than ",
+                  rule.maximum.value);
+    case number_fault::not_multiple: return with("must be a multiple of ", rule.multiple_of);
+    case number_fault::out_of_range: return std::string{"is out of the range of "}.append(type_name);
+    case number_fault::rounds_out_of_bounds:
+      return std::string{"is outside its bounds once rounded to "}.append(type_name);
+  }
+  return {};
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/detail/regex/string_match.hpp
 
 #include <cstddef>
 #include <expected>
-#include <span>
 #include <string>
 
 namespace strictly::detail {
@@ -19919,7 +21358,7 @@ namespace strictly::detail {
 // The index of the first text that is not UTF-8 or breaks the rule, or else the number of texts. It lets code
 // about types check strings without compiling the automata. Each call builds the rule's automaton anew.
 STRICTLY_DECL std::expected<std::size_t, string_problem> first_mismatch(const string_rule& rule,
-                                                                        std::span<const std::string> texts);
+                                                                        slice<std::string> texts);
 
 }  // namespace strictly::detail
 
@@ -19975,11 +21414,11 @@ struct string_limiter {
     const auto wrong = first_mismatch(rule, values);
     if (!wrong) throw_problem({wrong.error().cause, place});
     if (*wrong != values.size())
-      throw_problem({"a choice is not UTF-8 or breaks a constraint", place, values[*wrong]});
+      throw_problem({"a choice is not UTF-8 or breaks a constraint", place, json_quoted(values[*wrong])});
   }
 };
 
-STRICTLY_DECL void limited_shape::limit(std::span<const std::uint32_t> member_edges, choice_list values) {
+STRICTLY_DECL void limited_shape::limit(slice<std::uint32_t> member_edges, choice_list values) {
   // Moving a vector leaves its strings where they are.
   const choice_list& kept = lists_.emplace_back(std::move(values));
   index_range names{tables_.edges.size(), 0};
@@ -20012,7 +21451,7 @@ STRICTLY_DECL void limited_shape::limit(std::span<const std::uint32_t> member_ed
 namespace strictly::detail {
 
 STRICTLY_DECL std::expected<std::size_t, string_problem> first_mismatch(const string_rule& rule,
-                                                                        std::span<const std::string> texts) {
+                                                                        slice<std::string> texts) {
   const language_result made = make_string_language(rule);
   if (made.problem) return std::unexpected{made.problem};
   const auto fits = [&](const std::string& text) {
@@ -20103,7 +21542,7 @@ class choice_flattener {
 namespace strictly {
 namespace detail {
 
-STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(std::span<const string_rule> rules) {
+STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(slice<string_rule> rules) {
   string_languages made;
   for (const string_rule& rule : rules) {
     // A schema's rule comes with its language, which the shape's owner keeps alive.
@@ -20129,9 +21568,10 @@ STRICTLY_COLD inline std::unique_ptr<grammar_data> make_grammar_data(const shape
 }
 
 // The data is never freed, so matchers need not count their references to it.
-STRICTLY_DECL grammar make_static_grammar(const shape& source, const grammar_tables& tables,
-                                          const number_language* numbers, string_languages strings) {
-  return grammar{
+STRICTLY_DECL const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
+                                                 const number_language* numbers, string_maker make_strings) {
+  string_languages strings = make_strings != nullptr ? make_strings(source.strings) : string_languages{};
+  return *new grammar{
       {std::shared_ptr<void>{}, make_grammar_data(source, tables, numbers, std::move(strings)).release()}};
 }
 
@@ -20146,9 +21586,8 @@ inline std::expected<grammar, grammar_problem> lower_to_grammar(shape_storage ta
   };
   const auto kept = std::make_shared<storage>(std::move(owner), std::move(tables));
   const shape source = kept->tables.view();
-  if (kept->draft.too_large) return std::unexpected{grammar_problem::too_large};
-  if (kept->draft.slots[kept->draft.root].min_depth == none)
-    return std::unexpected{grammar_problem::admits_nothing};
+  if (kept->draft.too_large) return std::unexpected{grammar_problem{true, kept->draft.last_filled}};
+  if (kept->draft.slots[kept->draft.root].min_depth == none) return std::unexpected{grammar_problem{}};
   static constexpr number_language any_number{number_rule{}};
   kept->numbers.reserve(source.numbers.size() + 1);
   for (const number_rule& rule : source.numbers) kept->numbers.emplace_back(rule);
@@ -20171,9 +21610,13 @@ inline grammar make_bare_grammar(const language_result& made, const char* what) 
     throw std::invalid_argument{std::string{"strictly: bad "} + what + ": " +
                                 (made.problem ? std::string{made.problem.cause} : "no text matches")};
   }
+  string_terms terms = made.language->terms();
+  if (terms.dfa) terms.dfa = std::make_shared<const automaton>(terms.dfa->draft(), text_spelling::bare);
+  const language_result bare = make_string_language(terms);
+  if (bare.problem) return make_bare_grammar(bare, what);
   shape_storage text;
-  text.nodes.add({.kind = node_kind::string, .rule = text.strings.add({.language = made.language.get()})});
-  return *lower_to_grammar(std::move(text), made.language, true);
+  text.nodes.add({.kind = node_kind::string, .rule = text.strings.add({.language = bare.language.get()})});
+  return *lower_to_grammar(std::move(text), bare.language, true);
 }
 
 STRICTLY_DECL const shape& shape_in(const grammar& rules) { return data_of(rules).source; }
@@ -20543,7 +21986,7 @@ class work_budget {
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <span>
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20587,8 +22030,7 @@ struct value_set {
   set_state state = set_state::resolved;
   bool unique = false;
   bool rest_evaluated = false;
-  bool has_two_rules = false;   // of these strings' patterns or formats, their rule states only one
-  bool is_approximate = false;  // these strings leave out a few valid ones, so their complement is unsafe
+  bool has_two_rules = false;  // of these strings' patterns or formats, their rule states only one
   index_range parts{};
   set_id target = nothing;
   std::uint32_t rule = none;
@@ -20633,15 +22075,15 @@ class value_sets {
     return copy;
   }
   // Valid until the next set is added.
-  [[nodiscard]] std::span<const set_part> parts_of(set_id id) const {
+  [[nodiscard]] slice<set_part> parts_of(set_id id) const {
     return parts.view().subspan(sets[id].parts.first, sets[id].parts.size);
   }
 
-  [[nodiscard]] std::span<const operand> operands_of(set_id id) const {
+  [[nodiscard]] slice<operand> operands_of(set_id id) const {
     return operands.view().subspan(sets[id].parts.first, sets[id].parts.size);
   }
 
-  set_id add(value_set set, std::span<const set_part> its_parts = {}) {
+  set_id add(value_set set, slice<set_part> its_parts = {}) {
     budget.spend(2 + 2 * its_parts.size());
     set.parts = {parts.size(), static_cast<std::uint32_t>(its_parts.size())};
     set.is_probed = set.is_empty = false;
@@ -20651,7 +22093,7 @@ class value_sets {
   }
 
   // The union of resolved sets.
-  set_id unite(std::span<const set_id> members) {
+  set_id unite(slice<set_id> members) {
     const std::uint32_t first = parts.size();
     for (const set_id member : members) {
       if (member != nothing) parts.add({.target = member});
@@ -20800,7 +22242,7 @@ class value_sets {
     for (const operand outer : {2 * first, second}) {
       const bool is_flat =
           outer % 2 == 1 || sets[outer / 2].parts.size == 0 || sets[outer / 2].kind != node_kind::reference;
-      for (const operand inner : is_flat ? std::span{&outer, 1} : operands_of(outer / 2)) {
+      for (const operand inner : is_flat ? slice<operand>{&outer, 1} : operands_of(outer / 2)) {
         budget.spend(2 + list.size() / 8);
         if (std::ranges::contains(list, inner ^ 1)) return nothing;
         if (!std::ranges::contains(list, inner)) list.add(inner);
@@ -21229,7 +22671,6 @@ inline set_id subtract_listed_numbers(value_sets& sets, set_id a, set_id listed)
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21267,14 +22708,8 @@ inline string_rule rule_of(const value_sets& sets, set_id id) {
   return id == all::strings ? string_rule{} : sets.strings[sets[id].rule];
 }
 
-inline automaton_ptr dfa_of(const value_sets& sets, set_id id) {
-  return id == all::strings ? nullptr : rule_of(sets, id).language->dfa();
-}
-
-inline length_bounds lengths_of(const value_sets& sets, set_id id) {
-  if (id == all::strings) return {0, unbounded};
-  const string_language& language = *rule_of(sets, id).language;
-  return {language.min_length(), language.max_length()};
+inline string_terms terms_of(const value_sets& sets, set_id id) {
+  return id == all::strings ? string_terms{} : rule_of(sets, id).language->terms();
 }
 
 inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
@@ -21282,37 +22717,35 @@ inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
   return id == all::strings || rule_of(sets, id).language->matches(text);
 }
 
-// The strings of `id` that are within these lengths and that `dfa`, unless it is null, accepts.
-inline set_id narrow_strings(value_sets& sets, set_id id, automaton_ptr dfa, length_bounds lengths,
+// The strings of `id` that also meet these terms.
+inline set_id narrow_strings(value_sets& sets, set_id id, string_terms terms,
                              const string_rule& also_stated = {}) {
-  const auto [min, max] = lengths_of(sets, id);
-  const auto [by_min, by_max] = lengths;
-  if (std::max(min, by_min) > std::min(max, by_max)) return nothing;
-  if (const automaton_ptr own = dfa_of(sets, id)) {
-    dfa = !dfa || dfa == own ? own : paid_for(sets, intersect(*own, *dfa));
-  }
+  const string_terms own = terms_of(sets, id);
+  terms.lengths.narrow(own.lengths);
+  if (terms.lengths.min > terms.lengths.max) return nothing;
+  terms.formats |= own.formats;
+  if (own.dfa)
+    terms.dfa =
+        !terms.dfa || terms.dfa == own.dfa ? own.dfa : paid_for(sets, intersect(*own.dfa, *terms.dfa));
   string_rule stated = rule_of(sets, id);
   const auto differ = [](std::string_view x, std::string_view y) {
     return !x.empty() && !y.empty() && x != y;
   };
-  const bool has_two_formats = differ(stated.format, also_stated.format);
-  const bool has_two_rules = has_two_formats || differ(stated.pattern, also_stated.pattern);
+  const bool has_two_rules =
+      differ(stated.format, also_stated.format) || differ(stated.pattern, also_stated.pattern);
   if (stated.pattern.empty()) stated.pattern = also_stated.pattern;
   if (stated.format.empty()) stated.format = also_stated.format;
   stated.min_length = std::max(stated.min_length, also_stated.min_length);
   stated.max_length = std::min(stated.max_length, also_stated.max_length);
-  const set_id narrowed = add_strings(
-      sets, make_string_language(std::move(dfa), std::max(min, by_min), std::min(max, by_max)), stated);
+  const set_id narrowed = add_strings(sets, make_string_language(terms), stated);
   if (narrowed == nothing) return nothing;
-  sets.sets[narrowed].is_approximate = sets[id].is_approximate || has_two_formats;
   sets.sets[narrowed].has_two_rules = sets[id].has_two_rules || has_two_rules;
   return narrowed;
 }
 
 inline set_id intersect_strings(value_sets& sets, set_id a, set_id b) {
   if (a == all::strings || b == all::strings) return a == all::strings ? b : a;
-  const set_id common = narrow_strings(sets, a, dfa_of(sets, b), lengths_of(sets, b), rule_of(sets, b));
-  if (common != nothing && sets[b].is_approximate) sets.sets[common].is_approximate = true;
+  const set_id common = narrow_strings(sets, a, terms_of(sets, b), rule_of(sets, b));
   if (common != nothing && sets[b].has_two_rules) sets.sets[common].has_two_rules = true;
   return common;
 }
@@ -21331,7 +22764,8 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
   if (!rule.pattern.empty() && rule.format.empty() &&
       (rule.min_length != 0 || rule.max_length != unbounded)) {
     made = stated_strings(sets, {.pattern = rule.pattern});
-    if (made != nothing) made = narrow_strings(sets, made, nullptr, {rule.min_length, rule.max_length}, rule);
+    if (made != nothing)
+      made = narrow_strings(sets, made, {.lengths = {rule.min_length, rule.max_length}}, rule);
   } else {
     sets.budget.spend(rule.pattern.empty() ? 0 : 100 + 8 * rule.pattern.size());
     language_result result = make_string_language(rule);
@@ -21344,38 +22778,25 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
   return made;
 }
 
-// The automata of some formats leave out rare values (the year 0000, leap seconds, Punycode). This matches
-// at least those, so that they can be kept out of a complement too.
-constexpr std::string_view unmasked_values_of(std::string_view format) {
-  if (format == "date" || format == "time" || format == "date-time") return R"(^0000-\d\d-|\d\d:\d\d:60)";
-  return format == "hostname" ? R"((^|\.)[xX][nN]--)" : "";
-}
-
 // The pieces of the result are disjoint.
 inline set_id subtract_strings(value_sets& sets, set_id a, set_id b) {
   if (b == all::strings) return nothing;
-  if (sets[b].is_approximate) {
-    sets.refuse(schema_errc::unsupported, "it calls for the complement of a combination of formats");
-  }
-  const auto [min, max] = lengths_of(sets, b);
-  automaton_ptr removed = dfa_of(sets, b);
-  const std::string_view unmasked = unmasked_values_of(rule_of(sets, b).format);
-  if (!unmasked.empty()) {
-    removed = paid_for(sets, unite(*removed, *dfa_of(sets, stated_strings(sets, {.pattern = unmasked}))));
-  }
-  if (narrow_strings(sets, a, removed, {min, max}) == nothing) return a;
+  const string_terms removed = terms_of(sets, b);
+  if (narrow_strings(sets, a, removed) == nothing) return a;
+  const auto [min, max] = removed.lengths;
   table<set_id> pieces;
-  if (min != 0) pieces.add(narrow_strings(sets, a, nullptr, {0, min - 1}));
-  if (max < unbounded - 1) pieces.add(narrow_strings(sets, a, nullptr, {max + 1, unbounded}));
-  if (removed) {
-    pieces.add(narrow_strings(sets, a, paid_for(sets, complement(*removed)), {min, max}));
-    if (pieces.back() != nothing && !unmasked.empty()) sets.sets[pieces.back()].is_approximate = true;
-  }
+  if (min != 0) pieces.add(narrow_strings(sets, a, {.lengths = {0, min - 1}}));
+  if (max < unbounded - 1) pieces.add(narrow_strings(sets, a, {.lengths = {max + 1, unbounded}}));
+  // No string of `a` fails a format that `a` has too.
+  const auto dfa =
+      with_formats(removed.dfa, removed.formats & ~terms_of(sets, a).formats, format_values::with_rare);
+  if (!dfa) refuse_string(sets, automaton_too_large);
+  if (*dfa) pieces.add(narrow_strings(sets, a, {paid_for(sets, complement(**dfa)), removed.lengths}));
   return sets.unite(pieces.view());
 }
 
 // The names of these parts that the `string` set `id` has.
-inline table<std::string_view> names_within(value_sets& sets, set_id id, std::span<const set_part> parts) {
+inline table<std::string_view> names_within(value_sets& sets, set_id id, slice<set_part> parts) {
   table<std::string_view> names;
   for (const set_part& part : parts) {
     if (part.key == none && has_string(sets, id, part.name)) names.add(part.name);
@@ -21383,17 +22804,17 @@ inline table<std::string_view> names_within(value_sets& sets, set_id id, std::sp
   return names;
 }
 
-inline set_id subtract_names(value_sets& sets, set_id id, std::span<const set_part> parts) {
+inline set_id subtract_names(value_sets& sets, set_id id, slice<set_part> parts) {
   const table<std::string_view> names = names_within(sets, id, parts);
   if (names.empty()) return id;
-  return narrow_strings(sets, id, paid_for(sets, automaton_without_words(names.view())), {0, unbounded});
+  return narrow_strings(sets, id, {paid_for(sets, automaton_without_words(names.view()))});
 }
 
 // A `string_enum` set as a `string` set.
 inline set_id as_language(value_sets& sets, set_id id) {
   if (sets[id].kind == node_kind::string) return id;
   const table<std::string_view> names = names_within(sets, all::strings, sets.parts_of(id));
-  return narrow_strings(sets, all::strings, paid_for(sets, automaton_of_words(names.view())), {0, unbounded});
+  return narrow_strings(sets, all::strings, {paid_for(sets, automaton_of_words(names.view()))});
 }
 
 }  // namespace strictly::detail
@@ -21469,14 +22890,13 @@ inline set_id subtract_scalars(value_sets& sets, set_id a, set_id b) {
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 
 namespace strictly::detail {
 
 // Any object with these members.
-inline set_id objects_with(value_sets& sets, std::span<const set_part> members) {
+inline set_id objects_with(value_sets& sets, slice<set_part> members) {
   set_draft draft{node_kind::object};
   draft.parts.append(members.data(), static_cast<std::uint32_t>(members.size()));
   draft.parts.add({.target = all::values, .key = all::strings});
@@ -22510,6 +23930,98 @@ class schema_reader final : public value_sets {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_schema/alternative_joiner.hpp
+
+// A matcher follows each alternative of a choice by itself. Joining those that can be joined makes thousands
+// of them cost what one does.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace strictly::detail {
+
+class alternative_joiner {
+ public:
+  explicit alternative_joiner(value_sets& sets) : sets_(sets) {}
+
+  // A choice with the same values.
+  set_id join(set_id choice) {
+    literal_list literals{sets_};
+    table<length_bounds> lengths;
+    table<set_id> patterned;
+    for (const set_part& part : sets_.copy_parts(choice)) {
+      const value_set one = sets_[part.target];
+      if (is_listed(sets_, part.target) && one.parts.size <= 16) {
+        for (const set_part& value : sets_.parts_of(part.target)) {
+          literals.add(one.kind, {.name = value.name});
+          if (value.target != none) literals.add(one.kind, {.name = sets_.json.text(value.target)});
+        }
+      } else if (one.kind != node_kind::string || terms_of(sets_, part.target).formats != 0) {
+        kept_.add(part.target);
+      } else if (const string_terms terms = terms_of(sets_, part.target); terms.dfa) {
+        patterned.add(part.target);
+      } else {
+        lengths.add(terms.lengths);
+      }
+    }
+    literals.add_sets_to(kept_);
+    join_lengths(lengths);
+    join_patterns(patterned);
+    table<set_part> parts;
+    while (!kept_.empty()) parts.add({.target = kept_.take_back()});
+    std::ranges::reverse(parts);
+    return sets_.add({.kind = node_kind::choice}, parts.view());
+  }
+
+ private:
+  void join_lengths(table<length_bounds>& lengths) {
+    std::ranges::sort(lengths, {}, &length_bounds::min);
+    for (std::uint32_t i = 0; i != lengths.size();) {
+      length_bounds joined = lengths[i];
+      for (; i != lengths.size() && lengths[i].min <= std::uint64_t{joined.max} + 1; ++i)
+        joined.max = std::max(joined.max, lengths[i].max);
+      kept_.add(stated_strings(sets_, {.min_length = joined.min, .max_length = joined.max}));
+    }
+  }
+
+  // A union can be exponentially large, so patterns with the same lengths are joined only while it stays
+  // small.
+  void join_patterns(table<set_id>& strings) {
+    constexpr std::uint32_t most_states = 20'000;
+    constexpr std::size_t most_work = 20'000'000;
+    const auto bounds = [&](set_id id) {
+      return std::pair{terms_of(sets_, id).lengths.min, terms_of(sets_, id).lengths.max};
+    };
+    std::ranges::sort(strings, {}, [&](set_id id) { return std::pair{bounds(id), id}; });
+    for (std::uint32_t first = 0, end = 1; first != strings.size(); first = end++) {
+      string_terms joined = terms_of(sets_, strings[first]);
+      std::uint32_t least_states = 32;
+      for (; end != strings.size() && bounds(strings[end]) == bounds(strings[first]) && work_ < most_work;
+           ++end) {
+        const automaton_ptr next = terms_of(sets_, strings[end]).dfa;
+        automaton_ptr either = unite(*joined.dfa, *next, most_states);
+        work_ += either ? 500 + 2 * either->draft().next.size() : most_work;
+        // Minimising takes many passes, so it waits until the union has doubled.
+        if (either && either->size() > 2 * least_states) {
+          either = minimise(*either, work_, most_work);
+          if (either) least_states = either->size();
+        }
+        if (!either) break;
+        joined.dfa = std::move(either);
+      }
+      kept_.add(end == first + 1 ? strings[first] : add_strings(sets_, make_string_language(joined)));
+    }
+  }
+
+  value_sets& sets_;
+  table<set_id> kept_;
+  std::size_t work_ = 0;  // on patterns, in the whole schema
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_schema/shape_maker.hpp
 
 #include <cstdint>
@@ -22530,9 +24042,11 @@ class shape_maker {
     nodes_of_.reserve(2 * expected + 16);
   }
 
-  shape_storage make(set_id root) {
+  shape_storage make(set_id root, table<value_id>& origins) {
     node_of(root);
     for (std::uint32_t next = 0; next != queue_.size(); ++next) out_.nodes.add(make_node(queue_[next]));
+    origins = std::move(queue_);
+    for (std::uint32_t& set : origins) set = sets_[set].origin;
     return std::move(out_);
   }
 
@@ -22554,7 +24068,10 @@ class shape_maker {
                     .min_count = set.min_count,
                     .max_count = set.max_count};
     switch (set.kind) {
-      case node_kind::number: node.rule = out_.numbers.add(sets_.numbers[set.rule]); break;
+      case node_kind::number:
+        refuse_overflow(sets_.numbers[set.rule]);
+        node.rule = out_.numbers.add(sets_.numbers[set.rule]);
+        break;
       case node_kind::string:
         if (set.rule != none) node.rule = out_.strings.add(sets_.strings[set.rule]);
         break;
@@ -22565,17 +24082,33 @@ class shape_maker {
       case node_kind::constants:
       case node_kind::string_enum:
         for (const set_part& value : sets_.parts_of(id)) {
+          if (set.kind == node_kind::constants)
+            refuse_overflow(parse_decimal(value.name).value_or(decimal{}));
           out_.edges.add({.name = value.name});
           if (value.target != none) out_.edges.add({.name = sets_.json.text(value.target)});
         }
         break;
-      case node_kind::choice: add_targets(id); break;
+      case node_kind::choice: add_targets(set.parts.size > 8 ? joiner_.join(id) : id); break;
       case node_kind::array: make_array(id, node); break;
       case node_kind::object: make_object(id, node); break;
       default: break;
     }
     node.edges.size = out_.edges.size() - node.edges.first;
     return node;
+  }
+
+  // The mask must write no number that the answer cannot hold.
+  void refuse_overflow(decimal number) const {
+    number.negative = false;
+    if (compare(number, overflow_edge(binary64).value) > 0)
+      sets_.refuse(schema_errc::unsupported, "it calls for a number that is too large for a double");
+  }
+
+  void refuse_overflow(const number_rule& rule) const {
+    const int largest =
+        std::max({rule.minimum.value.exponent, rule.maximum.value.exponent, rule.multiple_of.exponent});
+    if (largest < overflow_edge(binary64).value.exponent - 1) return;
+    for (const magnitude_range& side : range_of(rule).sides) refuse_overflow(side.greatest);
   }
 
   void add_targets(set_id id) {
@@ -22638,6 +24171,7 @@ class shape_maker {
   }
 
   value_sets& sets_;
+  alternative_joiner joiner_{sets_};
   shape_storage out_;
   table<set_id> queue_;  // the set of each node
   table<node_id> nodes_of_;
@@ -22682,17 +24216,20 @@ inline std::vector<ignored_keyword> list_ignored(schema_reader& reader) {
 struct schema_shape {
   shape_storage storage;
   std::shared_ptr<const void> owner;
+  table<value_id> origins;  // of each node, in the schema
 };
 
 // Throws `schema_error`. If `ignored` is set, it receives the keywords that constrain nothing.
 inline schema_shape read_schema(std::string_view text, std::vector<ignored_keyword>* ignored) {
   schema_document json{text};
   schema_reader reader{json};
-  shape_storage storage = shape_maker{reader}.make(reader.root());
+  table<value_id> origins;
+  shape_storage storage = shape_maker{reader}.make(reader.root(), origins);
   if (ignored != nullptr) *ignored = list_ignored(reader);
   auto pointed_to = std::tuple{json.release_source(), json.release_decoded(), std::move(reader.spellings),
                                std::move(reader.languages)};
-  return {std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to))};
+  return {std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to)),
+          std::move(origins)};
 }
 
 }  // namespace strictly::detail
@@ -22706,11 +24243,13 @@ inline schema_shape read_schema(std::string_view text, std::vector<ignored_keywo
 namespace strictly {
 
 STRICTLY_DECL grammar compile(std::string_view json_schema, const compile_options& options) {
-  auto [storage, owner] = detail::read_schema(json_schema, options.ignored);
+  auto [storage, owner, origins] = detail::read_schema(json_schema, options.ignored);
   const auto compiled = detail::make_grammar(std::move(storage), std::move(owner));
   if (compiled) return *compiled;
-  if (compiled.error() == detail::grammar_problem::too_large)
-    throw schema_error{schema_errc::too_large, "", "", "its alternatives make too large a grammar"};
+  if (compiled.error().is_too_large) {
+    detail::schema_document{json_schema}.refuse(schema_errc::too_large, origins[compiled.error().node],
+                                                "its alternatives make too large a grammar");
+  }
   throw schema_error{schema_errc::unsatisfiable, "", "", "no value is valid against it"};
 }
 
@@ -23096,8 +24635,17 @@ class strict_shape_maker {
     if (nodes_of_[id] != none) return share(nodes_of_[id], id);
     const node_id node = nodes_of_[id] =
         out_.nodes.add({.kind = set.kind, .description = description_of(id)});
-    if (set.kind == node_kind::object) make_object(id, node);
+    unfinished_.add(id);
+    const bool has_values = set.kind != node_kind::object || make_object(id, node);
     if (set.kind == node_kind::array) make_array(id, node);
+    unfinished_.take_back();
+    // Where it has been used inside itself, it is too late to leave it out.
+    if (!has_values && !out_.nodes[node].name.empty())
+      sets_.refuse(schema_errc::unsatisfiable, "a required member has no value");
+    if (!has_values) {
+      sets_.sets[id].is_probed = sets_.sets[id].is_empty = true;
+      return none;
+    }
     if (set.kind == node_kind::string_enum) out_.nodes[node].edges = add_names(id);
     return node;
   }
@@ -23139,13 +24687,17 @@ class strict_shape_maker {
   node_id make_choice(set_id id) {
     const table<set_id> alternatives = sets_.alternatives(id);
     const auto has = [&](set_id one) { return std::ranges::contains(alternatives, one); };
-    // A schema without `type` admits every type that it says nothing of, but its author meant the others.
-    const bool is_untyped = (has(all::objects) || has(all::arrays)) && has(all::booleans) &&
-                            has(all::nulls) && std::ranges::max(alternatives) > all::nulls;
+    const bool is_untyped = (has(all::objects) || has(all::arrays)) && has(all::booleans) && has(all::nulls);
+    // A schema with `properties` or `items` and no `type` admits scalars too, but its author meant the
+    // container. One that holds itself keeps them, since it might have no other way to end.
+    const bool means_container =
+        is_untyped && std::ranges::any_of(alternatives, [&](set_id one) {
+          const bool is_container = type_of(sets_, one) == all::objects || type_of(sets_, one) == all::arrays;
+          return one > all::nulls && is_container && !std::ranges::contains(unfinished_, one);
+        });
     table<shape_edge> edges;
     for (const set_id one : alternatives) {
-      if (is_untyped && one <= all::nulls) continue;
-      const bool is_open = id == all::values && one <= all::arrays;
+      const bool is_open = is_untyped && one <= (means_container ? all::nulls : all::arrays);
       if (is_open) narrowed_.add(sets_.budget.keyword);
       const node_id node = is_open ? none : node_of(one);
       if (node != none) edges.add({.target = node});
@@ -23157,6 +24709,7 @@ class strict_shape_maker {
     const set_draft array{sets_, id};
     if (!array.parts.empty()) loosened_.add(schema_of(id));
     const bool is_tuple = !array.parts.empty() && array.set.target == all::values;
+    if (is_tuple && array.set.max_count > array.parts.size()) narrowed_.add(schema_of(id));
     table<shape_edge> elements;
     for (std::uint32_t i = 0; i != array.parts.size() + (is_tuple ? 0 : 1); ++i) {
       if (const node_id element = use(array.at(i).target); element != none) elements.add({.target = element});
@@ -23170,7 +24723,8 @@ class strict_shape_maker {
                                                   : array.set.max_count;
   }
 
-  void make_object(set_id id, node_id node) {
+  // Returns false if a required member turns out to have no value.
+  bool make_object(set_id id, node_id node) {
     const set_draft object{sets_, id};
     if (object.set.min_count != 0 || object.set.max_count != unbounded) loosened_.add(schema_of(id));
     table<shape_edge> members;
@@ -23179,11 +24733,9 @@ class strict_shape_maker {
       const bool is_map = part.key != none && (part.target != all::values || object.parts.size() == 1);
       if (is_map && id != all::objects) narrowed_.add(schema_of(id));
       node_id value = part.key == none ? use(part.target) : none;
-      if (value == none && part.required)
-        sets_.refuse(schema_errc::unsatisfiable, "a required member has no value");
+      if (value == none && part.required) return false;
       if (value == none) continue;
-      if (!part.required && intersect(sets_, sets_.resolve(part.target), all::nulls) == nothing)
-        value = or_null(value);
+      if (!part.required && !admits_null(value)) value = or_null(value);
       const bool is_described_use = out_.nodes[value].kind == node_kind::reference;
       members.add({.name = part.name,
                    .description = is_described_use ? out_.nodes[value].description : std::string_view{},
@@ -23191,6 +24743,14 @@ class strict_shape_maker {
     }
     out_.nodes[node].edges = {out_.edges.size(), members.size()};
     out_.edges.append(members.data(), members.size());
+    return true;
+  }
+
+  [[nodiscard]] bool admits_null(node_id id) const {
+    const shape_node& node = out_.nodes[id];
+    if (node.kind != node_kind::choice) return node.kind == node_kind::null;
+    return std::ranges::any_of(out_.view().edges_of(node),
+                               [&](const shape_edge& one) { return admits_null(one.target); });
   }
 
   node_id or_null(node_id value) {
@@ -23210,6 +24770,7 @@ class strict_shape_maker {
   table<value_id> narrowed_;
   shape_storage out_;
   table<node_id> nodes_of_;
+  table<set_id> unfinished_;
   std::uint32_t shared_ = 0;
 };
 
@@ -23242,7 +24803,8 @@ inline void build_string_shortcuts(const string_reader& reader, const string_cur
 
 inline void build_common_shortcuts(const vocabulary_data& vocabulary) {
   const std::shared_ptr<memo> cache = vocabulary.memos.current();
-  const shortcut_source source{vocabulary, *cache};
+  work_meter unlimited;
+  const shortcut_source source{vocabulary, *cache, unlimited};
   const trie_place root = root_of(vocabulary.trie);
   const auto gap = [&](std::size_t spaces) {
     return source
@@ -23750,10 +25312,7 @@ STRICTLY_COLD STRICTLY_DECL ending::ending(const matcher& decoding, read_target 
   const std::string_view text = decoding.text();
   details.text = text;
   details.reasoning = decoding.reasoning();
-  if (const std::optional<std::size_t> offset = decoding.wound_down()) {
-    // A number has no last byte of its own: the one that ends where the budget bit was cut short by it.
-    details.wound_down = pointer_at(text, *offset - (ends_in_digit(text.substr(0, *offset)) ? 1U : 0U));
-  }
+  details.wound_down = decoding.wound_down_path();
   // A closed value is whole even if its stop token found no room, but a number or bare text might go on.
   const bool is_out = decoding.status() == match_status::out_of_tokens;
   if (!decoding.can_stop() || (is_out && (is_bare_text(decoding.get_grammar()) || ends_in_digit(text)))) {
@@ -23761,6 +25320,8 @@ STRICTLY_COLD STRICTLY_DECL ending::ending(const matcher& decoding, read_target 
     if (failure) failure->path = pointer_at(text, text.size());
     if (!failure)
       cut = {std::string{text}, is_out ? incomplete_reason::length : incomplete_reason::cancelled};
+  } else if (decoding.altered() && !decoding.refused()) {
+    cut = {std::string{text}, incomplete_reason::length};
   } else if (!decoding.calls().empty()) {
     cut = {std::string{text}, incomplete_reason::tool_calls};
   } else if (decoding.refused()) {
@@ -23812,19 +25373,42 @@ struct mask_buffer {
   bool is_current = false;
 };
 
+// The budget did this much harm, and no more before, to the token with this index.
+struct budget_change {
+  std::size_t token;
+  budget_effect effect;
+};
+
 struct matcher_state {
   matcher_state(const grammar& answer, const vocabulary& tokens, const decode_options& options)
       : rules(answer, tokens, options), now{.at = rules.turn().start()} {
     if (rules.layout() != nullptr) text.begin_with(now.at.part);
     history.reserve(256);
     text.reserve(1000);
-    settle_status();
+    within_limits([&] { settle_status(); });
   }
 
   [[nodiscard]] bool is_finished() const { return status != match_status::running; }
 
+  // Runs `work`, and ends the matcher if that passes a limit. Returns whether it ran to its end.
+  template <class Work>
+  bool within_limits(Work work) {
+    const std::uint32_t items = rules.arena().size();
+    try {
+      work();
+      return true;
+    } catch (const past_limit& passed) {
+      rules.arena().truncate(items);
+      rules.restart_meter();
+      status = match_status::dead_end;
+      passed_limit = passed;
+      own_mask.is_current = false;
+      return false;
+    }
+  }
+
   void fill_mask(std::span<std::uint32_t> mask) {
-    if (!is_finished()) rules.write_mask(now, mask.data());
+    if (!is_finished()) within_limits([&] { rules.write_mask(now, mask.data()); });
     std::fill(mask.data() + (is_finished() ? 0 : rules.tokens().words()), mask.data() + mask.size(), 0U);
   }
 
@@ -23840,23 +25424,44 @@ struct matcher_state {
     text.truncate(earlier.text_size);
   }
 
-  // Whether the budget withholds a token here. Whitespace after a whole value is no part of it, so
-  // withholding that does not count.
-  [[nodiscard]] bool is_narrowed() {
-    if (now.at.part == turn_part::answer && now.at.json.phase == json_phase::done) return false;
-    const bool only_stop_fits = history.size() + 1 == rules.max_tokens();
-    return only_stop_fits ? now.at.part != turn_part::gap : rules.recipe(now).is_narrowed();
+  // Whether the budget withholds a token that could make a difference to the value.
+  [[nodiscard]] bool is_pressed() {
+    if (!rules.winds_down() || is_finished() || worst_change().degree == harm::altered) return false;
+    harm worst = harm::none;
+    within_limits([&] {
+      mask_recipe& recipe = rules.recipe(now);
+      worst = std::max(recipe.on_text().degree, recipe.on_value().degree);
+    });
+    return worst != harm::none;
+  }
+
+  [[nodiscard]] budget_effect worst_change() const {
+    return changes.empty() ? budget_effect{} : changes.back().effect;
+  }
+
+  // The token that led from `before` to `now` was chosen under pressure.
+  STRICTLY_COLD void note_change(const progress& before) {
+    mask_recipe& recipe = rules.recipe(before);
+    budget_effect effect = rules.stays_in_text(before.at, now.at) ? recipe.on_text() : recipe.on_value();
+    if (seen_effect) effect = *seen_effect;
+    const bool is_in_call = before.at.part == turn_part::call || now.at.part == turn_part::call;
+    if (is_in_call && effect.degree != harm::none) effect.degree = harm::altered;
+    if (effect.degree > worst_change().degree) changes.push_back({history.size(), effect});
   }
 
   void settle_status() {
     own_mask.is_current = false;
+    seen_effect.reset();
+    passed_limit.reset();
     status = match_status::running;
     if (rules.is_over(now)) {
       status = now.has_stopped ? match_status::stopped : match_status::out_of_tokens;
     } else if (history.empty() && rules.winds_down() && rules.turn().cost_of(now.at) >= rules.max_tokens()) {
       status = match_status::out_of_tokens;
     } else if (may_lack_tokens && std::ranges::all_of(mask(), [](std::uint32_t word) { return word == 0; })) {
-      status = match_status::dead_end;
+      status = !passed_limit && rules.stops().empty() && rules.turn().can_stop(now.at)
+                   ? match_status::stopped
+                   : match_status::dead_end;
     }
   }
 
@@ -23872,7 +25477,7 @@ struct matcher_state {
     return {code,
             {},
             cause_of(code, {refused_token, rules.get_vocabulary().bytes(refused_token), text.whole(),
-                            rules.max_tokens(), needed})};
+                            rules.max_tokens(), needed, passed_limit && passed_limit->is_of_memory})};
   }
 
   sequence rules;
@@ -23883,7 +25488,9 @@ struct matcher_state {
   token_id refused_token = 0;
   std::vector<checkpoint> history;  // one for each accepted token
   transcript text;
-  std::optional<std::size_t> shaped_at;  // the first token chosen under a narrowed mask
+  std::optional<past_limit> passed_limit;
+  std::vector<budget_change> changes;
+  std::optional<budget_effect> seen_effect;  // on the next token, if its logits were seen
   std::size_t rollbacks = 0;
   mask_buffer own_mask;
 };
@@ -23928,24 +25535,38 @@ STRICTLY_DECL bool matcher::fill_mask(std::span<std::uint32_t> mask) const {
 STRICTLY_DECL std::span<const std::uint32_t> matcher::mask() const { return state().mask(); }
 
 STRICTLY_DECL bool matcher::apply(std::span<float> logits) const {
-  const std::size_t width = state().rules.tokens().size;
-  if (logits.size() < width) detail::throw_too_short("logits", logits.size(), width);
-  if (!is_finished()) detail::apply_mask(mask(), logits);
+  observe(logits);
+  const std::span<const std::uint32_t> legal = mask();
+  if (!is_finished()) detail::apply_mask(legal, logits);
   return !is_finished();
 }
+
+STRICTLY_DECL bool matcher::is_pressed() const { return state().is_pressed(); }
+
+STRICTLY_DECL void matcher::observe(std::span<const float> logits) const {
+  const std::size_t width = state().rules.tokens().size;
+  if (logits.size() < width) detail::throw_too_short("logits", logits.size(), width);
+  // Logits that come again may have been masked since.
+  detail::matcher_state& self = *state_;
+  if (self.is_pressed() && !self.seen_effect)
+    self.within_limits([&] { self.seen_effect = self.rules.effect_on(self.now, logits); });
+}
+
+STRICTLY_DECL bool matcher::allows(token_id token) const { return check_draft({&token, 1}) == 1; }
 
 STRICTLY_DECL bool matcher::accept(token_id token) {
   detail::matcher_state& self = state();
   const detail::checkpoint before{self.now, self.rules.arena().size(), self.text.size()};
-  const bool is_shaped =
-      !self.is_finished() && self.rules.winds_down() && !self.shaped_at && self.is_narrowed();
-  self.refusal = self.is_finished() ? decode_errc::finished : self.rules.take(self.now, token, &self.text);
+  const bool is_pressed = self.is_pressed();
+  self.refusal = decode_errc::finished;
+  if (!self.is_finished())
+    self.within_limits([&] { self.refusal = self.rules.take(self.now, token, &self.text); });
   if (self.refusal) {
     self.refused_token = token;
     self.restore(before);
     return false;
   }
-  if (is_shaped) self.shaped_at = self.history.size();
+  if (is_pressed) self.note_change(before.now);
   self.history.push_back(before);
   self.settle_status();
   return true;
@@ -23961,7 +25582,7 @@ STRICTLY_DECL void matcher::rollback(std::size_t count) {
   if (count == 0) return;
   self.restore(self.history[self.history.size() - count]);
   self.history.resize(self.history.size() - count);
-  if (self.shaped_at >= self.history.size()) self.shaped_at.reset();
+  while (!self.changes.empty() && self.changes.back().token >= self.history.size()) self.changes.pop_back();
   ++self.rollbacks;
   self.rules.forget_recipe();
   self.settle_status();
@@ -23973,7 +25594,9 @@ STRICTLY_DECL std::size_t matcher::check_draft(std::span<const token_id> draft) 
   const std::uint32_t items = rules.arena().size();
   detail::progress trial = state_->now;
   std::size_t count = 0;
-  while (count != draft.size() && !rules.is_over(trial) && !rules.take(trial, draft[count])) ++count;
+  state_->within_limits([&] {
+    while (count != draft.size() && !rules.is_over(trial) && !rules.take(trial, draft[count])) ++count;
+  });
   rules.arena().truncate(items);
   return count;
 }
@@ -23982,12 +25605,14 @@ STRICTLY_DECL std::size_t matcher::fill_draft_masks(std::span<const token_id> dr
                                                     std::span<std::uint32_t> rows) {
   const std::size_t width = rows.size() / (draft.size() + 1);
   const std::size_t earlier_rollbacks = rollbacks();
+  const std::optional<detail::budget_effect> seen_effect = state_->seen_effect;
   std::size_t count = 0;
   fill_mask(rows.first(width));
   while (count != draft.size() && accept(draft[count])) fill_mask(rows.subspan(++count * width, width));
   std::fill(rows.data() + (count + 1) * width, rows.data() + rows.size(), 0U);
   rollback(count);
   state_->rollbacks = earlier_rollbacks;
+  state_->seen_effect = seen_effect;
   return count;
 }
 
@@ -23996,7 +25621,9 @@ STRICTLY_DECL std::string matcher::forced_text() const {
   detail::sequence& rules = state_->rules;
   const std::uint32_t items = rules.arena().size();
   detail::turn_position at = state_->now.at;
-  std::string forced = detail::read_forced_text(rules.turn(), at);
+  std::string forced;
+  rules.restart_meter();
+  state_->within_limits([&] { forced = detail::read_forced_text(rules.turn(), at); });
   rules.arena().truncate(items);
   return forced;
 }
@@ -24005,7 +25632,9 @@ STRICTLY_DECL std::vector<token_id> matcher::forced_tokens() const {
   if (is_finished()) return {};
   detail::sequence& rules = state_->rules;
   const std::uint32_t items = rules.arena().size();
-  std::vector<token_id> tokens = detail::forced_tokens(rules, state_->now.at);
+  std::vector<token_id> tokens;
+  rules.restart_meter();
+  state_->within_limits([&] { tokens = detail::forced_tokens(rules, state_->now.at); });
   rules.arena().truncate(items);
   tokens.resize(check_draft(tokens));
   return tokens;
@@ -24013,6 +25642,7 @@ STRICTLY_DECL std::vector<token_id> matcher::forced_tokens() const {
 
 STRICTLY_DECL std::optional<error> matcher::last_error() const {
   detail::matcher_state& self = state();
+  if (self.passed_limit) return self.describe(decode_errc::too_costly);
   if (self.status == match_status::dead_end) return self.describe(decode_errc::dead_end);
   if (self.status == match_status::out_of_tokens && self.history.empty())
     return self.describe(decode_errc::budget_too_small);
@@ -24044,11 +25674,29 @@ STRICTLY_DECL std::vector<std::string_view> matcher::calls() const {
 }
 
 STRICTLY_DECL std::optional<std::size_t> matcher::raw_wound_down() const {
-  return state().shaped_at.transform([&](std::size_t token) { return state_->history[token].text_size; });
+  if (state().changes.empty()) return std::nullopt;
+  return state_->history[state_->changes.back().token].text_size;
+}
+
+STRICTLY_DECL bool matcher::altered() const { return state().worst_change().degree == detail::harm::altered; }
+
+STRICTLY_COLD STRICTLY_DECL std::optional<std::string> matcher::wound_down_path() const {
+  if (state().changes.empty()) return std::nullopt;
+  const std::size_t offset = *raw_wound_down();
+  const auto start_of = [&](std::string_view part) {
+    return static_cast<std::size_t>(part.data() - raw_text().data());
+  };
+  std::string_view value = text();
+  for (const std::string_view call : calls()) {
+    value = call;
+    if (start_of(call) + call.size() > offset) break;
+  }
+  if (value.empty() || detail::is_bare_text(get_grammar())) return "";
+  return detail::pointer_to(state_->worst_change(), value, offset - std::min(offset, start_of(value)));
 }
 
 STRICTLY_DECL std::optional<std::size_t> matcher::wound_down() const {
-  if (!state().shaped_at) return std::nullopt;
+  if (state().changes.empty()) return std::nullopt;
   const std::string_view value = text();
   const auto begin =
       value.empty() ? raw_text().size() : static_cast<std::size_t>(value.data() - raw_text().data());
@@ -24056,10 +25704,18 @@ STRICTLY_DECL std::optional<std::size_t> matcher::wound_down() const {
 }
 
 STRICTLY_DECL match_status matcher::status() const { return state().status; }
-STRICTLY_DECL bool matcher::can_stop() const { return state().rules.turn().can_stop(state().now.at); }
+STRICTLY_DECL bool matcher::can_stop() const {
+  bool can = false;
+  state().rules.restart_meter();
+  state_->within_limits(
+      [&] { can = !state_->passed_limit && state_->rules.turn().can_stop(state_->now.at); });
+  return can;
+}
+
 STRICTLY_DECL std::size_t matcher::token_count() const { return state().history.size(); }
 STRICTLY_DECL std::string_view matcher::raw_text() const { return state().text.whole(); }
 STRICTLY_DECL bool matcher::refused() const { return state().now.at.json.is_refusal; }
+STRICTLY_DECL std::span<const token_id> matcher::stops() const { return state().rules.stops(); }
 STRICTLY_DECL const grammar& matcher::get_grammar() const { return state().rules.get_grammar(); }
 STRICTLY_DECL const vocabulary& matcher::get_vocabulary() const { return state().rules.get_vocabulary(); }
 STRICTLY_DECL std::size_t matcher::rollbacks() const { return state().rollbacks; }
@@ -24183,17 +25839,15 @@ class repeat_finder {
 
 }  // namespace strictly::detail
 
-// ---- strictly/engine/parse/prepared_shape.hpp
+// ---- strictly/engine/parse/option_index.hpp
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
-#include <mutex>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <vector>
 
 namespace strictly::detail {
 
@@ -24202,6 +25856,118 @@ struct option {
   node_id node;
   std::uint32_t last_branch;  // `none` if no choice is on the way
 };
+
+// Finds, among many objects or arrays, the few that have the constant which a text has in one part: a tag.
+class option_index {
+ public:
+  // The tag is whichever of a container's first parts leaves the fewest options to be tried.
+  option_index(const shape& source, slice<option> options) {
+    const auto is_container = [&](const option& one) {
+      return source.nodes[one.node].kind == node_kind::array ||
+             source.nodes[one.node].kind == node_kind::object;
+    };
+    const option* const model = std::find_if(options.begin(), options.end(), is_container);
+    untagged_.assign(options.begin(), options.end());
+    if (model == options.end()) return;
+    const shape_node& node = source.nodes[model->node];
+    for (std::uint32_t part = 0; part != std::min(node.edges.size, 4U); ++part) {
+      option_index tried{source, options, node.kind, part, source.edges_of(node)[part].name};
+      if (tried.most_left() < most_left()) *this = std::move(tried);
+    }
+  }
+
+  // Visits the options that the container at `offset` may be: all of them, if the text does not show its tag.
+  template <class Visit>
+  void for_each(std::string_view text, std::size_t offset, Visit visit) const {
+    for (const option& one : untagged_) visit(one);
+    const std::optional<std::uint64_t> tag = tag_at(text, offset);
+    const std::uint32_t found = tag ? tags_.find(*tag, [](std::uint32_t) { return true; }) : none;
+    // For an unknown tag, two wrong options are enough to say why none fits.
+    const std::size_t end = found != none ? found + 1
+                            : tag         ? std::min<std::size_t>(2, tagged_.size())
+                                          : tagged_.size();
+    for (std::size_t i = found != none ? found : 0; i != end; ++i) {
+      for (const option& one : tagged_[i]) visit(one);
+    }
+  }
+
+ private:
+  static constexpr std::size_t farthest_tag =
+      4096;  // in bytes; a further look could repeat at each level of nesting
+
+  option_index(const shape& source, slice<option> options, node_kind kind, std::uint32_t part,
+               std::string_view key)
+      : kind_(kind), part_(part), key_(key) {
+    for (const option& one : options) {
+      const std::optional<std::uint64_t> tag = tag_of(source, source.nodes[one.node]);
+      if (tag && tags_.find_or_add(*tag) == tagged_.size()) tagged_.emplace_back();
+      (tag ? tagged_[tags_.find_or_add(*tag)] : untagged_).push_back(one);
+    }
+  }
+
+  // Two tags with one hash only make more options to try.
+  static std::uint64_t hash_of(bool is_string, std::string_view text) {
+    return is_string ? hash_text(text) : hash_text(canonical_constant(text));
+  }
+
+  [[nodiscard]] std::size_t most_left() const {
+    return untagged_.size() +
+           (tagged_.empty() ? 0 : std::ranges::max_element(tagged_, {}, &std::vector<option>::size)->size());
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> tag_of(const shape& source, const shape_node& node) const {
+    if (node.kind != kind_ || part_ >= node.edges.size) return std::nullopt;
+    const shape_edge& edge = source.edges_of(node)[part_];
+    const shape_node& value = source.nodes[edge.target];
+    const bool is_string = value.kind == node_kind::string_enum;
+    if (edge.key != none || edge.name != key_ || value.edges.size != 1 ||
+        !(is_string || value.kind == node_kind::constants))
+      return std::nullopt;
+    return hash_of(is_string, source.edges_of(value)[0].name);
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> tag_at(std::string_view text, std::size_t offset) const {
+    scanner tokens{unbounded};
+    tokens.extend(text.substr(offset, farthest_tag), false);
+    if (tokens.next() != (kind_ == node_kind::array ? json_token::array : json_token::object)) return 0;
+    bool is_tag = false;
+    std::uint32_t elements = 0;
+    for (json_token next = tokens.next(); next < json_token::end && tokens.depth() != 0;
+         next = tokens.next()) {
+      if (next == json_token::close || tokens.depth() != (is_opening(next) ? 2 : 1)) continue;
+      if (kind_ == node_kind::array) is_tag = elements++ == part_;
+      if (next == json_token::key) {
+        is_tag = tokens.value() == key_;
+      } else if (is_tag) {
+        return is_opening(next) ? 0 : hash_of(next == json_token::string, tokens.value());
+      }
+    }
+    return std::nullopt;
+  }
+
+  node_kind kind_ = node_kind::any;
+  std::uint32_t part_ = 0;
+  std::string_view key_;
+  hash_index tags_;
+  std::vector<std::vector<option>> tagged_;
+  std::vector<option> untagged_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/parse/prepared_shape.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
 
 // One edge of a choice on the way to an option.
 struct branch {
@@ -24231,14 +25997,27 @@ class prepared_shape : public shape {
       }
     }
     for (node_facts& facts : facts_) find_only_options(facts);
+    // A type's variants are few, and their order matters.
+    for (node_id id = 0; id != nodes.size() && !source.empty(); ++id) {
+      if (facts_[id].options.size <= few_names) continue;
+      facts_[id].index = static_cast<std::uint32_t>(option_indices_.size());
+      option_indices_.emplace_back(*this, options_of(id));
+    }
   }
   prepared_shape(const prepared_shape&) = delete;
   prepared_shape& operator=(const prepared_shape&) = delete;
 
   // What a root, an element, a member or a key with this node may be. None of them is a choice.
-  [[nodiscard]] std::span<const option> options_of(node_id id) const {
+  [[nodiscard]] slice<option> options_of(node_id id) const {
     return {options_.data() + facts_[id].options.first, facts_[id].options.size};
   }
+  // Visits at least those of them that the container at `offset` can be.
+  template <class Visit>
+  void for_each_option(node_id id, std::string_view text, std::size_t offset, Visit visit) const {
+    if (facts_[id].index != none) return option_indices_[facts_[id].index].for_each(text, offset, visit);
+    for (const option& one : options_of(id)) visit(one);
+  }
+
   // The one option that admits this kind of value; null if there are several or none.
   [[nodiscard]] const option* only_option(node_id id, json_token kind) const {
     return facts_[id].only[static_cast<std::size_t>(kind)];
@@ -24298,6 +26077,7 @@ class prepared_shape : public shape {
     std::uint32_t plain_names = 0;
     std::uint32_t required = 0;
     std::uint32_t kinds = 0;
+    std::uint32_t index = none;
   };
 
   struct indexed_name {
@@ -24324,7 +26104,7 @@ class prepared_shape : public shape {
   }
 
   STRICTLY_COLD void learn(node_id id) {
-    const std::span<const shape_edge> listed = edges_of(nodes[id]);
+    const slice<shape_edge> listed = edges_of(nodes[id]);
     node_facts& facts = facts_[id];
     switch (nodes[id].kind) {
       case node_kind::any: facts.kinds = (1U << value_kinds) - 1; return;
@@ -24408,6 +26188,7 @@ class prepared_shape : public shape {
   table<node_facts> facts_;
   table<option> options_;
   table<branch> branches_;
+  std::vector<option_index> option_indices_;
   hash_index index_;
   table<indexed_name> indexed_;
 };
@@ -24685,6 +26466,7 @@ class lookahead {
   // `tokens` has just read an opening bracket. False if it is already known which option of `choice` it
   // opens.
   bool start(node_id choice, json_token kind, const scanner& tokens) {
+    text_ = tokens.text();
     if (!records_.empty() && records_.back().offset >= tokens.start()) return false;
     records_.truncate(0);
     outer_depth_ = tokens.depth() - 1;
@@ -24698,6 +26480,7 @@ class lookahead {
   // bracket.
   STRICTLY_NOINLINE bool follow(json_token next, scanner& tokens) {
     const std::size_t start = levels_[0].offset;
+    text_ = tokens.text();
     if (is_opening(next)) {
       open(next, tokens.start());
     } else if (next == json_token::close) {
@@ -24766,25 +26549,24 @@ class lookahead {
   [[nodiscard]] leader furthest(node_id choice, std::size_t offset) const {
     leader best{{}, offset};
     if (choice == none) return best;
-    for (const option& tried : rules_->options_of(choice)) {
-      const record* const found = find_record(tried.node, offset);
-      if (found == nullptr || found->reach < best.reach) continue;
+    rules_->for_each_option(choice, text_, offset, [&](const option& tried) {
+      const record* const found = best.reach == unharmed ? nullptr : find_record(tried.node, offset);
+      if (found == nullptr || found->reach < best.reach) return;
       if (found->reach != best.reach) best = {{&tried}, found->reach, found->culprit};
       best.is_tied |= found->culprit != best.culprit;
-      if (best.reach == unharmed) break;
-    }
+    });
     return best;
   }
 
   void add_options(node_id choice, json_token kind) {
     if (choice == none) return;
     const std::size_t offset = levels_.back().offset;
-    for (const option& tried : rules_->options_of(choice)) {
-      if (!rules_->admits(tried.node, kind) || find_record(tried.node, offset) != nullptr) continue;
+    rules_->for_each_option(choice, text_, offset, [&](const option& tried) {
+      if (!rules_->admits(tried.node, kind) || find_record(tried.node, offset) != nullptr) return;
       record_of_[tried.node] = records_.size();
       candidates_.push_back({{*rules_, tried.node, kind}, records_.size()});
       records_.add({offset, unharmed, records_.size(), tried.node});
-    }
+    });
   }
 
   // Drops the innermost level's candidates for which `reach_of` says where they failed.
@@ -24843,6 +26625,7 @@ class lookahead {
   }
 
   const prepared_shape* rules_;
+  std::string_view text_;
   table<level> levels_;
   std::vector<candidate> candidates_;
   table<record> records_;           // by offset
@@ -24944,11 +26727,6 @@ class reader {
   // Whether the node takes only some of the scalars of its kind.
   static bool limits_its_kind(const shape_node& node) {
     return node.rule != none || node.edges.size != 0 || node.kind == node_kind::string_enum;
-  }
-
-  static bool lies_within(const void* address, const void* first, std::size_t size) {
-    const std::less<const void*> is_before;
-    return !is_before(address, first) && is_before(address, static_cast<const char*>(first) + size);
   }
 
   [[nodiscard]] bool is_still_to_come(const frame& open, const void* part) const {
@@ -25251,6 +27029,51 @@ STRICTLY_DECL bool growing_reader::is_complete() const { return reader_->is_comp
 
 STRICTLY_DECL bool growing_reader::is_final(const void* part, std::size_t size, const char* identity) const {
   return reader_->is_final(part, size, identity);
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/outcome.ipp
+
+#include <string>
+
+namespace strictly {
+
+STRICTLY_DECL std::string to_string(const refusal& refused) { return "the model refused: " + refused.text; }
+
+STRICTLY_DECL std::string to_string(const incomplete& cut) {
+  return std::string{"the answer is incomplete: "}.append(to_string(cut.reason));
+}
+
+STRICTLY_DECL std::string to_string(const error& failure) {
+  return failure.path.empty() ? failure.message : failure.path + ": " + failure.message;
+}
+
+STRICTLY_DECL void detail::throw_no_value(const refusal* refused, const incomplete* cut,
+                                          const error* failure) {
+  if (refused != nullptr) throw bad_outcome_access{to_string(*refused)};
+  throw bad_outcome_access{cut != nullptr ? to_string(*cut) : to_string(*failure)};
+}
+
+}  // namespace strictly
+
+// ---- strictly/typed/decoder.ipp
+
+namespace strictly::detail {
+
+inline decode_options refusing_by_default(decode_options options, bool allowed) {
+  options.allow_refusal = options.allow_refusal.value_or(allowed);
+  return options;
+}
+
+STRICTLY_COLD STRICTLY_DECL decoder_base::decoder_base(const grammar& answer, const vocabulary& tokens,
+                                                       const decode_options& options, bool may_refuse,
+                                                       bool is_wrapped)
+    : matcher(answer, tokens, refusing_by_default(options, may_refuse)), is_wrapped_(is_wrapped) {}
+
+STRICTLY_DECL const decode_options& default_decode_options() {
+  static const decode_options defaults;
+  return defaults;
 }
 
 }  // namespace strictly::detail
