@@ -45,8 +45,8 @@ class schema_maker {
 
   std::string pattern(std::size_t i) {
     const std::string wide = std::format(R"(\\u{:04x})", 0x400 + (i + salt_) % 0x8000);
-    const std::string pair{static_cast<char>('a' + (i + salt_) % 26),
-                           static_cast<char>('a' + (i * 7 + salt_ / 26) % 26)};
+    std::string pair{static_cast<char>('a' + (i + salt_) % 26),
+                     static_cast<char>('a' + (i * 7 + salt_ / 26) % 26)};
     switch (pick(9)) {
       case 0: return pair;
       case 1: return "^[^" + wide + "e]*$";

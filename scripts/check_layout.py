@@ -1,4 +1,4 @@
-"""usage: check_layout.py [FOLDER]. Checks what the library's parts include, directly or through other headers."""
+"""usage: check_layout.py [FOLDER]. Checks what the library's parts include, also indirectly."""
 
 import sys
 from collections.abc import Iterator
@@ -23,8 +23,10 @@ GRAMMARS = (*ENGINE, "detail/shape/", "detail/regex/", "detail/number/")
 # These work on text and shapes, and both types and the engine use them.
 UTILITIES = ("detail/",)
 
+Group = tuple[str, ...]
+
 # A file that is in the first group must reach none of the second. The first rule that names a file applies.
-RULES = [
+RULES: list[tuple[Group, str, dict[str, Group]]] = [
     (TOKEN_INDEX, "the token index", {"types": TYPES, "chat": CHAT, "grammars": GRAMMARS}),
     (ENGINE, "the engine", {"types": TYPES, "chat": CHAT}),
     (TYPES, "types", {"chat": CHAT}),

@@ -49,7 +49,9 @@ def download(model: str, cache: Path) -> Path:
         raise ModelError(f"the repository has no GGUF files among which to choose '{wanted}'")
     configuration = ["config.json", *(file for file in files if file.endswith(".json"))]
     require_supported(fetch(repository, configuration).parent)
-    folder = fetch(repository, ["config.json", *(file for file in files if file.endswith(".safetensors"))]).parent
+    folder = fetch(
+        repository, ["config.json", *(file for file in files if file.endswith(".safetensors"))]
+    ).parent
     return converted(folder, repository.rpartition("/")[2], cache)
 
 

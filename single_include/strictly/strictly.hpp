@@ -953,6 +953,22 @@ constexpr std::uint64_t mix_hash(std::uint64_t hash, std::uint64_t value) {
 
 // Numbers distinct things from 0 in the order in which they are first seen. The caller keeps the things.
 class hash_index {
+  struct slot {
+    std::uint64_t key = 0;
+    std::uint32_t number = none;
+  };
+
+  // The slot of the thing, or else the free slot where it belongs. This stands before its callers, or Clang
+  // would find it undefined in a constant expression.
+  template <class Same>
+  [[nodiscard]] constexpr std::uint32_t probe(std::uint64_t key, Same is_same) const {
+    for (auto at = static_cast<std::uint32_t>((key ^ key >> 29) * 0x9E37'79B9'7F4A'7C15 >> 32);; ++at) {
+      at &= slots_.size() - 1;
+      const slot& found = slots_[at];
+      if (found.number == none || (found.key == key && is_same(found.number))) return at;
+    }
+  }
+
  public:
   // The number of the thing with this key for which `is_same(number)` holds; for a new one, the old `size()`.
   template <class Same>
@@ -983,21 +999,6 @@ class hash_index {
   [[nodiscard]] constexpr std::uint32_t size() const { return size_; }
 
  private:
-  struct slot {
-    std::uint64_t key = 0;
-    std::uint32_t number = none;
-  };
-
-  // The slot of the thing, or else the free slot where it belongs.
-  template <class Same>
-  [[nodiscard]] constexpr std::uint32_t probe(std::uint64_t key, Same is_same) const {
-    for (auto at = static_cast<std::uint32_t>((key ^ key >> 29) * 0x9E37'79B9'7F4A'7C15 >> 32);; ++at) {
-      at &= slots_.size() - 1;
-      const slot& found = slots_[at];
-      if (found.number == none || (found.key == key && is_same(found.number))) return at;
-    }
-  }
-
   constexpr void grow() {
     const table<slot> old = std::exchange(slots_, table<slot>(slots_.empty() ? 16 : 4 * slots_.size()));
     for (const slot& entry : old) {
@@ -4518,6 +4519,12 @@ class shape_builder {
     node_id node = none;
   };
 
+  // This stands before its callers, or Clang would find it undefined in a constant expression.
+  static constexpr void relabel(auto& node_or_edge, const annotation& given) {
+    if (!given.name.empty()) node_or_edge.name = given.name;
+    if (!given.description.empty()) node_or_edge.description = given.description;
+  }
+
   // Applies the names and descriptions in a type's annotations to its node and edges. Returns, for each part,
   // the annotations that constrain it.
   constexpr table<annotation_layers> apply_annotations(const described_type& type, shape_node& node) {
@@ -4545,11 +4552,6 @@ class shape_builder {
       }
     }
     return constraints;
-  }
-
-  static constexpr void relabel(auto& node_or_edge, const annotation& given) {
-    if (!given.name.empty()) node_or_edge.name = given.name;
-    if (!given.description.empty()) node_or_edge.description = given.description;
   }
 
   // Adds a described type when it is first met.
@@ -8890,6 +8892,27 @@ class schema_writer {
     std::size_t size = 0;
   };
 
+  // This stands before its callers, or Clang would find it undefined in a constant expression.
+  // Ends the description with the constraints that the dialect does not take, then writes those that it does.
+  template <class Rule>
+  constexpr void write_constraints(const Rule& rule) {
+    const keyword_set stated = stated_keywords(rule);
+    const keyword_set taken = stated == 0 ? 0 : stated & rules_.keywords & ~unfit_keywords(target_, rule);
+    for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
+      left == (stated & ~taken) ? begin_note() : put(", ");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put(": ");
+      write_value(rule, left & ~(left - 1), false);
+    }
+    end_notes();
+    for (keyword_set left = taken; left != 0; left &= left - 1) {
+      put(",\"");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put("\":");
+      write_value(rule, left & ~(left - 1), true);
+    }
+  }
+
   template <std::size_t N>
   constexpr void put(const char (&literal)[N]) {
     out_.append(literal, N - 1);
@@ -9023,26 +9046,6 @@ class schema_writer {
       append_view(out_, edges_[node.edges.first + i].name);
     }
     put("]");
-  }
-
-  // Ends the description with the constraints that the dialect does not take, then writes those that it does.
-  template <class Rule>
-  constexpr void write_constraints(const Rule& rule) {
-    const keyword_set stated = stated_keywords(rule);
-    const keyword_set taken = stated == 0 ? 0 : stated & rules_.keywords & ~unfit_keywords(target_, rule);
-    for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
-      left == (stated & ~taken) ? begin_note() : put(", ");
-      append_view(out_, keyword_names[std::countr_zero(left)]);
-      put(": ");
-      write_value(rule, left & ~(left - 1), false);
-    }
-    end_notes();
-    for (keyword_set left = taken; left != 0; left &= left - 1) {
-      put(",\"");
-      append_view(out_, keyword_names[std::countr_zero(left)]);
-      put("\":");
-      write_value(rule, left & ~(left - 1), true);
-    }
   }
 
   [[nodiscard]] constexpr written_number written_form(const number_rule& rule) const {

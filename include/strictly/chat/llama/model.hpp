@@ -130,7 +130,7 @@ class model {
   }
 
   [[nodiscard]] std::vector<token_id> encode(const request& asked, const detail::reply_plan& plan) const {
-    if (weights_.get() == nullptr) detail::throw_spent("this model was moved from");
+    if (weights_ == nullptr) detail::throw_spent("this model was moved from");
     if (asked.messages.empty()) throw std::invalid_argument{"strictly: the request has no messages"};
     prompt_text prompt = detail::apply_chat_template(
         chat_template_, prompt_messages(asked, call_format_, plan.kind, plan.instructions()));

@@ -21,6 +21,22 @@ constexpr std::uint64_t mix_hash(std::uint64_t hash, std::uint64_t value) {
 
 // Numbers distinct things from 0 in the order in which they are first seen. The caller keeps the things.
 class hash_index {
+  struct slot {
+    std::uint64_t key = 0;
+    std::uint32_t number = none;
+  };
+
+  // The slot of the thing, or else the free slot where it belongs. This stands before its callers, or Clang
+  // would find it undefined in a constant expression.
+  template <class Same>
+  [[nodiscard]] constexpr std::uint32_t probe(std::uint64_t key, Same is_same) const {
+    for (auto at = static_cast<std::uint32_t>((key ^ key >> 29) * 0x9E37'79B9'7F4A'7C15 >> 32);; ++at) {
+      at &= slots_.size() - 1;
+      const slot& found = slots_[at];
+      if (found.number == none || (found.key == key && is_same(found.number))) return at;
+    }
+  }
+
  public:
   // The number of the thing with this key for which `is_same(number)` holds; for a new one, the old `size()`.
   template <class Same>
@@ -51,21 +67,6 @@ class hash_index {
   [[nodiscard]] constexpr std::uint32_t size() const { return size_; }
 
  private:
-  struct slot {
-    std::uint64_t key = 0;
-    std::uint32_t number = none;
-  };
-
-  // The slot of the thing, or else the free slot where it belongs.
-  template <class Same>
-  [[nodiscard]] constexpr std::uint32_t probe(std::uint64_t key, Same is_same) const {
-    for (auto at = static_cast<std::uint32_t>((key ^ key >> 29) * 0x9E37'79B9'7F4A'7C15 >> 32);; ++at) {
-      at &= slots_.size() - 1;
-      const slot& found = slots_[at];
-      if (found.number == none || (found.key == key && is_same(found.number))) return at;
-    }
-  }
-
   constexpr void grow() {
     const table<slot> old = std::exchange(slots_, table<slot>(slots_.empty() ? 16 : 4 * slots_.size()));
     for (const slot& entry : old) {

@@ -60,6 +60,27 @@ class schema_writer {
     std::size_t size = 0;
   };
 
+  // This stands before its callers, or Clang would find it undefined in a constant expression.
+  // Ends the description with the constraints that the dialect does not take, then writes those that it does.
+  template <class Rule>
+  constexpr void write_constraints(const Rule& rule) {
+    const keyword_set stated = stated_keywords(rule);
+    const keyword_set taken = stated == 0 ? 0 : stated & rules_.keywords & ~unfit_keywords(target_, rule);
+    for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
+      left == (stated & ~taken) ? begin_note() : put(", ");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put(": ");
+      write_value(rule, left & ~(left - 1), false);
+    }
+    end_notes();
+    for (keyword_set left = taken; left != 0; left &= left - 1) {
+      put(",\"");
+      append_view(out_, keyword_names[std::countr_zero(left)]);
+      put("\":");
+      write_value(rule, left & ~(left - 1), true);
+    }
+  }
+
   template <std::size_t N>
   constexpr void put(const char (&literal)[N]) {
     out_.append(literal, N - 1);
@@ -193,26 +214,6 @@ class schema_writer {
       append_view(out_, edges_[node.edges.first + i].name);
     }
     put("]");
-  }
-
-  // Ends the description with the constraints that the dialect does not take, then writes those that it does.
-  template <class Rule>
-  constexpr void write_constraints(const Rule& rule) {
-    const keyword_set stated = stated_keywords(rule);
-    const keyword_set taken = stated == 0 ? 0 : stated & rules_.keywords & ~unfit_keywords(target_, rule);
-    for (keyword_set left = stated & ~taken; left != 0; left &= left - 1) {
-      left == (stated & ~taken) ? begin_note() : put(", ");
-      append_view(out_, keyword_names[std::countr_zero(left)]);
-      put(": ");
-      write_value(rule, left & ~(left - 1), false);
-    }
-    end_notes();
-    for (keyword_set left = taken; left != 0; left &= left - 1) {
-      put(",\"");
-      append_view(out_, keyword_names[std::countr_zero(left)]);
-      put("\":");
-      write_value(rule, left & ~(left - 1), true);
-    }
   }
 
   [[nodiscard]] constexpr written_number written_form(const number_rule& rule) const {

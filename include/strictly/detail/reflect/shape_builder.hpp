@@ -200,6 +200,12 @@ class shape_builder {
     node_id node = none;
   };
 
+  // This stands before its callers, or Clang would find it undefined in a constant expression.
+  static constexpr void relabel(auto& node_or_edge, const annotation& given) {
+    if (!given.name.empty()) node_or_edge.name = given.name;
+    if (!given.description.empty()) node_or_edge.description = given.description;
+  }
+
   // Applies the names and descriptions in a type's annotations to its node and edges. Returns, for each part,
   // the annotations that constrain it.
   constexpr table<annotation_layers> apply_annotations(const described_type& type, shape_node& node) {
@@ -227,11 +233,6 @@ class shape_builder {
       }
     }
     return constraints;
-  }
-
-  static constexpr void relabel(auto& node_or_edge, const annotation& given) {
-    if (!given.name.empty()) node_or_edge.name = given.name;
-    if (!given.description.empty()) node_or_edge.description = given.description;
   }
 
   // Adds a described type when it is first met.

@@ -14,6 +14,7 @@
 
 #include <strictly/decode_options.hpp>
 #include <strictly/detail/core/table.hpp>
+#include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/json_grammar/position.hpp>
 #include <strictly/engine/lexeme/vocabulary_data.hpp>
 #include <strictly/engine/matcher/decode_error.hpp>

@@ -11,6 +11,7 @@
 #include <strictly/detail/emit/api_wrappers.hpp>
 #include <strictly/detail/emit/prompt_writer.hpp>
 #include <strictly/detail/json/view.hpp>
+#include <strictly/detail/reflect/limited_shape.hpp>
 #include <strictly/json_schema.hpp>
 
 namespace strictly::detail {
