@@ -8854,6 +8854,12 @@ inline constexpr std::uint32_t max_prompt_choices = 250;
 
 // Writes the shape of a type as compact JSON Schema.
 class schema_writer {
+  // A template stands before its callers, or Clang would find it undefined in a constant expression.
+  template <std::size_t N>
+  constexpr void put(const char (&literal)[N]) {
+    out_.append(literal, N - 1);
+  }
+
  public:
   // For a prompt it leaves out what tells a model nothing: that all keys are required and no others allowed.
   constexpr schema_writer(text_sink& out, const shape& value, dialect target, bool for_prompt)
@@ -8892,7 +8898,6 @@ class schema_writer {
     std::size_t size = 0;
   };
 
-  // This stands before its callers, or Clang would find it undefined in a constant expression.
   // Ends the description with the constraints that the dialect does not take, then writes those that it does.
   template <class Rule>
   constexpr void write_constraints(const Rule& rule) {
@@ -8911,11 +8916,6 @@ class schema_writer {
       put("\":");
       write_value(rule, left & ~(left - 1), true);
     }
-  }
-
-  template <std::size_t N>
-  constexpr void put(const char (&literal)[N]) {
-    out_.append(literal, N - 1);
   }
 
   // `description` is that of the place where the node is used.

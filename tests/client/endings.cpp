@@ -114,8 +114,8 @@ TEST_CASE("values that nobody reads take no memory, and too many others are refu
 TEST_CASE("a stream that has finished takes no more") {
   reply_stream stream;
   static_cast<void>(std::move(stream).finish());
-  CHECK_THROWS_AS(stream.feed("data:"),
-                  std::logic_error);  // NOLINT(bugprone-use-after-move): that is the point
+  // NOLINTNEXTLINE(bugprone-use-after-move): that is the point
+  CHECK_THROWS_AS(stream.feed("data:"), std::logic_error);
 }
 
 TEST_CASE("bare text is refused where it cannot be enforced") {
