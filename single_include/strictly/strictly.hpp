@@ -19831,7 +19831,7 @@ class api_reader : public reply_reader {
 
   turn finish() override {
     if (!is_stream_ && !builder_.has_ended() && !has_only_begun()) read_whole(std::exchange(unread_, {}));
-    events_ = {};
+    std::exchange(events_, {});  // assigning would keep its buffers, which may hold the whole reply
     return std::move(builder_).finish(usage_);
   }
 
@@ -19884,8 +19884,8 @@ class api_reader : public reply_reader {
 
   event_reader events_;
   std::string unread_;
-  mutable std::size_t blanks_ =
-      0;  // before the first byte that counts; a server may send many to keep a connection
+  // Before the first byte that counts. A server may send many to keep a connection open.
+  mutable std::size_t blanks_ = 0;
   bool is_stream_ = false;
 };
 
