@@ -62,9 +62,9 @@ void time_parse(const std::string& label, std::size_t size, int rounds) {
 bool dispatch(const bench::arguments& arguments) {
   if (arguments.size() == 3 && arguments[0] == "replay") {
     replay_types(arguments[1], arguments[2]);
-  } else if (arguments == bench::arguments{"schemas"}) {
+  } else if (arguments.size() == 1 && arguments[0] == "schemas") {
     print_schemas();
-  } else if (arguments == bench::arguments{"parse"}) {
+  } else if (arguments.size() == 1 && arguments[0] == "parse") {
     time_parse("200 bytes", 200, 20'001);
     time_parse("10 MB", 10'000'000, 7);
   } else {

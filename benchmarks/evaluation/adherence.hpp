@@ -58,12 +58,14 @@ template <class Generate>
 void print_row(model& local, const boost::json::value& name, const char* row, Generate run) {
   const double start = seconds_used();
   const auto result = run();
-  const boost::json::object line{{"name", name},
-                                 {"row", row},
-                                 {"text", result.text()},
-                                 {"cut", std::holds_alternative<strictly::incomplete>(result)},
-                                 {"tokens", local.last_reply().usage.output_tokens},
-                                 {"seconds", seconds_used() - start}};
+  const double seconds = seconds_used() - start;
+  // Where wind-down changed a value, the outcome is `incomplete` although the text is whole.
+  const bool is_incomplete = std::holds_alternative<strictly::incomplete>(result);
+  const bool is_altered = is_incomplete && result.wound_down();
+  const boost::json::object line{{"name", name},          {"row", row},
+                                 {"text", result.text()}, {"cut", is_incomplete && !is_altered},
+                                 {"altered", is_altered}, {"tokens", local.last_reply().usage.output_tokens},
+                                 {"seconds", seconds}};
   std::cout << boost::json::serialize(line) << '\n' << std::flush;
 }
 

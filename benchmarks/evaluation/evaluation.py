@@ -124,8 +124,9 @@ def adherence(options: argparse.Namespace) -> bool:
     if options.keep:
         options.keep.write_text(as_lines(results), encoding="utf-8")
     schemas = {job["name"]: job["schema"] for job in jobs}
-    print(f"\n| {len(jobs)} schemas | Valid | Cut short | Invalid | Schema refused | Tokens per second |")
-    print("|---|---:|---:|---:|---:|---:|")
+    columns = "Valid | Valid, but altered | Cut short | Invalid | Schema refused | Tokens per second"
+    print(f"\n| {len(jobs)} schemas | {columns} |")
+    print("|---|---:|---:|---:|---:|---:|---:|")
     is_kept = True
     for row, label in ROWS.items():
         texts = [result for result in results if result["row"] == row]
@@ -135,10 +136,12 @@ def adherence(options: argparse.Namespace) -> bool:
                     text.update(text=block[1], cut=False)
         whole = [text for text in texts if not text["cut"]]
         invalid = count_invalid(whole, schemas)
-        counts = [len(whole) - invalid, len(texts) - len(whole), invalid, len(jobs) - len(texts)]
+        altered = sum(text["altered"] for text in whole)
+        valid = len(whole) - invalid
+        counts = [valid - altered, altered, len(texts) - len(whole), invalid, len(jobs) - len(texts)]
         speed = sum(text["tokens"] for text in texts) / sum(text["seconds"] for text in texts)
         print(f"| {label} | {' | '.join(map(str, counts))} | {speed:.0f} |")
-        if (row == "strictly" and invalid) or (row == "wind_down" and counts[0] != len(jobs)):
+        if (row == "strictly" and invalid) or (row == "wind_down" and valid != len(jobs)):
             is_kept = False
     return is_kept
 

@@ -14130,6 +14130,11 @@ class string_reader {
     return language_->min_length() != 0 || language_->max_length() != unbounded;
   }
 
+  // What a byte weighs for the work meter. A class such as \p{L} has hundreds of ranges to search.
+  [[nodiscard]] std::uint64_t byte_steps() const {
+    return dfa_ != nullptr && dfa_->ranges().size() > 128 ? 2 : 1;
+  }
+
   // A pattern that names U+0000 keeps it, since it might have no other way to end.
   [[nodiscard]] bool bans_nul() const { return !style_.allows_nul && dfa().class_of(0) == dfa().class_of(1); }
 
@@ -14321,6 +14326,11 @@ struct past_limit : std::exception {
 
   bool is_of_memory;
 };
+
+// What it costs to turn to one of so many alternatives. Hundreds of automata outgrow the processor's cache.
+constexpr std::uint64_t cache_miss_steps(std::uint64_t alternatives) {
+  return std::min<std::uint64_t>(alternatives / 128, 12);
+}
 
 // Counts the steps of one mask or one token.
 class work_meter {
@@ -14945,6 +14955,7 @@ class recognizer {
     std::size_t taken = 0;
     if (scalar.kind == item_kind::string) {
       const string_reader reader = string_of(scalar);
+      if (at.items.size > wide_level) arena_.meter.spend(4 * (reader.byte_steps() - 1));
       step_result result = step_result::taken;
       while (taken != bytes.size() && result == step_result::taken)
         result = reader.advance(scalar.string, bytes[taken++]);
@@ -14967,7 +14978,7 @@ class recognizer {
     const std::uint32_t first = arena_.size();
     std::size_t taken = 0;
     bool closed = false;
-    arena_.meter.spend(at.items.size * bytes.size());
+    arena_.meter.spend(at.items.size * (bytes.size() + cache_miss_steps(at.items.size)));
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = arena_[i];
       bool closes = false;
@@ -15922,8 +15933,8 @@ class shortcut_tokens {
 };
 
 // A lexeme has a type `cursor`, `step_result advance(cursor&, char)`, `shortest_ending(cursor)` and
-// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known. Its `byte_steps`
-// weighs a byte for the work meter.
+// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known. Its
+// `byte_steps()` weighs a byte for the work meter.
 template <class Lexeme>
 class shortcut_builder {
  public:
@@ -15934,6 +15945,7 @@ class shortcut_builder {
       : lexeme_(lexeme),
         meter_(meter),
         limit_(limit),
+        byte_steps_(lexeme.byte_steps() * (is_measured() ? 3 : 2)),
         start_ending_(limit == unmeasured ? 0 : ending_of(start)),
         found_(trie) {}
 
@@ -15961,7 +15973,7 @@ class shortcut_builder {
 
   // Follows the byte of `node`, which lies `depth` bytes in, and the branches below that have one of `tags`.
   void explore(const trie_node& node, cursor at, std::uint32_t depth, std::uint8_t tags) {
-    meter_.spend(Lexeme::byte_steps * (is_measured() ? 3 : 2));
+    meter_.spend(byte_steps_);
     switch (lexeme_.advance(at, node.byte)) {
       case step_result::refused: return;
       case step_result::closed: return found_.leave(node, 0, {});
@@ -15989,6 +16001,7 @@ class shortcut_builder {
   const Lexeme& lexeme_;
   work_meter& meter_;
   rise limit_;
+  std::uint64_t byte_steps_;
   std::int64_t start_ending_;
   shortcut_tokens found_;
   rise highest_rise_ = no_rise;
@@ -16544,6 +16557,7 @@ class ending_costs {
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace strictly::detail {
 
@@ -16587,6 +16601,13 @@ class giving_way {
   // The room that a token must leave if it adds to the container at this level of nesting. Empty unless that
   // is a list which could end instead; an object counts as one once only undeclared members can follow.
   [[nodiscard]] std::optional<cost> room_after_growth(std::uint32_t level) const {
+    // A walk asks once for each alternative, and the answer takes a pass over all of them.
+    if (std::exchange(known_level_, level) != level) known_room_ = find_room_after_growth(level);
+    return known_room_;
+  }
+
+ private:
+  [[nodiscard]] std::optional<cost> find_room_after_growth(std::uint32_t level) const {
     std::uint32_t own_level = json_.level_of(start_);
     if (level > own_level) return 0;
     index_range containers =
@@ -16595,6 +16616,7 @@ class giving_way {
                                                            start_.phase == json_phase::first_element);
     for (; own_level != level; --own_level) containers = json_.arena()[containers.first].parents;
     cost element = 0;
+    json_.arena().meter.spend(2 * std::uint64_t{containers.size});
     for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
       const open_container now = json_.container_of(i, start_);
       if (!now.is_array() && now.rule().minds_literal) return std::nullopt;
@@ -16605,11 +16627,11 @@ class giving_way {
     return room_after(json_.arena()[containers.first].parents, element);
   }
 
- private:
   // For what follows the value that these containers, and those around them, are reading.
   [[nodiscard]] cost room_after(index_range containers, cost room) const {
     for (; containers.size != 0 && room < most_; containers = json_.arena()[containers.first].parents) {
       cost rest = 0;
+      json_.arena().meter.spend(containers.size);
       for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
         const open_container open = json_.container_of(i, start_);
         const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
@@ -16624,6 +16646,8 @@ class giving_way {
   const ending_reserves& reserves_;
   cost most_;
   position start_;
+  mutable std::uint32_t known_level_ = none;
+  mutable std::optional<cost> known_room_;
 };
 
 }  // namespace strictly::detail
@@ -16888,7 +16912,7 @@ namespace strictly::detail {
 struct gap_lexeme {
   using cursor = std::uint16_t;  // the spaces left
   using key = gap_lexeme;
-  static constexpr std::uint64_t byte_steps = 1;
+  static constexpr std::uint64_t byte_steps() { return 1; }
 
   std::uint16_t spaces_left = 0;
   bool takes_any_space = true;
@@ -16930,7 +16954,7 @@ struct number_lexeme {
     bool has_moved;
   };
   using key = std::pair<number_cursor, number_language>;
-  static constexpr std::uint64_t byte_steps = 8;
+  static constexpr std::uint64_t byte_steps() { return 8; }
 
   const number_language& language;
   number_cursor from;
@@ -16961,7 +16985,7 @@ struct number_lexeme {
 struct digit_run {
   using cursor = std::uint32_t;  // the digits taken
   using key = std::uint32_t;
-  static constexpr std::uint64_t byte_steps = 1;
+  static constexpr std::uint64_t byte_steps() { return 1; }
 
   std::uint32_t room;
 
@@ -16984,7 +17008,6 @@ struct digit_run {
 class string_lexeme {
  public:
   using cursor = string_cursor;
-  static constexpr std::uint64_t byte_steps = 1;
 
   // A place in a string. Lengths are counted from here, and only as far as one token can tell.
   struct place {
@@ -17027,6 +17050,7 @@ class string_lexeme {
       place_.missing = std::min({place_.missing, reach, has_budget ? reach : vocabulary.last_quote + 2});
   }
 
+  [[nodiscard]] std::uint64_t byte_steps() const { return reader_.byte_steps(); }
   [[nodiscard]] const string_reader& reader() const { return reader_; }
   [[nodiscard]] bool minds_length() const { return place_.missing != 0 || place_.room != unbounded; }
   [[nodiscard]] cursor start() const { return from_; }
@@ -17461,7 +17485,7 @@ namespace strictly::detail {
 // A long list of literals. It belongs to one grammar, and what follows depends on the literal chosen.
 struct list_lexeme {
   using cursor = literal_cursor;
-  static constexpr std::uint64_t byte_steps = 2;
+  static constexpr std::uint64_t byte_steps() { return 2; }
 
   struct key {
     grammar_identity grammar;
@@ -17789,7 +17813,7 @@ class string_union {
  private:
   step_result replay(std::size_t index, string_cursor& at) const {
     at = members_[index].start;
-    meter_.spend(2 * path_.size());
+    meter_.spend(cache_miss_steps(members_.size()) + 2 * path_.size() * members_[index].reader.byte_steps());
     step_result result = step_result::taken;
     for (std::size_t i = 0; i != path_.size() && result == step_result::taken; ++i)
       result = members_[index].reader.advance(at, path_[i]);
@@ -17800,7 +17824,7 @@ class string_union {
   void explore_below(const trie_node& node, const string_reader& any, const string_cursor& outline,
                      std::size_t leader, const string_cursor& from) {
     for (const trie_node& child : tokens_.trie().children(node)) {
-      meter_.spend(2);
+      meter_.spend(2 * members_[leader].reader.byte_steps());
       path_.push_back(child.byte);
       string_cursor next_outline = outline;
       step_result result = any.advance(next_outline, child.byte);
@@ -18202,7 +18226,7 @@ inline constexpr char no_marker = '\xFF';  // no text has this byte
 
 // Free text. A token that holds the closing marker, or that opens with one of `openers`, is left undecided.
 struct text_lexeme {
-  static constexpr std::uint64_t byte_steps = 1;
+  static constexpr std::uint64_t byte_steps() { return 1; }
 
   struct cursor {
     std::uint16_t matched;

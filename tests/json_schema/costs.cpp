@@ -27,6 +27,13 @@ TEST_CASE("thousands of objects that differ in a constant cost what a list does"
   CHECK_FALSE(parse(pairs, "[[0,100]]"));
 }
 
+TEST_CASE("under wind-down, thousands of open lists cost their sum") {
+  const grammar lists =
+      compile(R"({"anyOf":[)" +
+              numbered(R"({"type":"array","uniqueItems":true,"items":{"enum":[%,-1]}})", 5000) + "]}");
+  CHECK(passes(matcher{lists, byte_vocabulary(), {.max_tokens = 400, .wind_down = true}}, "[-1,4999]"));
+}
+
 TEST_CASE("strings that differ only in length are one alternative") {
   const grammar lengths =
       compile(R"({"anyOf":[)" + numbered(R"({"type":"string","minLength":2,"maxLength":2%})", 1000) + "]}");

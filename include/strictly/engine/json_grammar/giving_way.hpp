@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include <strictly/engine/json_grammar/ending_reserves.hpp>
 #include <strictly/engine/json_grammar/recognizer.hpp>
@@ -49,6 +50,13 @@ class giving_way {
   // The room that a token must leave if it adds to the container at this level of nesting. Empty unless that
   // is a list which could end instead; an object counts as one once only undeclared members can follow.
   [[nodiscard]] std::optional<cost> room_after_growth(std::uint32_t level) const {
+    // A walk asks once for each alternative, and the answer takes a pass over all of them.
+    if (std::exchange(known_level_, level) != level) known_room_ = find_room_after_growth(level);
+    return known_room_;
+  }
+
+ private:
+  [[nodiscard]] std::optional<cost> find_room_after_growth(std::uint32_t level) const {
     std::uint32_t own_level = json_.level_of(start_);
     if (level > own_level) return 0;
     index_range containers =
@@ -57,6 +65,7 @@ class giving_way {
                                                            start_.phase == json_phase::first_element);
     for (; own_level != level; --own_level) containers = json_.arena()[containers.first].parents;
     cost element = 0;
+    json_.arena().meter.spend(2 * std::uint64_t{containers.size});
     for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
       const open_container now = json_.container_of(i, start_);
       if (!now.is_array() && now.rule().minds_literal) return std::nullopt;
@@ -67,11 +76,11 @@ class giving_way {
     return room_after(json_.arena()[containers.first].parents, element);
   }
 
- private:
   // For what follows the value that these containers, and those around them, are reading.
   [[nodiscard]] cost room_after(index_range containers, cost room) const {
     for (; containers.size != 0 && room < most_; containers = json_.arena()[containers.first].parents) {
       cost rest = 0;
+      json_.arena().meter.spend(containers.size);
       for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
         const open_container open = json_.container_of(i, start_);
         const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
@@ -86,6 +95,8 @@ class giving_way {
   const ending_reserves& reserves_;
   cost most_;
   position start_;
+  mutable std::uint32_t known_level_ = none;
+  mutable std::optional<cost> known_room_;
 };
 
 }  // namespace strictly::detail

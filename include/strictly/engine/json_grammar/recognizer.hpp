@@ -372,6 +372,7 @@ class recognizer {
     std::size_t taken = 0;
     if (scalar.kind == item_kind::string) {
       const string_reader reader = string_of(scalar);
+      if (at.items.size > wide_level) arena_.meter.spend(4 * (reader.byte_steps() - 1));
       step_result result = step_result::taken;
       while (taken != bytes.size() && result == step_result::taken)
         result = reader.advance(scalar.string, bytes[taken++]);
@@ -394,7 +395,7 @@ class recognizer {
     const std::uint32_t first = arena_.size();
     std::size_t taken = 0;
     bool closed = false;
-    arena_.meter.spend(at.items.size * bytes.size());
+    arena_.meter.spend(at.items.size * (bytes.size() + cache_miss_steps(at.items.size)));
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = arena_[i];
       bool closes = false;

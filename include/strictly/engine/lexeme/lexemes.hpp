@@ -23,7 +23,7 @@ namespace strictly::detail {
 struct gap_lexeme {
   using cursor = std::uint16_t;  // the spaces left
   using key = gap_lexeme;
-  static constexpr std::uint64_t byte_steps = 1;
+  static constexpr std::uint64_t byte_steps() { return 1; }
 
   std::uint16_t spaces_left = 0;
   bool takes_any_space = true;
@@ -65,7 +65,7 @@ struct number_lexeme {
     bool has_moved;
   };
   using key = std::pair<number_cursor, number_language>;
-  static constexpr std::uint64_t byte_steps = 8;
+  static constexpr std::uint64_t byte_steps() { return 8; }
 
   const number_language& language;
   number_cursor from;
@@ -96,7 +96,7 @@ struct number_lexeme {
 struct digit_run {
   using cursor = std::uint32_t;  // the digits taken
   using key = std::uint32_t;
-  static constexpr std::uint64_t byte_steps = 1;
+  static constexpr std::uint64_t byte_steps() { return 1; }
 
   std::uint32_t room;
 
@@ -119,7 +119,6 @@ struct digit_run {
 class string_lexeme {
  public:
   using cursor = string_cursor;
-  static constexpr std::uint64_t byte_steps = 1;
 
   // A place in a string. Lengths are counted from here, and only as far as one token can tell.
   struct place {
@@ -162,6 +161,7 @@ class string_lexeme {
       place_.missing = std::min({place_.missing, reach, has_budget ? reach : vocabulary.last_quote + 2});
   }
 
+  [[nodiscard]] std::uint64_t byte_steps() const { return reader_.byte_steps(); }
   [[nodiscard]] const string_reader& reader() const { return reader_; }
   [[nodiscard]] bool minds_length() const { return place_.missing != 0 || place_.room != unbounded; }
   [[nodiscard]] cursor start() const { return from_; }

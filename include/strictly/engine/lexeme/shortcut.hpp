@@ -117,8 +117,8 @@ class shortcut_tokens {
 };
 
 // A lexeme has a type `cursor`, `step_result advance(cursor&, char)`, `shortest_ending(cursor)` and
-// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known. Its `byte_steps`
-// weighs a byte for the work meter.
+// `spelling_after(char)`: the bytes that must follow one that leaves it, if those are known. Its
+// `byte_steps()` weighs a byte for the work meter.
 template <class Lexeme>
 class shortcut_builder {
  public:
@@ -129,6 +129,7 @@ class shortcut_builder {
       : lexeme_(lexeme),
         meter_(meter),
         limit_(limit),
+        byte_steps_(lexeme.byte_steps() * (is_measured() ? 3 : 2)),
         start_ending_(limit == unmeasured ? 0 : ending_of(start)),
         found_(trie) {}
 
@@ -156,7 +157,7 @@ class shortcut_builder {
 
   // Follows the byte of `node`, which lies `depth` bytes in, and the branches below that have one of `tags`.
   void explore(const trie_node& node, cursor at, std::uint32_t depth, std::uint8_t tags) {
-    meter_.spend(Lexeme::byte_steps * (is_measured() ? 3 : 2));
+    meter_.spend(byte_steps_);
     switch (lexeme_.advance(at, node.byte)) {
       case step_result::refused: return;
       case step_result::closed: return found_.leave(node, 0, {});
@@ -184,6 +185,7 @@ class shortcut_builder {
   const Lexeme& lexeme_;
   work_meter& meter_;
   rise limit_;
+  std::uint64_t byte_steps_;
   std::int64_t start_ending_;
   shortcut_tokens found_;
   rise highest_rise_ = no_rise;

@@ -64,6 +64,11 @@ class string_reader {
     return language_->min_length() != 0 || language_->max_length() != unbounded;
   }
 
+  // What a byte weighs for the work meter. A class such as \p{L} has hundreds of ranges to search.
+  [[nodiscard]] std::uint64_t byte_steps() const {
+    return dfa_ != nullptr && dfa_->ranges().size() > 128 ? 2 : 1;
+  }
+
   // A pattern that names U+0000 keeps it, since it might have no other way to end.
   [[nodiscard]] bool bans_nul() const { return !style_.allows_nul && dfa().class_of(0) == dfa().class_of(1); }
 

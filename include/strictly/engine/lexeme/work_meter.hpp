@@ -15,6 +15,11 @@ struct past_limit : std::exception {
   bool is_of_memory;
 };
 
+// What it costs to turn to one of so many alternatives. Hundreds of automata outgrow the processor's cache.
+constexpr std::uint64_t cache_miss_steps(std::uint64_t alternatives) {
+  return std::min<std::uint64_t>(alternatives / 128, 12);
+}
+
 // Counts the steps of one mask or one token.
 class work_meter {
  public:

@@ -12,7 +12,7 @@ namespace strictly::detail {
 // A long list of literals. It belongs to one grammar, and what follows depends on the literal chosen.
 struct list_lexeme {
   using cursor = literal_cursor;
-  static constexpr std::uint64_t byte_steps = 2;
+  static constexpr std::uint64_t byte_steps() { return 2; }
 
   struct key {
     grammar_identity grammar;

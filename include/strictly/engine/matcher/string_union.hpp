@@ -50,7 +50,7 @@ class string_union {
  private:
   step_result replay(std::size_t index, string_cursor& at) const {
     at = members_[index].start;
-    meter_.spend(2 * path_.size());
+    meter_.spend(cache_miss_steps(members_.size()) + 2 * path_.size() * members_[index].reader.byte_steps());
     step_result result = step_result::taken;
     for (std::size_t i = 0; i != path_.size() && result == step_result::taken; ++i)
       result = members_[index].reader.advance(at, path_[i]);
@@ -61,7 +61,7 @@ class string_union {
   void explore_below(const trie_node& node, const string_reader& any, const string_cursor& outline,
                      std::size_t leader, const string_cursor& from) {
     for (const trie_node& child : tokens_.trie().children(node)) {
-      meter_.spend(2);
+      meter_.spend(2 * members_[leader].reader.byte_steps());
       path_.push_back(child.byte);
       string_cursor next_outline = outline;
       step_result result = any.advance(next_outline, child.byte);

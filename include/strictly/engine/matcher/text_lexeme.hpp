@@ -17,7 +17,7 @@ inline constexpr char no_marker = '\xFF';  // no text has this byte
 
 // Free text. A token that holds the closing marker, or that opens with one of `openers`, is left undecided.
 struct text_lexeme {
-  static constexpr std::uint64_t byte_steps = 1;
+  static constexpr std::uint64_t byte_steps() { return 1; }
 
   struct cursor {
     std::uint16_t matched;
