@@ -21,5 +21,6 @@ model_file=$(set -e; get_model "$model")
 python_packages checks
 configure benchmarks
 cmake --build "$builds/benchmarks" --target benchmark_evaluation >&2
+PATH=$deps/libraries/bin:$PATH # for llama-server
 exec "$python" -B "$script" "$data" --model "$model_file" \
   --program "$builds/benchmarks/benchmarks/benchmark_evaluation" "$@"
