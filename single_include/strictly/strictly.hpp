@@ -14594,6 +14594,7 @@ class open_container {
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace strictly::detail {
 
@@ -15022,9 +15023,17 @@ class recognizer {
     return first;
   }
 
-  // One of `values` that `parent` can hold next, or `none`.
+  // The literal that `owner` has among `rest`, or `none`. Literals stand in the order of their owners, so
+  // this drops from `rest` what no later owner can need.
+  [[nodiscard]] std::uint32_t literal_for(std::uint32_t owner, index_range& rest) const {
+    while (rest.size != 0 && (arena_[rest.first].owner == none || arena_[rest.first].owner < owner))
+      rest = {rest.first + 1, rest.size - 1};
+    return rest.size != 0 && arena_[rest.first].owner == owner ? rest.first : none;
+  }
+
+  // One of `values` that `parent`, which minds no literal, can hold next; or `none`.
   [[nodiscard]] std::uint32_t value_for(std::uint32_t parent, index_range values, const position& at) const {
-    if (values.size > wide_level && !container_of(parent, at).rule().minds_literal) {
+    if (values.size > wide_level) {
       for (const std::uint32_t rule : tables_.rules_in(container_of(parent, at).slot())) {
         arena_.meter.spend(1);
         if (const std::uint32_t v = hinted(rule, values); v != none) return v;
@@ -15040,37 +15049,46 @@ class recognizer {
 
   [[nodiscard]] std::uint32_t finish_values(index_range values, index_range parents,
                                             const position& at) const {
-    std::uint32_t first = arena_.size();
+    const std::uint32_t first = arena_.size();
+    bool has_used_literal = false;
     for (std::uint32_t v = values.first; values.size > wide_level && v != values.end(); ++v) {
       arena_.hint_for(arena_[v].rule) = v;
     }
+    index_range literals = values;
     for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
-      const std::uint32_t v = value_for(p, values, at);
-      if (v == none) continue;
       const open_container container = container_of(p, at);
+      const std::uint32_t v =
+          container.rule().minds_literal ? literal_for(p, literals) : value_for(p, values, at);
+      if (v == none) continue;
       const std::uint32_t literal = container.rule().minds_literal ? arena_[v].literal.first : none;
       item parent = arena_[p];
       parent.container = container.after_value(literal);
-      if (literal != none && container.is_array())
-        parent.container.used = mark_used(container, literal, first);
+      if (literal != none && container.is_array()) {
+        parent.container.member = literal;
+        has_used_literal = true;
+      }
       arena_.add(parent);
     }
-    return first;
+    return has_used_literal ? mark_used(arena_.since(first), at) : first;
   }
 
-  // Adds the array's bits with `literal` set. A level must be contiguous, so the one being built from
-  // `first` moves past them.
-  std::uint32_t mark_used(const open_container& array, std::uint32_t literal, std::uint32_t& first) const {
-    const index_range level = arena_.since(first);
-    const std::uint32_t used = arena_.size();
-    for (std::uint32_t i = 0; i * item::bit_count < array.elements().size; ++i) {
-      arena_.add(array.cursor().used == none ? item{} : arena_[array.cursor().used + i]);
+  // Gives each array without repeats new bits, with the literal that its `member` holds set. The innermost
+  // level must come last, so this adds it again after them, and returns where.
+  [[nodiscard]] std::uint32_t mark_used(index_range level, const position& at) const {
+    for (std::uint32_t i = level.first; i != level.end(); ++i) {
+      const open_container array = container_of(i, at);
+      if (!array.is_array() || !array.rule().minds_literal) continue;
+      const std::uint32_t used = arena_.size();
+      for (std::uint32_t part = 0; part * item::bit_count < array.elements().size; ++part) {
+        arena_.add(array.cursor().used == none ? item{} : arena_[array.cursor().used + part]);
+      }
+      const std::uint32_t bit = std::exchange(arena_[i].container.member, 0) - array.elements().first;
+      arena_[used + bit / item::bit_count].bits[bit % item::bit_count / 32] |= 1U << bit % 32;
+      arena_[i].container.used = used;
     }
-    const std::uint32_t bit = literal - array.elements().first;
-    arena_[used + bit / item::bit_count].bits[bit % item::bit_count / 32] |= 1U << bit % 32;
-    first = arena_.size();
+    const std::uint32_t first = arena_.size();
     for (std::uint32_t i = level.first; i != level.end(); ++i) arena_.add(arena_[i]);
-    return used;
+    return first;
   }
 
   const grammar_data& grammar_;
