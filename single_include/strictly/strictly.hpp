@@ -13826,27 +13826,20 @@ class ending_prices {
       extra = std::min<cost>(extra, prices.members[rule.members.end() + i]);
     }
     // Takes the optional members in order of price, until an undeclared one is cheaper.
-    for (cost paid = 0; count != at_least;) {
-      cost best = extra;
-      std::uint32_t offers = 0;
-      for (std::uint32_t i = member; i != rule.members.size; ++i) {
-        const cost price = prices.members[rule.members.first + i];
-        if (tables.member(rule, i).next_required == i || price <= paid || price > best) continue;
-        offers = price == best ? offers + 1 : 1;
-        best = price;
-      }
-      const std::uint32_t taken = best == extra ? at_least - count : std::min(offers, at_least - count);
-      total += taken * best;
-      count += taken;
-      paid = best;
+    for (std::uint32_t rank = rule.members.first; rank != rule.members.end() && count != at_least; ++rank) {
+      const std::uint32_t i = prices.optional_by_price[rank];
+      if (i == none || prices.members[rule.members.first + i] > extra) break;
+      if (i < member) continue;
+      total += prices.members[rule.members.first + i];
+      ++count;
     }
-    return total;
+    return total + (at_least - count) * extra;
   }
 
   [[nodiscard]] std::size_t memory() const {
     const layer& one = layers_[0];
     return 4 * (spelling_costs_.size() + cheapest_first_.size() +
-                layers_.size() * (one.rules.size() + one.slots.size() + 2 * one.members.size()));
+                layers_.size() * (one.rules.size() + one.slots.size() + 3 * one.members.size()));
   }
 
   static std::uint32_t clamp(cost value) { return static_cast<std::uint32_t>(std::min(value, endless)); }
@@ -13857,6 +13850,7 @@ class ending_prices {
     std::vector<std::uint32_t> slots;
     std::vector<std::uint32_t> members;  // with comma, key and colon
     std::vector<std::uint32_t> required_from;
+    std::vector<std::uint32_t> optional_by_price;  // of each object, padded with `none`
   };
 
   [[nodiscard]] const layer& at(std::uint32_t depth_left) const {
@@ -13886,8 +13880,9 @@ class ending_prices {
   }
 
   layer price_layer(const grammar_tables& tables, const std::vector<std::uint32_t>& scalars) {
-    layer next{scalars, {}, std::vector<std::uint32_t>(tables.members.size()), {}};
+    layer next{scalars, {}, std::vector<std::uint32_t>(tables.members.size()), {}, {}};
     next.required_from = next.members;
+    next.optional_by_price.assign(tables.members.size(), none);
     for (std::size_t i = 0; i != tables.rules.size(); ++i) {
       if (tables.rules[i].kind >= rule_kind::array)
         next.rules[i] = clamp(price_container(tables, tables.rules[i]));
@@ -13911,14 +13906,20 @@ class ending_prices {
 
   void price_members(const grammar_tables& tables, const grammar_rule& rule, layer& prices) const {
     cost required = 0;
+    std::uint32_t* const optional = prices.optional_by_price.data() + rule.members.first;
+    std::uint32_t optional_count = 0;
     for (std::uint32_t i = rule.members.size + rule.extras; i-- != 0;) {
       const grammar_member& member = tables.member(rule, i);
       const cost key = i < rule.members.size ? of_literal(tables, member.key) : prices.rules[member.key];
       const cost price = 2 * separator_ + key + prices.slots[member.slot];
       if (i < rule.members.size && member.next_required == i) required += price;
+      if (i < rule.members.size && member.next_required != i) optional[optional_count++] = i;
       prices.members[rule.members.first + i] = clamp(price);
       prices.required_from[rule.members.first + i] = clamp(required);
     }
+    const std::uint32_t* const members = prices.members.data() + rule.members.first;
+    std::sort(optional, optional + optional_count,
+              [&](std::uint32_t a, std::uint32_t b) { return members[a] < members[b]; });
   }
 
   // A tag's member is priced as the whole contents of the cheapest object that it can name.
@@ -16503,7 +16504,11 @@ class ending_costs {
     const open_container container{tables_, cursor, at.depth_left};
     const grammar_rule& rule = container.rule();
     at_least = std::max(at_least, rule.min_count);
-    if (at_least > cursor.count) arena_.meter.spend(rule.members.size + rule.extras);
+    if (at_least > cursor.count) {
+      // Pricing passes over what is behind, and stops once it has enough.
+      const std::uint32_t passed = std::min(at_least, rule.members.size) + cursor.member;
+      arena_.meter.spend(passed / 2 + rule.extras + (rule.minds_literal ? 2 * std::uint64_t{at_least} : 0));
+    }
     if (!container.is_array()) {
       return prices_.of_members(tables_, rule, cursor.member, cursor.count, at_least, at.depth_left);
     }

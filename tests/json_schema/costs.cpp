@@ -34,6 +34,16 @@ TEST_CASE("under wind-down, thousands of open lists cost their sum") {
   CHECK(passes(matcher{lists, byte_vocabulary(), {.max_tokens = 400, .wind_down = true}}, "[-1,4999]"));
 }
 
+TEST_CASE("under wind-down, the cheapest optional members make up a minimum count") {
+  const grammar wide =
+      compile(R"({"type":"object","additionalProperties":false,"minProperties":2,"properties":{)" +
+              numbered(R"("k%":{"type":"string","minLength":%})", 1000) + "}}");
+  const std::string shortest = R"({"k0":"","k1":"a"})";
+  CHECK(passes(matcher{wide, byte_vocabulary(), {.max_tokens = shortest.size() + 1, .wind_down = true}},
+               shortest));
+  CHECK(matcher{wide, byte_vocabulary(), {.max_tokens = shortest.size(), .wind_down = true}}.is_finished());
+}
+
 TEST_CASE("strings that differ only in length are one alternative") {
   const grammar lengths =
       compile(R"({"anyOf":[)" + numbered(R"({"type":"string","minLength":2,"maxLength":2%})", 1000) + "]}");

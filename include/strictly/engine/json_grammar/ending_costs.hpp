@@ -116,7 +116,11 @@ class ending_costs {
     const open_container container{tables_, cursor, at.depth_left};
     const grammar_rule& rule = container.rule();
     at_least = std::max(at_least, rule.min_count);
-    if (at_least > cursor.count) arena_.meter.spend(rule.members.size + rule.extras);
+    if (at_least > cursor.count) {
+      // Pricing passes over what is behind, and stops once it has enough.
+      const std::uint32_t passed = std::min(at_least, rule.members.size) + cursor.member;
+      arena_.meter.spend(passed / 2 + rule.extras + (rule.minds_literal ? 2 * std::uint64_t{at_least} : 0));
+    }
     if (!container.is_array()) {
       return prices_.of_members(tables_, rule, cursor.member, cursor.count, at_least, at.depth_left);
     }
