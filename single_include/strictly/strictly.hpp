@@ -14483,9 +14483,10 @@ class item_arena {
  private:
   STRICTLY_NOINLINE void grow(const item& value) {
     if (size_ == decode_limits::states) throw past_limit{true};
-    // A fork's room is no power of two, and doubling it could pass the limit.
     const item added = value;
-    items_.reserve(std::bit_ceil(std::size_t{size_} + 1));
+    // Moving tens of megabytes would stall a step, so a large arena takes at once all the room that it may
+    // need. The system supplies pages only as they are written.
+    items_.reserve(size_ >= decode_limits::states / 8 ? decode_limits::states : std::bit_ceil(size_ + 1));
     items_.push_back(added);
   }
 
