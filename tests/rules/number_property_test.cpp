@@ -1,167 +1,31 @@
 // The mask, the parser and an oracle that shares no code with them, on seeded random rules.
 
-#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cstdint>
-#include <cstdlib>
 #include <iterator>
 #include <random>
 #include <string>
 
+#include "number_oracle.hpp"
 #include "number_support.hpp"
 
 namespace number_tests {
 
-inline constexpr std::string_view number_bytes = "0123456789.-+eE";
-
-// A rule in whole thousandths, so that integer arithmetic decides it.
-struct small_rule {
-  std::int64_t least = 0;
-  std::int64_t greatest = 0;
-  std::int64_t step = 0;
-  bool open_below = false;
-  bool open_above = false;
-  bool integer = false;
-
-  [[nodiscard]] bool admits(std::int64_t value) const {
-    return (open_below ? value > least : value >= least) &&
-           (open_above ? value < greatest : value <= greatest) && (step == 0 || value % step == 0) &&
-           (!integer || value % 1000 == 0);
-  }
-  [[nodiscard]] std::string interval() const {
-    return (open_below ? "(" : "[") + std::to_string(least) + "e-3," + std::to_string(greatest) + "e-3" +
-           (open_above ? ")" : "]");
-  }
-};
-
-inline std::string plain_spelling(std::int64_t thousandths, bool trimmed) {
-  std::string text = (thousandths < 0 ? "-" : "") + std::to_string(std::abs(thousandths) / 1000) + "." +
-                     std::to_string(1000 + std::abs(thousandths) % 1000).substr(1);
-  if (trimmed) text.erase(text.find_last_not_of('0') + 1);
-  if (text.back() == '.') text.pop_back();
-  return text;
-}
-
-inline std::string normalised_spelling(std::int64_t thousandths) {
-  const std::string digits = std::to_string(std::abs(thousandths));
-  return (thousandths < 0 ? "-" : "") + digits.substr(0, 1) + "." + digits.substr(1) + "0e" +
-         std::to_string(static_cast<int>(digits.size()) - 4);
-}
-
-// Whether the mask has this spelling of a valid number: what precedes an exponent must be valid too.
-inline bool needs_no_rescue(const number_rule& rule, std::string_view text) {
-  return range_of(rule).calls_for_exponent() ||
-         check_number(rule, text.substr(0, text.find('e'))) == number_fault::none;
-}
-
-// Checks the claim at one cursor against its successors. Where that holds everywhere, no prefix is dead and
-// `shortest_ending` is exact, by induction on the claim.
-inline bool is_consistent(const number_language& language, const number_cursor& cursor,
-                          std::string& allowed) {
-  std::uint32_t best = language.can_end(cursor) ? 0 : unbounded;
-  allowed.clear();
-  for (const char byte : number_bytes) {
-    number_cursor next = cursor;
-    if (!language.advance(next, byte)) {
-      if (next != cursor) return false;
-      continue;
-    }
-    allowed += byte;
-    const std::uint32_t rest = language.shortest_ending(next);
-    if (rest > 1000) return false;
-    best = std::min(best, rest + 1);
-  }
-  return best != unbounded && best == language.shortest_ending(cursor);
-}
-
-// Walks at random, often along the least or the greatest digit, where the bounds are.
-inline void check_walk(const number_rule& rule, const number_language& language, std::mt19937_64& random) {
-  number_cursor cursor;
-  std::string text;
-  std::string allowed;
-  for (const std::uint64_t habit = random() % 4;;) {
-    if (!is_consistent(language, cursor, allowed)) FAIL("wrong shortest ending after " << text);
-    if (language.can_end(cursor) && check_number(rule, text) != number_fault::none) FAIL("accepted " << text);
-    if (allowed.empty()) return;
-    std::size_t choice = random() % allowed.size();
-    const std::size_t last_digit = allowed.find_last_of("0123456789");
-    if (habit < 2 && last_digit != std::string::npos && random() % 12 != 0)
-      choice = habit == 0 ? 0 : last_digit;
-    if (habit == 2 && random() % 3 == 0) choice = allowed.size() - 1;
-    text += allowed[choice];
-    if (!language.advance(cursor, text.back())) FAIL("refused " << text);
-  }
-}
-
 TEST_CASE("Mask, parser and oracle agree on every value near a small range", "[numbers]") {
   std::mt19937_64 random{2};
-  const auto below = [&](std::uint64_t limit) { return static_cast<std::int64_t>(random() % limit); };
   for (int round = 0; round != 300; ++round) {
     constexpr std::int64_t units[] = {1, 10, 100, 1000, 10'000};
-    const std::int64_t unit = units[below(5)];
-    small_rule small{.least = (below(3) == 0 ? below(4000) - 2000 : below(160) - 120) * unit};
-    small.greatest = small.least + below(120) * unit;
-    small.step = below(2) == 0 ? 0 : (1 + below(40)) * unit;
-    small.open_below = below(2) == 0;
-    small.open_above = below(2) == 0;
-    small.integer = unit >= 100 && below(2) == 0;
-    number_rule rule =
-        rule_of(small.interval(), below(2) == 0 ? number_storage::any : number_storage::float64,
-                std::to_string(small.step) + "e-3");
-    rule.integer = small.integer;
-    CAPTURE(small.interval(), small.step, small.integer);
-
-    const number_language language{rule};
-    bool found = false;
-    for (std::int64_t value = small.least - 12 * unit; value <= small.greatest + 12 * unit; value += unit) {
-      const bool valid = small.admits(value);
-      found = found || valid;
-      for (const std::string& text :
-           {plain_spelling(value, true), plain_spelling(value, false), normalised_spelling(value)}) {
-        const bool spelled = small.integer ? !text.contains('.') : needs_no_rescue(rule, text);
-        if ((check_number(rule, text) == number_fault::none) != valid) FAIL("the parser misjudged " << text);
-        if (mask_accepts(language, text) != (valid && spelled)) FAIL("the mask misjudged " << text);
-      }
-    }
-    if (found || small.step != 0) REQUIRE(is_satisfiable(rule) == found);
-    if (found) check_walk(rule, language, random);
+    const std::int64_t unit = units[random() % std::size(units)];
+    const small_rule small = random_small_rule(random, unit, 40);
+    const number_storage storage = random() % 2 == 0 ? number_storage::any : number_storage::float64;
+    check_every_value(small, small.as_rule(storage), unit, random);
   }
 }
 
 TEST_CASE("Under extreme rules every allowed prefix ends in a valid number", "[numbers]") {
-  constexpr const char* magnitudes[] = {"0",
-                                        "1",
-                                        "0.1",
-                                        "0.75",
-                                        "999",
-                                        "1e-7",
-                                        "1e-30",
-                                        "1.5e-45",
-                                        "5e-324",
-                                        "1e-400",
-                                        "16777217",
-                                        "0.123456789",
-                                        "99999999999999.98",
-                                        "9007199254740993",
-                                        "9223372036854776000",
-                                        "1e24",
-                                        "9.99e23",
-                                        "1.51e10",
-                                        "1.59e10",
-                                        "3.4028235e38",
-                                        "1.7976931348623157e308",
-                                        "1e400",
-                                        "1.00000000000000000000000000001",
-                                        "9999999999999999999999999999999999999999"};
   constexpr const char* steps[] = {"1",    "7",           "0.01",   "0.25",  "1024",
                                    "1e-8", "0.123456789", "625e20", "3e-30", "999999999999999989"};
   std::mt19937_64 random{3};
-  const auto bound = [&] {
-    const decimal value = exactly(magnitudes[random() % std::size(magnitudes)]);
-    const auto kind = static_cast<bound_kind>(random() % 3);
-    return kind == bound_kind::absent ? number_bound{}
-                                      : number_bound{kind, random() % 3 == 0 ? -value : value};
-  };
   int walked = 0;
   for (int round = 0; round != 700; ++round) {
     constexpr number_storage storages[] = {number_storage::any,     number_storage::any,
@@ -170,13 +34,13 @@ TEST_CASE("Under extreme rules every allowed prefix ends in a valid number", "[n
     const number_rule rule{
         .integer = random() % 5 == 0,
         .storage = storages[random() % std::size(storages)],
-        .minimum = bound(),
-        .maximum = bound(),
+        .minimum = extreme_bound(random),
+        .maximum = extreme_bound(random),
         .multiple_of = random() % 2 == 0 ? decimal{} : exactly(steps[random() % std::size(steps)])};
     CAPTURE(round, rule.integer, rule.storage, rule.minimum.kind, text_of(rule.minimum.value),
             rule.maximum.kind, text_of(rule.maximum.value), text_of(rule.multiple_of));
     const number_language language{rule};
-    for (const char* magnitude : magnitudes) {
+    for (const char* magnitude : extreme_magnitudes) {
       const decimal value = random() % 2 == 0 ? exactly(magnitude) : -exactly(magnitude);
       const std::string text = text_of(value);
       const bool valid = check_number(rule, text) == number_fault::none;

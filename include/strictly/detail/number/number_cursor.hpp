@@ -20,7 +20,7 @@ enum class digit_order : std::uint8_t { inside, along, outside };
 
 // A place in a number. It holds only what the rest of the number depends on, so it serves as a cache key.
 struct number_cursor {
-  std::uint64_t remainder = 0;  // of the digits without their trailing zeros, divided by the step's factor
+  std::uint64_t remainder = 0;  // of the digits without their trailing zeros, divided by the range's modulus
   std::int16_t digits = 0;      // from the first that is not zero; in the exponent, all of its digits
   std::int16_t trailing_zeros = 0;
   std::int16_t decade = 0;  // if the number ended here

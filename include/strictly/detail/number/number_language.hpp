@@ -4,7 +4,7 @@
 //
 // A number is 0.DIGITS times ten to its "decade". The digits written so far are below, along or above those
 // of each end of the range, whatever the decade turns out to be. Both ends are valid numbers, so digits that
-// run along one can always be finished. Elsewhere only the step is in question, and a remainder settles that.
+// run along one can always be finished. Elsewhere only steps are in question, and a remainder settles those.
 
 #include <algorithm>
 #include <cstdint>
@@ -18,6 +18,7 @@
 #include <strictly/detail/number/number_cursor.hpp>
 #include <strictly/detail/number/number_range.hpp>
 #include <strictly/detail/number/number_rule.hpp>
+#include <strictly/detail/number/step_tracking.hpp>
 
 namespace strictly::detail {
 
@@ -31,9 +32,13 @@ class number_language {
                : rule.integer  ? any_integer
                                : any_double),
         negative_side_(range_.sides[0] == range_.sides[1] ? 0 : 1),
-        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)),
+        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U) ||
+                      !range_.excluded.empty()),
         calls_for_exponent_(range_.calls_for_exponent()) {
     hash_ = mix_hash(range_.step.factor, static_cast<std::uint64_t>(range_.step.exponent));
+    for (const number_step& step : range_.excluded) {
+      hash_ = mix_hash(mix_hash(hash_, step.factor), static_cast<std::uint64_t>(step.exponent));
+    }
     for (int side = 0; side != 2; ++side) {
       for (const decimal* end : {&range_.sides[side].least, &range_.sides[side].greatest}) {
         hash_ = fingerprint(mix_hash(hash_, static_cast<std::uint64_t>(end->exponent)), end->digit_text());
@@ -148,35 +153,29 @@ class number_language {
   // Whether the digits, with no more of them, are a valid number in `decade`.
   [[nodiscard]] constexpr bool is_valid_at(const number_cursor& cursor, int decade) const {
     return decade >= lowest_decade(cursor) && decade <= highest_decade(cursor) &&
-           !is_along_least(cursor, decade) && reaches_step(cursor, decade, cursor.digits);
+           !is_along_least(cursor, decade) && (!counts_steps_ || is_in_step(range_, cursor, decade));
   }
 
-  // Whether the digits can grow to at most `total` and be a multiple of the step in `decade`.
-  [[nodiscard]] constexpr bool reaches_step(const number_cursor& cursor, int decade, int total) const {
-    if (!counts_steps_) return true;
-    const number_step& step = range_.step;
-    const int free_digits = std::min(total, decade - step.exponent) - cursor.digits;
-    if (free_digits <= 0)
-      return step.divides(cursor.remainder, decade - cursor.digits + cursor.trailing_zeros);
-    if (cursor.remainder == 0) return true;
-    std::uint64_t choices = 1;
-    for (int i = 0; i != free_digits; ++i) {
-      choices *= 10;
-      if (choices >= step.factor) return true;
-    }
-    std::uint64_t remainder = cursor.remainder;
-    for (int i = 0; i != cursor.trailing_zeros + free_digits; ++i) remainder = step.append(remainder, 0);
-    const std::uint64_t factor = step.factor_at(decade - cursor.digits - free_digits);
-    return (factor - remainder % factor) % factor < choices;
+  // The decades from `first` to `last` that are worth a try for the cursor's digits.
+  [[nodiscard]] constexpr decade_range decades_to_try(const number_cursor& cursor, int first,
+                                                      int last) const {
+    return easiest_decades(range_,
+                           {std::max(first, lowest_decade(cursor)), std::min(last, highest_decade(cursor))});
   }
 
   // Whether the digits can grow into a valid number in a decade from `first` to `last`.
   [[nodiscard]] constexpr bool can_finish_in(const number_cursor& cursor, int first, int last) const {
-    // Ten times a multiple is a multiple, so the highest decade is the easiest.
-    const int decade = std::min(last, highest_decade(cursor));
-    return decade >= std::max(first, lowest_decade(cursor)) &&
-           (!counts_steps_ || is_along_least(cursor, decade) || is_along_greatest(cursor, decade) ||
-            reaches_step(cursor, decade, range_.digit_cap));
+    if (!counts_steps_)
+      return std::max(first, lowest_decade(cursor)) <= std::min(last, highest_decade(cursor));
+    const decade_range decades = decades_to_try(cursor, first, last);
+    for (int decade = decades.last; decade >= decades.first; --decade) {
+      if (is_along_least(cursor, decade) || is_along_greatest(cursor, decade) ||
+          can_get_in_step(range_, cursor, decade, range_.digit_cap)) {
+        return true;
+      }
+      if (range_.excluded.empty()) break;  // nothing else can make a lower decade easier
+    }
+    return false;
   }
 
   // For a cursor before any exponent.
@@ -200,6 +199,14 @@ class number_language {
     return false;
   }
 
+  // Whether some negative number is valid, and something valid can be spelled after its sign. In a range such
+  // as -1e-30 to 5 that may be only "-0", which excluded steps rule out.
+  [[nodiscard]] constexpr bool can_follow_minus() const {
+    const magnitude_range& side = range_.sides[1];
+    return !side.empty() &&
+           (range_.has_zero || calls_for_exponent_ || side.greatest.exponent >= -max_leading_zeros);
+  }
+
   // Adds a significant digit.
   constexpr void push(number_cursor& cursor, int digit) const {
     if (cursor.digits == 0) {
@@ -217,15 +224,7 @@ class number_language {
       if (order != 0) cursor.high = order < 0 ? digit_order::inside : digit_order::outside;
     }
     ++cursor.digits;
-    if (!counts_steps_) return;
-    if (digit == 0) {
-      ++cursor.trailing_zeros;
-      return;
-    }
-    for (; cursor.trailing_zeros != 0; --cursor.trailing_zeros) {
-      cursor.remainder = range_.step.append(cursor.remainder, 0);
-    }
-    cursor.remainder = range_.step.append(cursor.remainder, digit);
+    if (counts_steps_) track_digit(range_, cursor, digit);
   }
 
   constexpr void move_past_digit(number_cursor& cursor) const {
@@ -260,7 +259,7 @@ class number_language {
     if (cursor.phase == number_phase::start) {
       cursor.phase = number_phase::minus;
       cursor.side = negative_side_;
-      return byte == '-' && !range_.sides[1].empty();
+      return byte == '-' && can_follow_minus();
     }
     if (range_.integer) return false;
     if (cursor.phase == number_phase::exponent_mark) {
@@ -280,15 +279,14 @@ class number_language {
     int least = -max_written_exponent;
     int greatest = max_written_exponent;
     if (cursor.digits != 0) {
-      int decade = lowest_decade(cursor);
-      if (counts_steps_)
-        decade = std::max(decade, range_.step.exponent + cursor.digits - cursor.trailing_zeros);
-      // Further tens help only while the step has twos or fives left, and it has fewer than 64.
-      const int last = std::min(highest_decade(cursor), decade + 64);
-      while (decade <= last && !is_valid_at(cursor, decade)) ++decade;
-      if (decade > last) return false;
-      least = std::max(least, decade - cursor.decade);
-      greatest = std::min(greatest, highest_decade(cursor) - cursor.decade);
+      decade_range valid{lowest_decade(cursor), highest_decade(cursor)};
+      if (is_along_least(cursor, valid.first)) ++valid.first;
+      if (counts_steps_) {
+        const decade_range in_step = decades_in_step(range_, cursor);
+        valid = {std::max(valid.first, in_step.first), std::min(valid.last, in_step.last)};
+      }
+      least = std::max(least, valid.first - cursor.decade);
+      greatest = std::min(greatest, valid.last - cursor.decade);
     }
     cursor = {.least_exponent = narrow(least),
               .greatest_exponent = narrow(greatest),
@@ -324,7 +322,8 @@ class number_language {
     if (!can_finish_in(cursor, decade, decade)) return false;
     const bool along_least = is_along_least(cursor, decade);
     const bool along_greatest = is_along_greatest(cursor, decade);
-    if (!along_least && !along_greatest) return reaches_step(cursor, decade, total);
+    if (!along_least && !along_greatest)
+      return !counts_steps_ || can_get_in_step(range_, cursor, decade, total);
     if (along_greatest && total >= side_of(cursor).greatest.size) return true;
     // At most two of the digits stay along an end, so this does not branch further.
     for (int digit = 0; digit != 10; ++digit) {
@@ -357,14 +356,13 @@ class number_language {
     }
     if (!awaits_exponent(cursor)) return static_cast<std::uint32_t>(best);
 
-    // Among exponents of one length the highest is the easiest, unless the end of the range cuts its decade.
     struct exponents {
       int least, greatest, bytes;
     };
     for (const exponents run :
          {exponents{0, 9, 2}, {10, 99, 3}, {-9, -1, 3}, {100, 999, 4}, {-99, -10, 4}, {-999, -100, 5}}) {
-      const int top = std::min(run.greatest + 1, highest_decade(cursor));
-      for (int decade = top; run.bytes < best && decade >= top - 1 && decade > run.least; --decade) {
+      const decade_range decades = decades_to_try(cursor, run.least + 1, run.greatest + 1);
+      for (int decade = decades.last; run.bytes < best && decade >= decades.first; --decade) {
         best = std::min(best, bytes(fewest_digits(cursor, decade, 0), 1) + run.bytes);
       }
     }

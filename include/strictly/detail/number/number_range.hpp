@@ -1,7 +1,8 @@
 #pragma once
 
 // Reduces a rule to the least and the greatest number that can be written for it on each side of zero.
-// Exclusive bounds, the step, the digit cap and the storage's range and rounding all end here.
+// Exclusive bounds, the step, excluded steps, the digit cap and the storage's range and rounding all end
+// here.
 
 #include <algorithm>
 #include <cstdint>
@@ -9,6 +10,7 @@
 
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/detail/number/decimal_float.hpp>
+#include <strictly/detail/number/excluded_steps.hpp>
 #include <strictly/detail/number/number_rule.hpp>
 #include <strictly/detail/number/number_step.hpp>
 
@@ -17,6 +19,9 @@ namespace strictly::detail {
 // Enough for any 64-bit integer or double, however it was printed.
 inline constexpr int usual_digit_cap = 24;
 inline constexpr int max_written_exponent = 999;
+
+// A power of ten that no text of the mask reaches, and so divides them all.
+inline constexpr decimal finest_step = to_decimal(1, -2 * max_written_exponent);
 
 // Both ends are above zero, and valid under the rule.
 struct magnitude_range {
@@ -29,8 +34,10 @@ struct magnitude_range {
 
 struct number_range {
   magnitude_range sides[2];  // positive, negative
-  number_step step;
-  int digit_cap = 0;  // counted from the first digit that is not zero
+  number_step step;          // never absent if steps are excluded
+  excluded_steps excluded;
+  std::uint64_t modulus = 1;  // a multiple of the factors of all those steps
+  int digit_cap = 0;          // counted from the first digit that is not zero
   bool integer = false;
   bool has_zero = false;
 
@@ -89,7 +96,7 @@ struct number_range {
   std::int64_t offset = upward ? (exclusive || !on_grid ? 1 : 0) : (exclusive && on_grid ? -1 : 0);
   if (step.factor > 1) {
     std::uint64_t remainder = 0;
-    for (int i = 0; i < size; ++i) remainder = step.append(remainder, value.digit(i));
+    for (int i = 0; i < size; ++i) remainder = append_digit(remainder, value.digit(i), step.factor);
     const auto factor = static_cast<std::int64_t>(step.factor_at(unit));
     const std::int64_t excess = (static_cast<std::int64_t>(remainder) + offset + factor) % factor;
     offset += upward ? (factor - excess) % factor : -excess;
@@ -98,6 +105,29 @@ struct number_range {
   if (!result.inexact && result.head.size <= digits) return result.head;
   // The carry added a digit, and the next power of ten has a coarser grid.
   return round_inward({bound_kind::inclusive, to_decimal(1, value.exponent)}, side, digits, step);
+}
+
+// Moves both ends, which are multiples of the range's step, inward to numbers that it does not exclude.
+[[nodiscard]] constexpr magnitude_range skip_excluded(magnitude_range ends, const number_range& range,
+                                                      int digits) {
+  if (ends.empty() || range.excluded.excludes_all(range.step, range.step.exponent)) return {};
+  const auto past = [&](const decimal& value, bound_side side) {
+    return round_inward({bound_kind::exclusive, value}, side, digits, range.step);
+  };
+  const auto is_excluded = [&](const decimal& value) {
+    return range.excluded.excludes({{value}, value.digit_text(), value.exponent - value.size});
+  };
+  // High decades may hold nothing valid: with 24 digits, every number from 1e23 on is an integer.
+  int decade = ends.greatest.exponent;
+  while (range.excluded.excludes_all(range.step, decade - digits)) --decade;
+  if (decade != ends.greatest.exponent) ends.greatest = past(to_decimal(1, decade), bound_side::maximum);
+
+  // The step itself is not excluded, so the first loop stops there at the latest, and the second at
+  // `greatest`.
+  while (is_excluded(ends.greatest)) ends.greatest = past(ends.greatest, bound_side::maximum);
+  if (compare(ends.least, ends.greatest) > 0) return {};
+  while (is_excluded(ends.least)) ends.least = past(ends.least, bound_side::minimum);
+  return ends;
 }
 
 // The bound on text that rounds to the float `bits` or lower (a maximum), or to a higher one (a minimum).
@@ -153,10 +183,9 @@ struct number_range {
                ? overflow_edge(format)
                : bound_as_stored(high, bound_side::maximum, format);
   }
-  // With no floor, the least is a power of ten that no text reaches.
   const decimal least = !low.value.is_zero() ? round_inward(low, bound_side::minimum, digits, step)
-                        : step.factor != 0   ? to_decimal(step.factor, step.exponent)
-                                             : to_decimal(1, -2 * max_written_exponent);
+                        : step.factor != 0   ? step.value()
+                                             : finest_step;
   const decimal greatest = round_inward(high, bound_side::maximum, digits, step);
   return compare(least, greatest) <= 0 ? magnitude_range{least, greatest} : magnitude_range{};
 }
@@ -165,12 +194,10 @@ struct number_range {
 [[nodiscard]] constexpr number_range range_of(const number_rule& rule, bool widest) {
   number_range range;
   range.integer = rule.is_integer();
-  range.has_zero =
-      is_within({}, rule.minimum, bound_side::minimum) && is_within({}, rule.maximum, bound_side::maximum);
-  range.step = number_step{rule.multiple_of};
-  if (range.integer && (range.step.factor == 0 || range.step.exponent < 0)) {
-    range.step = number_step{to_decimal(range.step.factor == 0 ? 1 : range.step.factor_at(0))};
-  }
+  range.has_zero = rule.excluded.empty() && is_within({}, rule.minimum, bound_side::minimum) &&
+                   is_within({}, rule.maximum, bound_side::maximum);
+  range.step = rule.step();
+  range.modulus = rule.excluded.modulus_with(range.step);
 
   int longest = usual_digit_cap;
   for (const decimal* stated : {&rule.minimum.value, &rule.maximum.value, &rule.multiple_of}) {
@@ -184,6 +211,11 @@ struct number_range {
                     : overflow_edge(binary64);
   range.sides[0] = magnitudes_of(rule, false, digits, range.step, ceiling);
   range.sides[1] = magnitudes_of(rule, true, digits, range.step, ceiling);
+  if (rule.excluded.empty()) return range;
+
+  range.excluded = rule.excluded;
+  if (range.step.factor == 0) range.step = number_step{finest_step};
+  for (magnitude_range& side : range.sides) side = skip_excluded(side, range, digits);
   return range;
 }
 

@@ -19,6 +19,7 @@ enum class number_fault : std::uint8_t {
   below_minimum,
   above_maximum,
   not_multiple,
+  excluded_multiple,
   out_of_range,          // of the C++ type
   rounds_out_of_bounds,  // the text is within the bounds, and the float or double that it gives is not
 };

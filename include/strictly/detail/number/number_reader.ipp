@@ -8,6 +8,7 @@
 
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/detail/number/decimal_float.hpp>
+#include <strictly/detail/number/excluded_steps.hpp>
 #include <strictly/detail/number/number_reader.hpp>
 #include <strictly/detail/number/number_step.hpp>
 
@@ -23,13 +24,10 @@ namespace strictly::detail {
 [[nodiscard]] constexpr number_fault check_text(const number_rule& rule, const scanned_number& number) {
   if (rule.is_integer() && number.last_exponent < 0) return number_fault::not_integer;
   if (const auto fault = check_bounds(rule, number.value); fault != number_fault::none) return fault;
-  if (rule.multiple_of.is_zero() || number.digits.empty()) return number_fault::none;
-  const number_step step{rule.multiple_of};
-  std::uint64_t remainder = 0;
-  for (const char digit : number.digits) {
-    if (digit != '.') remainder = step.append(remainder, digit - '0');
+  if (!rule.multiple_of.is_zero() && !number_step{rule.multiple_of}.divides(number)) {
+    return number_fault::not_multiple;
   }
-  return step.divides(remainder, number.last_exponent) ? number_fault::none : number_fault::not_multiple;
+  return rule.excluded.excludes(number) ? number_fault::excluded_multiple : number_fault::none;
 }
 
 // Most numbers are plain, and `from_chars` is all that they need.
@@ -123,6 +121,21 @@ STRICTLY_DECL number_fault check_number(const number_rule& rule, std::string_vie
   return number ? check_text(rule, *number) : number_fault::malformed;
 }
 
+// Names all the steps, so that a correction does not just move on to the next.
+inline std::string describe_excluded(const excluded_steps& excluded) {
+  std::string text;
+  for (const number_step& step : excluded) {
+    text += text.empty() ? "must not be " : " or ";
+    if (step.value() == to_decimal(1)) {
+      text += "an integer";
+    } else {
+      text += "a multiple of ";
+      append_decimal(text, step.value());
+    }
+  }
+  return text;
+}
+
 STRICTLY_DECL std::string describe(number_fault fault, const number_rule& rule) {
   constexpr const char* type_names[] = {"double",   "int8_t",   "int16_t",  "int32_t", "int64_t", "uint8_t",
                                         "uint16_t", "uint32_t", "uint64_t", "float",   "double"};
@@ -142,6 +155,7 @@ STRICTLY_DECL std::string describe(number_fault fault, const number_rule& rule) 
       return with(rule.maximum.kind == bound_kind::inclusive ? "must be at most " : "must be less than ",
                   rule.maximum.value);
     case number_fault::not_multiple: return with("must be a multiple of ", rule.multiple_of);
+    case number_fault::excluded_multiple: return describe_excluded(rule.excluded);
     case number_fault::out_of_range: return std::string{"is out of the range of "}.append(type_name);
     case number_fault::rounds_out_of_bounds:
       return std::string{"is outside its bounds once rounded to "}.append(type_name);

@@ -7,6 +7,7 @@
 
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/detail/number/decimal_float.hpp>
+#include <strictly/detail/number/excluded_steps.hpp>
 #include <strictly/detail/number/number_step.hpp>
 
 namespace strictly::detail {
@@ -79,26 +80,41 @@ struct number_rule {
   number_storage storage = number_storage::any;
   number_bound minimum{};
   number_bound maximum{};
-  decimal multiple_of{};  // zero when absent, else `is_valid_step`
+  decimal multiple_of{};      // zero when absent, else `is_valid_step`
+  excluded_steps excluded{};  // at most one, or as `intersect` leaves them
 
   [[nodiscard]] constexpr bool is_integer() const { return integer || is_integer_storage(storage); }
   [[nodiscard]] constexpr bool has_constraints() const {
-    return minimum.kind != bound_kind::absent || maximum.kind != bound_kind::absent || !multiple_of.is_zero();
+    return minimum.kind != bound_kind::absent || maximum.kind != bound_kind::absent ||
+           !multiple_of.is_zero() || !excluded.empty();
+  }
+
+  // What all of its numbers are multiples of, be it only 1; absent if there is no such number.
+  [[nodiscard]] constexpr number_step step() const {
+    const number_step stated{multiple_of};
+    if (!is_integer() || (stated.factor != 0 && stated.exponent >= 0)) return stated;
+    return number_step{to_decimal(stated.factor == 0 ? 1 : stated.factor_at(0))};
   }
 
   friend constexpr bool operator==(const number_rule&, const number_rule&) = default;
 };
 
 // The numbers that both rules admit, which may be none: see `is_satisfiable`. At most one of the two names
-// a storage. Empty if their common multiple has more than `max_step_digits` digits.
+// a storage. Empty if their common multiple has more than `max_step_digits` digits, or if their excluded
+// steps do not `unite`.
 [[nodiscard]] constexpr std::optional<number_rule> intersect(const number_rule& a, const number_rule& b) {
   const auto step = common_step(a.multiple_of, b.multiple_of);
   if (!step) return std::nullopt;
-  return number_rule{.integer = a.integer || b.integer,
-                     .storage = a.storage == number_storage::any ? b.storage : a.storage,
-                     .minimum = tighter(a.minimum, b.minimum, bound_side::minimum),
-                     .maximum = tighter(a.maximum, b.maximum, bound_side::maximum),
-                     .multiple_of = *step};
+  number_rule both{.integer = a.integer || b.integer,
+                   .storage = a.storage == number_storage::any ? b.storage : a.storage,
+                   .minimum = tighter(a.minimum, b.minimum, bound_side::minimum),
+                   .maximum = tighter(a.maximum, b.maximum, bound_side::maximum),
+                   .multiple_of = *step};
+  if (a.excluded.empty() && b.excluded.empty()) return both;
+  const auto excluded = unite(a.excluded, b.excluded, both.step());
+  if (!excluded) return std::nullopt;
+  both.excluded = *excluded;
+  return both;
 }
 
 }  // namespace strictly::detail
