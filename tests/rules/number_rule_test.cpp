@@ -69,6 +69,8 @@ TEST_CASE("multipleOf is judged on the decimal text", "[numbers]") {
   check_rule(rule_of("[10,40]", any, "7.5"), {"15", "22.5", "30e0", "37.50"}, {"7.5", "45", "22", "22.51"});
   check_rule(as_integer(rule_of("(,)", any, "1.5")), {"3", "-300"}, {"1.5", "4"});
   check_rule(rule_of("(,)", uint64, "1000000007"), {"18446744073127207608"}, {"18446744073127207609"});
+  // The greatest multiple lies a decade below the bound, where one more digit fits.
+  check_rule(rule_of("[0,1]", any, "3e-24"), {"0.999999999999999999999999"}, {"1"});
 }
 
 TEST_CASE("Integers keep to their width", "[numbers]") {

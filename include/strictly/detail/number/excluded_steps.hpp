@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/detail/number/number_step.hpp>
 
@@ -25,7 +26,7 @@ struct excluded_steps {
   [[nodiscard]] constexpr const number_step* end() const { return steps + size; }
 
   // Whether one of the steps divides K times ten to the `unit`, in the sense of `number_step::divides`.
-  [[nodiscard]] constexpr bool excludes(std::uint64_t remainder, std::int64_t unit) const {
+  [[nodiscard]] STRICTLY_NOINLINE constexpr bool excludes(std::uint64_t remainder, std::int64_t unit) const {
     return std::any_of(begin(), end(),
                        [&](const number_step& step) { return step.divides(remainder, unit); });
   }

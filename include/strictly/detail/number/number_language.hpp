@@ -137,6 +137,10 @@ class number_language {
   [[nodiscard]] constexpr int highest_decade(const number_cursor& cursor) const {
     return side_of(cursor).greatest.exponent - (cursor.high == digit_order::outside ? 1 : 0);
   }
+  [[nodiscard]] constexpr decade_range decades_within(const number_cursor& cursor, int first,
+                                                      int last) const {
+    return {std::max(first, lowest_decade(cursor)), std::min(last, highest_decade(cursor))};
+  }
   [[nodiscard]] constexpr bool is_along_least(const number_cursor& cursor, int decade) const {
     return cursor.low == digit_order::along && decade == side_of(cursor).least.exponent;
   }
@@ -156,24 +160,26 @@ class number_language {
            !is_along_least(cursor, decade) && (!counts_steps_ || is_in_step(range_, cursor, decade));
   }
 
-  // The decades from `first` to `last` that are worth a try for the cursor's digits.
-  [[nodiscard]] constexpr decade_range decades_to_try(const number_cursor& cursor, int first,
-                                                      int last) const {
-    return easiest_decades(range_,
-                           {std::max(first, lowest_decade(cursor)), std::min(last, highest_decade(cursor))});
+  // Whether the digits can grow into a valid number in `decade`, which is from their lowest to their highest.
+  [[nodiscard]] constexpr bool can_finish_at(const number_cursor& cursor, int decade) const {
+    return !counts_steps_ || is_along_least(cursor, decade) || is_along_greatest(cursor, decade) ||
+           can_get_in_step(range_, cursor, decade, range_.digit_cap);
   }
 
-  // Whether the digits can grow into a valid number in a decade from `first` to `last`.
+  // Whether they can in some decade from `first` to `last`.
   [[nodiscard]] constexpr bool can_finish_in(const number_cursor& cursor, int first, int last) const {
-    if (!counts_steps_)
-      return std::max(first, lowest_decade(cursor)) <= std::min(last, highest_decade(cursor));
-    const decade_range decades = decades_to_try(cursor, first, last);
-    for (int decade = decades.last; decade >= decades.first; --decade) {
-      if (is_along_least(cursor, decade) || is_along_greatest(cursor, decade) ||
-          can_get_in_step(range_, cursor, decade, range_.digit_cap)) {
-        return true;
-      }
-      if (range_.excluded.empty()) break;  // nothing else can make a lower decade easier
+    const decade_range decades = decades_within(cursor, first, last);
+    if (decades.first > decades.last) return false;
+    // Only an excluded step can make another decade easier than the highest.
+    return can_finish_at(cursor, decades.last) ||
+           (!range_.excluded.empty() && can_finish_below(cursor, decades));
+  }
+
+  [[nodiscard]] STRICTLY_NOINLINE constexpr bool can_finish_below(const number_cursor& cursor,
+                                                                  decade_range decades) const {
+    const auto [first, last] = easiest_decades(range_, {decades.first, decades.last - 1});
+    for (int decade = first; decade <= last; ++decade) {
+      if (can_finish_at(cursor, decade)) return true;
     }
     return false;
   }
@@ -361,7 +367,8 @@ class number_language {
     };
     for (const exponents run :
          {exponents{0, 9, 2}, {10, 99, 3}, {-9, -1, 3}, {100, 999, 4}, {-99, -10, 4}, {-999, -100, 5}}) {
-      const decade_range decades = decades_to_try(cursor, run.least + 1, run.greatest + 1);
+      const decade_range decades =
+          easiest_decades(range_, decades_within(cursor, run.least + 1, run.greatest + 1));
       for (int decade = decades.last; run.bytes < best && decade >= decades.first; --decade) {
         best = std::min(best, bytes(fewest_digits(cursor, decade, 0), 1) + run.bytes);
       }

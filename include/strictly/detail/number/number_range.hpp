@@ -102,6 +102,10 @@ struct number_range {
     offset += upward ? (factor - excess) % factor : -excess;
   }
   const cut_decimal result = add_to_digits(value, size, offset, unit);
+  if (!upward && step.factor > 1 && unit > step.exponent && result.head.exponent < unit + digits) {
+    // The borrow removed a digit, and the decade below has a finer grid.
+    return round_inward({bound_kind::exclusive, to_decimal(1, result.head.exponent)}, side, digits, step);
+  }
   if (!result.inexact && result.head.size <= digits) return result.head;
   // The carry added a digit, and the next power of ten has a coarser grid.
   return round_inward({bound_kind::inclusive, to_decimal(1, value.exponent)}, side, digits, step);

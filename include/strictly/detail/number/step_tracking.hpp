@@ -71,7 +71,7 @@ constexpr void track_digit(const number_range& range, number_cursor& cursor, int
   std::uint64_t choices = 1;
   for (int i = 0; i != free_digits; ++i) {
     choices *= 10;
-    // So many choices meet every remainder, with every last digit.
+    // Among so many, some multiple of the step gains none of the primes that an excluded step needs.
     if (choices >= 10 * range.modulus) return true;
   }
   const std::uint64_t stride = range.step.factor_at(unit);
