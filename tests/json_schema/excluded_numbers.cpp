@@ -1,6 +1,5 @@
 // Schemas that call for a number that is no integer, or no multiple of something.
 
-#include <cstddef>
 #include <iterator>
 #include <random>
 #include <string>
@@ -76,6 +75,10 @@ TEST_CASE("compile: the limits of excluded steps") {
               {"0", "169", "9449"});
   expect_refusal(none_of({"2", "3", "5", "7", "11", "13", "17"}), schema_errc::unsupported, "/not");
   expect_refusal(none_of({"999999999999999989", "7"}), schema_errc::unsupported, "/not");
+  expect_both(R"({"type":"number","minimum":1e30,"not":{"type":"integer"}})",
+              {"1000000000000000000000000000000.5"}, {"1e30"});
+  expect_refusal(R"({"type":"integer","minimum":1e50,"not":{"multipleOf":2}})", schema_errc::unsupported,
+                 "/not");
   const compile_result odd_and_even =
       try_compile(R"({"type":"integer","multipleOf":4,"not":{"multipleOf":2}})");
   REQUIRE_FALSE(odd_and_even);
@@ -94,7 +97,7 @@ struct judged_schema {
     for (int tenths = -reach; tenths <= reach; ++tenths) admits.push_back(judge(tenths));
   }
 
-  [[nodiscard]] bool operator()(int tenths) const { return admits[static_cast<std::size_t>(tenths + reach)]; }
+  [[nodiscard]] bool operator()(int tenths) const { return admits[static_cast<unsigned>(tenths + reach)]; }
 };
 
 inline judged_schema random_number_schema(std::mt19937& random, int depth) {

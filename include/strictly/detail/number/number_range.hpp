@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <utility>
 
 #include <strictly/detail/number/decimal.hpp>
 #include <strictly/detail/number/decimal_float.hpp>
@@ -22,6 +23,10 @@ inline constexpr int max_written_exponent = 999;
 
 // A power of ten that no text of the mask reaches, and so divides them all.
 inline constexpr decimal finest_step = to_decimal(1, -2 * max_written_exponent);
+
+[[nodiscard]] constexpr number_step or_finest(const number_step& step) {
+  return step.factor != 0 ? step : number_step{finest_step};
+}
 
 // Both ends are above zero, and valid under the rule.
 struct magnitude_range {
@@ -218,7 +223,7 @@ struct number_range {
   if (rule.excluded.empty()) return range;
 
   range.excluded = rule.excluded;
-  if (range.step.factor == 0) range.step = number_step{finest_step};
+  range.step = or_finest(range.step);
   for (magnitude_range& side : range.sides) side = skip_excluded(side, range, digits);
   return range;
 }
@@ -231,6 +236,19 @@ struct number_range {
 // Whether some number of at most `decimal::max_digits` significant digits fits the rule and its storage.
 [[nodiscard]] constexpr bool is_satisfiable(const number_rule& rule) {
   return !rule.has_constraints() || !range_of(rule).empty();
+}
+
+// Whether a rule that is not satisfiable may only be so because its excluded steps call for more digits, as
+// for a number above 1e50 that is no integer.
+[[nodiscard]] constexpr bool may_need_more_digits(number_rule rule) {
+  if (rule.excluded.empty()) return false;
+  const excluded_steps excluded = std::exchange(rule.excluded, {});
+  const number_range range = range_of(rule, true);
+  const number_step step = or_finest(range.step);
+  return !excluded.excludes_all(step, step.exponent) &&
+         std::any_of(range.sides, range.sides + 2, [&](const magnitude_range& side) {
+           return side.least != side.greatest && side.greatest.exponent - decimal::max_digits > step.exponent;
+         });
 }
 
 }  // namespace strictly::detail

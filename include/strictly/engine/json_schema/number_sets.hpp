@@ -13,8 +13,13 @@ namespace strictly::detail {
 
 inline set_id add_numbers(value_sets& sets, const number_rule& rule) {
   sets.budget.spend(!rule.excluded.empty() ? 100 : rule.has_constraints() ? 20 : 5);
-  if (!is_satisfiable(rule)) return nothing;
-  return sets.add({.kind = node_kind::number, .rule = sets.numbers.add(rule)});
+  if (is_satisfiable(rule)) return sets.add({.kind = node_kind::number, .rule = sets.numbers.add(rule)});
+  // To call such a set empty would let its numbers into its complement.
+  if (may_need_more_digits(rule)) {
+    sets.refuse(schema_errc::unsupported, "it calls for a number of more than " +
+                                              std::to_string(decimal::max_digits) + " significant digits");
+  }
+  return nothing;
 }
 
 inline bool has_number(value_sets& sets, set_id id, std::string_view text) {
