@@ -11,6 +11,9 @@ inline constexpr std::uint64_t steps = 4'000'000;
 // A matcher keeps a state of 48 bytes for each alternative that is open after each token. Most tokens add one
 // or two.
 inline constexpr std::uint32_t states = 1 << 20;
+// To keep elements and undeclared keys distinct, a matcher keeps an entry of 20 bytes for each, and one for
+// each byte of theirs after the point where they differ from all before.
+inline constexpr std::uint32_t remembered = 1 << 22;
 // Of the four-byte prices that wind-down needs for each part of a grammar at each depth.
 inline constexpr std::uint64_t prices = 4'000'000;
 

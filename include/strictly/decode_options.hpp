@@ -8,13 +8,15 @@
 
 #include <strictly/grammar.hpp>
 #include <strictly/vocabulary_options.hpp>
+#include <strictly/whitespace_style.hpp>
 
 namespace strictly {
 
-enum class whitespace_style : std::uint8_t {
-  flexible,  // any, in runs of at most `max_whitespace` bytes
-  compact,   // none
-  spaced,    // one space after each comma and colon
+enum class key_order : std::uint8_t {
+  // Required keys keep the order of the schema or the struct, and come before any undeclared key. An optional
+  // key may stand anywhere.
+  required_in_order,
+  any,
 };
 
 enum class reasoning_start : std::uint8_t {
@@ -67,6 +69,7 @@ struct decode_options {
   bool allow_nul = true;
   reasoning_options reasoning{};
   std::optional<call_options> calls{};
+  key_order keys = key_order::required_in_order;
 };
 
 }  // namespace strictly

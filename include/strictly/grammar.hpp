@@ -11,6 +11,7 @@
 #include <strictly/detail/core/build_mode.hpp>
 #include <strictly/detail/core/shared_handle.hpp>
 #include <strictly/detail/core/slice.hpp>
+#include <strictly/engine/json_grammar/grammar_problem.hpp>
 
 namespace strictly {
 
@@ -70,11 +71,6 @@ using string_maker = string_languages (*)(slice<string_rule>);
 // and then that of any number.
 const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
                                    const number_language* numbers, string_maker make_strings);
-
-struct grammar_problem {
-  bool is_too_large = false;  // or else it admits nothing
-  std::uint32_t node = 0;
-};
 
 // The grammar of a shape that was made at run time. `owner` keeps alive the names and languages that it
 // points to.

@@ -118,7 +118,8 @@ class shape_builder {
         draft.add_node(node_kind::object,
                        {{{.name = "key", .description = unique ? "Unique in this list" : "", .target = key},
                          {.name = "value", .target = value}}});
-    return add_array({.target = entry}, layers, unique ? key : none);
+    draft.nodes[entry].is_keyed = unique;
+    return add_array({.is_keyed = unique, .target = entry}, layers, unique ? key : none);
   }
 
   // A map whose keys can be listed, as an object with a member for each key.

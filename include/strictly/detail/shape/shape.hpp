@@ -26,6 +26,13 @@ enum class node_kind : std::uint8_t {
   reference,    // `target`
 };
 
+// Where the mask puts a required key by default. An optional one may stand anywhere.
+enum class key_place : std::uint8_t {
+  in_order,           // after the earlier keys of this kind, and before any undeclared key
+  before_undeclared,  //
+  anywhere,
+};
+
 struct shape_edge {
   std::string_view name{};  // decoded, not escaped
   std::string_view description{};
@@ -33,11 +40,26 @@ struct shape_edge {
   // For an object's undeclared members: the `string` node that their keys match. It admits no declared name.
   node_id key = none;
   bool required = true;
+  key_place place = key_place::in_order;
+  std::uint32_t counts_for = 0;  // in a choice that `sorts`: a bit for each quota that these values count for
 };
+
+// How many of a container's elements or undeclared members must be of some kind, as `contains` says.
+struct shape_quota {
+  std::uint32_t min = 0;
+  std::uint32_t max = unbounded;
+};
+
+inline constexpr std::uint32_t max_quotas = 32;  // of one container
 
 struct shape_node {
   node_kind kind = node_kind::any;
   bool unique = false;  // no two elements of this array are equal
+  // On a map's array, and on the object of its entries: no two entries have equal first members.
+  bool is_keyed = false;
+  // This choice is an element or an undeclared member. Its edges are *classes*: they share no value, and each
+  // counts for its own quotas.
+  bool sorts = false;
   index_range edges{};
   node_id target = none;
   std::uint32_t rule = none;
@@ -45,6 +67,7 @@ struct shape_node {
   std::uint32_t max_count = unbounded;
   std::string_view name{};  // of a described type or a definition
   std::string_view description{};
+  index_range quotas{};
 };
 
 // A set of JSON values, as flat tables. Types and JSON Schemas both become one, and every output is made
@@ -56,6 +79,7 @@ struct shape {
   slice<string_rule> strings;
   node_id root = 0;
   std::string_view source{};  // the JSON Schema text, for a shape made at run time
+  slice<shape_quota> quotas{};
 
   [[nodiscard]] constexpr slice<shape_edge> edges_of(const shape_node& node) const {
     return edges.subspan(node.edges.first, node.edges.size);

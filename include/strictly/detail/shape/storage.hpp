@@ -15,10 +15,11 @@ struct shape_storage {
   table<string_rule> strings;
   node_id root = 0;
   std::string_view source{};
+  table<shape_quota> quotas{};
 
   // Valid until a table next grows.
   [[nodiscard]] constexpr shape view() const {
-    return {nodes.view(), edges.view(), numbers.view(), strings.view(), root, source};
+    return {nodes.view(), edges.view(), numbers.view(), strings.view(), root, source, quotas.view()};
   }
 
   // Adds blank edges, to be filled in once their targets exist.
@@ -41,6 +42,7 @@ struct shape_storage {
     const node_id first = nodes.size();
     for (shape_node node : other.nodes) {
       node.edges.first += edges.size();
+      node.quotas.first += quotas.size();
       shift(node.target, first);
       shift(node.rule, node.kind == node_kind::number ? numbers.size() : strings.size());
       nodes.add(node);
@@ -52,6 +54,7 @@ struct shape_storage {
     }
     for (const number_rule& rule : other.numbers) numbers.add(rule);
     for (const string_rule& rule : other.strings) strings.add(rule);
+    for (const shape_quota& quota : other.quotas) quotas.add(quota);
     return first + other.root;
   }
 };

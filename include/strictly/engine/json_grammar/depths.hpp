@@ -4,47 +4,51 @@
 // the depth limit and prunes what nothing satisfies.
 
 #include <cstdint>
+#include <utility>
 
 #include <strictly/detail/core/table.hpp>
+#include <strictly/engine/json_grammar/owed_parts.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
 
 namespace strictly::detail {
 
-constexpr std::uint32_t depth_inside_array(const grammar_draft& draft, const grammar_rule& rule) {
-  std::uint32_t depth = 0;
-  for (std::uint32_t i = 0; i != rule.min_count && i != rule.members.size + rule.extras; ++i) {
-    const std::uint32_t element = draft.slots[draft.members[rule.members.first + i].slot].min_depth;
-    if (element > depth) depth = element;
-  }
-  return depth;
-}
-
-constexpr std::uint32_t depth_inside_object(const grammar_draft& draft, const grammar_rule& rule) {
+// Of the members that every value of the rule has.
+constexpr std::uint32_t depth_of_first(const grammar_draft& draft, const grammar_rule& rule,
+                                       std::uint32_t count) {
   const grammar_member* const members = draft.members.data() + rule.members.first;
   const grammar_slot* const slots = draft.slots.data();
   std::uint32_t depth = 0;
-  std::uint32_t required = 0;
-  for (std::uint32_t i = 0; i != rule.members.size; ++i) {
-    if (members[i].next_required != i) continue;
-    ++required;
+  for (std::uint32_t i = 0; i != count && i != rule.members.size + rule.extras; ++i) {
     if (slots[members[i].slot].min_depth > depth) depth = slots[members[i].slot].min_depth;
-  }
-  if (required > rule.max_count) return none;
-  // Optional members make up the minimum count, the flattest first.
-  while (required < rule.min_count && depth != none) {
-    std::uint32_t fitting = 0;
-    std::uint32_t next_depth = none;
-    for (std::uint32_t i = 0; i != rule.members.size + rule.extras; ++i) {
-      const std::uint32_t member = slots[members[i].slot].min_depth;
-      if (member <= depth && (i >= rule.members.size || ++fitting == rule.min_count)) return depth;
-      if (member > depth && member < next_depth) next_depth = member;
-    }
-    depth = next_depth;
   }
   return depth;
 }
 
-constexpr std::uint32_t depth_of(const grammar_draft& draft, const grammar_rule& rule) {
+// Allows deeper and deeper members, until the container can be filled.
+constexpr std::uint32_t depth_inside(grammar_draft& draft, const grammar_rule& rule) {
+  if (rule.kind == rule_kind::array && rule.tallies.size == 0)
+    return depth_of_first(draft, rule, rule.min_count);
+  std::uint32_t depth = depth_of_first(draft, rule, rule.required);
+  if (rule.required > rule.max_count) return none;
+  if (rule.required >= rule.min_count && rule.tallies.size == 0) return depth;
+  const grammar_tables tables = draft.view();
+  while (depth != none && owed_parts{tables, empty_container{rule, depth, draft.steps_left}}.price() != 0) {
+    std::uint32_t deeper = none;
+    const auto note = [&](std::uint32_t needed) {
+      deeper = needed > depth && needed < deeper ? needed : deeper;
+    };
+    for (std::uint32_t i = 0; i != rule.members.size + rule.extras; ++i)
+      note(tables.slots[tables.member(rule, i).slot].min_depth);
+    for (std::uint32_t i = rule.tallies.first; i != rule.tallies.end(); ++i)
+      note(tables.tallies[i].min_depth);
+    depth = deeper;
+  }
+  if (draft.steps_left < 0 && !std::exchange(draft.too_large, true) && rule.tallies.size != 0)
+    draft.last_filled = draft.tally_nodes[rule.tallies.first];
+  return depth;
+}
+
+constexpr std::uint32_t depth_of(grammar_draft& draft, const grammar_rule& rule) {
   if (rule.min_count > rule.max_count) return none;
   if (rule.kind == rule_kind::object && rule.minds_literal) {
     const grammar_slot& tag = draft.slots[draft.members[rule.members.first].slot];
@@ -56,15 +60,14 @@ constexpr std::uint32_t depth_of(const grammar_draft& draft, const grammar_rule&
     }
     return depth;
   }
-  const std::uint32_t inside =
-      rule.kind == rule_kind::array ? depth_inside_array(draft, rule) : depth_inside_object(draft, rule);
+  const std::uint32_t inside = depth_inside(draft, rule);
   return inside < deepest_nesting ? inside + 1 : none;
 }
 
 // Scalars already have their depth. Slots are numbered parents first, so a pass backwards settles a tree and
 // further passes settle shared and recursive parts.
 constexpr void settle_depths(grammar_draft& draft) {
-  for (bool changed = true; changed;) {
+  for (bool changed = true; changed && !draft.too_large;) {
     changed = false;
     for (grammar_slot* slot = draft.slots.end(); slot != draft.slots.begin();) {
       --slot;

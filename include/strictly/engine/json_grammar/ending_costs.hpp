@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <strictly/engine/json_grammar/containers.hpp>
@@ -67,7 +69,8 @@ class ending_costs {
       settle_wide_level(value.parents, outer_position(at));
       arena_.meter.spend(2 * std::uint64_t{value.parents.size});
       for (std::uint32_t p = value.parents.first; p != value.parents.end(); ++p) {
-        if (json_.fills(value, p, at)) best = std::min(best, after_member(p, arena_[p].container, none, at));
+        if (json_.fills(value, p, at))
+          best = std::min(best, after_member(p, json_.container_of(p, at), none, at));
       }
     }
     return value.ending_after = ending_prices::clamp(best);
@@ -84,7 +87,7 @@ class ending_costs {
     for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
       endings.push_back(json_.container_of(p, at).rule().minds_literal
                             ? endless
-                            : after_member(p, arena_[p].container, none, at));
+                            : after_member(p, json_.container_of(p, at), none, at));
     }
     for (std::uint32_t v = values.first; v != values.end(); ++v) {
       if (arena_[v].owner != none) continue;
@@ -99,63 +102,68 @@ class ending_costs {
               std::min(arena_[v].ending_after, ending_prices::clamp(endings[p - parents.first]));
       }
     }
+    // A container has an item for each class of its open part, and the hint names only one of them.
+    for (std::uint32_t v = values.first; v != values.end(); ++v) {
+      if (arena_[v].owner == none)
+        arena_[v].ending_after = arena_[json_.hinted(arena_[v].rule, values)].ending_after;
+    }
   }
 
  private:
   static position outer_position(const position& at) {
-    return {.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)};
+    return position{.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)};
   }
 
   [[nodiscard]] cost outside(std::uint32_t container, const position& at) const {
     return after(arena_[container], outer_position(at));
   }
 
-  // The members that a container needs to hold `at_least`, each after a comma.
-  [[nodiscard]] cost contents(const container_cursor& cursor, std::uint32_t at_least, std::uint32_t just_used,
-                              const position& at) const {
-    const open_container container{tables_, cursor, at.depth_left};
+  // Long marks are named by their place in the arena, which a walk uses again for those that it makes.
+  [[nodiscard]] bool has_new_marks(const open_container& container) const {
+    return container.rule().mark_bits > container_marks::bits_in_cursor &&
+           container.cursor().marks > old_items_;
+  }
+
+  // The parts that a container still needs, each after a comma.
+  [[nodiscard]] cost contents(const open_container& container) const {
     const grammar_rule& rule = container.rule();
-    at_least = std::max(at_least, rule.min_count);
-    if (at_least > cursor.count) {
-      // Pricing passes over what is behind, and stops once it has enough.
-      const std::uint32_t passed = std::min(at_least, rule.members.size) + cursor.member;
-      arena_.meter.spend(passed / 2 + rule.extras + (rule.minds_literal ? 2 * std::uint64_t{at_least} : 0));
+    if (rule.required == rule.ordered) return prices_.of_parts(tables_, container);
+    // Each key that an object offers asks for the same sum, less its own member.
+    const container_cursor& cursor = container.cursor();
+    const std::array<std::uint64_t, 3> asked{cursor.rule, cursor.marks, container.depth_left()};
+    if (std::exchange(last_asked_, asked) != asked || has_new_marks(container)) {
+      arena_.meter.spend((rule.required - rule.ordered) / 4);
+      last_unordered_ = prices_.of_unordered(open_container{tables_, arena_, cursor, container.depth_left()});
     }
-    if (!container.is_array()) {
-      return prices_.of_members(tables_, rule, cursor.member, cursor.count, at_least, at.depth_left);
-    }
-    return prices_.of_elements(tables_, rule, cursor.count, at_least, at.depth_left,
-                               [&](std::uint32_t literal) {
-                                 return literal == just_used || !container.takes_value(arena_, literal);
-                               });
+    const bool is_written = container.has_unmarked() && cursor.member < rule.required;
+    return last_unordered_ -
+           (is_written ? prices_.of_member(rule, cursor.member, container.depth_left()) : 0) +
+           prices_.of_parts(tables_, container);
   }
 
-  [[nodiscard]] cost after_member(std::uint32_t container, const container_cursor& cursor,
-                                  std::uint32_t literal, const position& at) const {
-    const container_cursor next = open_container{tables_, cursor, at.depth_left}.after_value(literal);
-    return contents(next, 0, literal, at) + 1 + outside(container, at);
+  [[nodiscard]] cost after_member(std::uint32_t index, const open_container& container, std::uint32_t literal,
+                                  const position& at) const {
+    return contents(container.after_value(literal)) + 1 + outside(index, at);
   }
 
-  // From the value of an object's member on.
-  [[nodiscard]] cost from_value(std::uint32_t container, const container_cursor& cursor,
+  // From the value of the member being read on.
+  [[nodiscard]] cost from_value(std::uint32_t index, const open_container& container,
                                 const position& at) const {
-    const open_container object{tables_, cursor, at.depth_left};
-    if (!object.rule().minds_literal) {
-      return prices_.of_slot(object.slot(), at.depth_left) + after_member(container, cursor, none, at);
+    if (!container.rule().minds_literal) {
+      return prices_.of_slot(container.slot(), at.depth_left) + after_member(index, container, none, at);
     }
-    const cost key = 2 * prices_.separator() + prices_.of_literal(tables_, object.member(0).key);
-    return contents(cursor, 0, none, at) - key + 1 + outside(container, at);
+    const cost key = 2 * prices_.separator() + prices_.of_literal(tables_, container.member(0).key);
+    return contents(container) - key + 1 + outside(index, at);
   }
 
-  [[nodiscard]] cost after_key(std::uint32_t container, std::uint32_t member, const position& at) const {
-    container_cursor cursor = arena_[container].container;
-    cursor.member = member;
-    return prices_.separator() + from_value(container, cursor, at) + surcharge(container, at);
+  [[nodiscard]] cost after_key(std::uint32_t index, std::uint32_t member, const position& at) const {
+    return prices_.separator() + from_value(index, json_.container_of(index, at).reading(member), at) +
+           surcharge(index, at);
   }
 
   [[nodiscard]] cost after_literal(std::uint32_t owner, std::uint32_t literal, const position& at) const {
     if (at.phase == json_phase::in_key) return after_key(owner, tables_.literals[literal].meaning, at);
-    return after_member(owner, arena_[owner].container, literal, at);
+    return after_member(owner, json_.container_of(owner, at), literal, at);
   }
 
   // Until its key is written, a refusal costs no less than a value. Otherwise a tight budget would steer the
@@ -168,12 +176,17 @@ class ending_costs {
   }
 
   [[nodiscard]] cost of_container(std::uint32_t index, const position& at) const {
-    const container_cursor cursor = arena_[index].container;
-    const bool is_array = tables_.rules[cursor.rule].kind == rule_kind::array;
-    if (at.phase == json_phase::colon) return prices_.separator() + from_value(index, cursor, at);
-    if (at.phase == json_phase::value && !is_array) return from_value(index, cursor, at);
-    const bool follows_comma = at.phase == json_phase::value || at.phase == json_phase::key;
-    cost members = contents(cursor, follows_comma ? cursor.count + 1 : 0, none, at);
+    const open_container container = json_.container_of(index, at);
+    if (at.phase == json_phase::colon) return prices_.separator() + from_value(index, container, at);
+    if (at.phase == json_phase::value && (!container.is_array() || container.picks_classes()))
+      return from_value(index, container, at);
+    // A comma calls for one more part.
+    cost members =
+        at.phase == json_phase::value
+            ? prices_.of_elements(tables_, container,
+                                  std::max(container.cursor().count + 1, container.rule().min_count))
+            : contents(container);
+    if (members == 0 && at.phase == json_phase::key) members = prices_.of_one_more(container);
     if (members != 0 && at.phase != json_phase::after_value)
       members += surcharge(index, at) - prices_.separator();
     return members + 1 + outside(index, at);
@@ -183,6 +196,9 @@ class ending_costs {
   const grammar_tables& tables_;
   item_arena& arena_;
   const ending_prices& prices_;
+  std::uint32_t old_items_ = arena_.size();
+  mutable std::array<std::uint64_t, 3> last_asked_{none};
+  mutable cost last_unordered_ = 0;
 };
 
 }  // namespace strictly::detail

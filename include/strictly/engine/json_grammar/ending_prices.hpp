@@ -14,12 +14,10 @@
 #include <strictly/decode_limits.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
+#include <strictly/engine/json_grammar/owed_parts.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
 
 namespace strictly::detail {
-
-using cost = std::uint64_t;
-inline constexpr cost endless = cost{1} << 30;
 
 class ending_prices {
  public:
@@ -33,14 +31,14 @@ class ending_prices {
     std::iota(cheapest_first_.begin(), cheapest_first_.end(), 0U);
     std::vector<std::uint32_t> scalars;
     for (const grammar_rule& rule : tables.rules) scalars.push_back(clamp(price_scalar(grammar, rule)));
+    std::uint32_t deepest_pool = 0;
+    for (const grammar_tally& pool : tables.tallies) deepest_pool = std::max(deepest_pool, pool.min_depth);
     // Near the depth limit the shortest value may not fit, so each depth has prices until they settle.
     for (std::uint32_t depth = 0; depth <= max_depth; ++depth) {
       layer next = price_layer(tables, scalars);
-      if (depth != 0 && next.rules == layers_.back().rules) break;
+      if (depth > deepest_pool + (deepest_pool != 0 ? 1 : 0) && next.rules == layers_.back().rules) break;
       layers_.add(std::move(next));
-      if (memory() > 4 * decode_limits::prices)
-        throw std::invalid_argument{
-            "strictly: bad decode_options: this grammar is too large and deep for wind_down"};
+      if (memory() > 4 * decode_limits::prices) throw_too_large();
     }
   }
 
@@ -59,51 +57,76 @@ class ending_prices {
     return offset == spelling.size ? 0 : spelling_costs_[spelling.first + offset];
   }
 
-  // Of an array's elements from `count` up to `at_least`, each after a comma.
-  template <class IsUsed>
-  [[nodiscard]] cost of_elements(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t count,
-                                 std::uint32_t at_least, std::uint32_t depth_left, IsUsed is_used) const {
-    if (at_least > rule.max_count) return endless;
+  // With its comma, and with its key and colon in an object.
+  [[nodiscard]] cost of_member(const grammar_rule& rule, std::uint32_t index,
+                               std::uint32_t depth_left) const {
+    return at(depth_left).members[rule.members.first + index];
+  }
+
+  // Of an object's required members that are not ordered, and are missing.
+  template <class Container>
+  [[nodiscard]] cost of_unordered(const Container& object) const {
     cost total = 0;
-    for (; count < at_least && count < rule.members.size; ++count) {
-      total += separator_ + of_slot(tables.member(rule, count).slot, depth_left);
+    for (std::uint32_t i = object.rule().ordered; i != object.rule().required; ++i) {
+      if (!object.has_member(i)) total += of_member(object.rule(), i, object.depth_left());
     }
-    if (count >= at_least) return total;
-    const std::uint32_t slot = tables.member(rule, rule.members.size).slot;
-    if (!rule.minds_literal) return total + (at_least - count) * (separator_ + of_slot(slot, depth_left));
-    for (std::uint32_t i = tables.rules[tables.rules_in(slot)[0]].literals.first; count != at_least; ++i) {
-      if (is_used(cheapest_first_[i])) continue;
+    return total;
+  }
+
+  // Of the other parts that a container needs before it can close, each after a comma.
+  template <class Container>
+  [[nodiscard]] cost of_parts(const grammar_tables& tables, const Container& container) const {
+    const grammar_rule& rule = container.rule();
+    if (rule.kind == rule_kind::array && rule.tallies.size == 0)
+      return of_elements(tables, container, rule.min_count);
+    const layer& prices = at(container.depth_left());
+    if (rule.minds_literal) return prices.members[rule.members.first];
+    const std::uint32_t next = container.next_ordered();
+    const cost ordered = next == rule.ordered ? 0 : prices.ordered_from[rule.members.first + next];
+    if (rule.tallies.size == 0 && rule.min_count <= rule.required) return ordered;
+    const part_prices parts{prices.members.data(), prices.slots.data(), prices.optional_by_price.data()};
+    return ordered + owed_parts{tables, container, parts}.price();
+  }
+
+  // Of the elements that an array without tallies needs to hold `at_least`, each after a comma.
+  template <class Container>
+  [[nodiscard]] cost of_elements(const grammar_tables& tables, const Container& array,
+                                 std::uint32_t at_least) const {
+    const grammar_rule& rule = array.rule();
+    std::uint32_t count = array.count_with_required();
+    if (count >= at_least) return 0;
+    if (at_least > rule.max_count ||
+        !array.spend(std::min(at_least, rule.members.size) / 2 + (rule.minds_literal ? 2 * at_least : 0)))
+      return endless;
+    cost total = 0;
+    for (; count != at_least && count < rule.members.size; ++count)
+      total += of_member(rule, count, array.depth_left());
+    if (count == at_least) return total;
+    if (!rule.minds_literal)
+      return total + (at_least - count) * of_member(rule, rule.members.size, array.depth_left());
+    for (std::uint32_t i = tables.rules[tables.rules_in(tables.member(rule, 0).slot)[0]].literals.first;
+         count != at_least; ++i) {
+      if (array.has_element(cheapest_first_[i])) continue;
       total += separator_ + of_literal(tables, cheapest_first_[i]);
       ++count;
     }
     return total;
   }
 
-  // Of an object's members from `member` on, each after a comma, when it has `count` and needs `at_least`.
-  [[nodiscard]] cost of_members(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t member,
-                                std::uint32_t count, std::uint32_t at_least, std::uint32_t depth_left) const {
-    const layer& prices = at(depth_left);
-    if (rule.minds_literal) return prices.members[rule.members.first];
-    cost total = 0;
-    if (member != rule.members.size) {
-      const grammar_member& next = tables.member(rule, member);
-      total = prices.required_from[rule.members.first + member];
-      count += next.required_after + (next.next_required == member ? 1 : 0);
+  // Of the cheapest member that an object offers, after a comma. It lacks no required one.
+  template <class Container>
+  [[nodiscard]] cost of_one_more(const Container& object) const {
+    const grammar_rule& rule = object.rule();
+    const layer& prices = at(object.depth_left());
+    cost best = endless;
+    for (std::uint32_t i = rule.members.size; i != object.member_count(); ++i) {
+      if (object.offers(i)) best = std::min(best, of_member(rule, i, object.depth_left()));
     }
-    if (count >= at_least) return total;
-    cost extra = endless;
-    for (std::uint32_t i = 0; i != rule.extras; ++i) {
-      extra = std::min<cost>(extra, prices.members[rule.members.end() + i]);
+    for (std::uint32_t rank = rule.required; rank != rule.members.size && object.spend(1); ++rank) {
+      const std::uint32_t i = prices.optional_by_price[rule.members.first + rank];
+      if (object.offers(i)) return std::min(best, of_member(rule, i, object.depth_left()));
     }
-    // Takes the optional members in order of price, until an undeclared one is cheaper.
-    for (std::uint32_t rank = rule.members.first; rank != rule.members.end() && count != at_least; ++rank) {
-      const std::uint32_t i = prices.optional_by_price[rank];
-      if (i == none || prices.members[rule.members.first + i] > extra) break;
-      if (i < member) continue;
-      total += prices.members[rule.members.first + i];
-      ++count;
-    }
-    return total + (at_least - count) * extra;
+    return best;
   }
 
   [[nodiscard]] std::size_t memory() const {
@@ -118,9 +141,9 @@ class ending_prices {
   struct layer {
     std::vector<std::uint32_t> rules;
     std::vector<std::uint32_t> slots;
-    std::vector<std::uint32_t> members;  // with comma, key and colon
-    std::vector<std::uint32_t> required_from;
-    std::vector<std::uint32_t> optional_by_price;  // of each object, padded with `none`
+    std::vector<std::uint32_t> members;       // with comma, key and colon
+    std::vector<std::uint32_t> ordered_from;  // the sum of an object's ordered members from this one on
+    std::vector<std::uint32_t> optional_by_price;
   };
 
   [[nodiscard]] const layer& at(std::uint32_t depth_left) const {
@@ -139,20 +162,28 @@ class ending_prices {
     return of_literal(grammar.tables, *first);
   }
 
-  [[nodiscard]] cost price_container(const grammar_tables& tables, const grammar_rule& rule) const {
+  // Of all that a container needs, by the last layer.
+  [[nodiscard]] cost of_contents(const grammar_tables& tables, const grammar_rule& rule) {
+    const empty_container container{rule, layers_.size() - 1, steps_left_};
+    const cost contents = of_unordered(container) + of_parts(tables, container);
+    if (steps_left_ < 0) throw_too_large();
+    return contents;
+  }
+
+  [[noreturn]] static void throw_too_large() {
+    throw std::invalid_argument{
+        "strictly: bad decode_options: this grammar is too large and deep for wind_down"};
+  }
+
+  [[nodiscard]] cost price_container(const grammar_tables& tables, const grammar_rule& rule) {
     if (layers_.empty() || rule.min_depth > layers_.size()) return endless;
-    const std::uint32_t inside = layers_.size() - 1;
-    const cost contents =
-        rule.kind == rule_kind::array
-            ? of_elements(tables, rule, 0, rule.min_count, inside, [](std::uint32_t) { return false; })
-            : of_members(tables, rule, 0, 0, rule.min_count, inside);
+    const cost contents = of_contents(tables, rule);
     return contents == 0 ? 2 : 2 + contents - separator_;
   }
 
   layer price_layer(const grammar_tables& tables, const std::vector<std::uint32_t>& scalars) {
     layer next{scalars, {}, std::vector<std::uint32_t>(tables.members.size()), {}, {}};
-    next.required_from = next.members;
-    next.optional_by_price.assign(tables.members.size(), none);
+    next.ordered_from = next.optional_by_price = next.members;
     for (std::size_t i = 0; i != tables.rules.size(); ++i) {
       if (tables.rules[i].kind >= rule_kind::array)
         next.rules[i] = clamp(price_container(tables, tables.rules[i]));
@@ -164,6 +195,9 @@ class ending_prices {
     }
     for (const grammar_rule& rule : tables.rules) {
       if (rule.kind == rule_kind::object && !rule.minds_literal) price_members(tables, rule, next);
+      for (std::uint32_t i = rule.members.first;
+           rule.kind == rule_kind::array && i != rule.members.end() + rule.extras; ++i)
+        next.members[i] = clamp(separator_ + next.slots[tables.members[i].slot]);
     }
     layers_.add(std::move(next));
     for (const grammar_rule& rule : tables.rules) {
@@ -175,20 +209,17 @@ class ending_prices {
   }
 
   void price_members(const grammar_tables& tables, const grammar_rule& rule, layer& prices) const {
-    cost required = 0;
-    std::uint32_t* const optional = prices.optional_by_price.data() + rule.members.first;
-    std::uint32_t optional_count = 0;
+    std::uint32_t* const members = prices.members.data() + rule.members.first;
+    cost ordered = 0;
     for (std::uint32_t i = rule.members.size + rule.extras; i-- != 0;) {
       const grammar_member& member = tables.member(rule, i);
       const cost key = i < rule.members.size ? of_literal(tables, member.key) : prices.rules[member.key];
-      const cost price = 2 * separator_ + key + prices.slots[member.slot];
-      if (i < rule.members.size && member.next_required == i) required += price;
-      if (i < rule.members.size && member.next_required != i) optional[optional_count++] = i;
-      prices.members[rule.members.first + i] = clamp(price);
-      prices.required_from[rule.members.first + i] = clamp(required);
+      members[i] = clamp(2 * separator_ + key + prices.slots[member.slot]);
+      if (i < rule.ordered) prices.ordered_from[rule.members.first + i] = clamp(ordered += members[i]);
     }
-    const std::uint32_t* const members = prices.members.data() + rule.members.first;
-    std::sort(optional, optional + optional_count,
+    std::uint32_t* const ranks = prices.optional_by_price.data() + rule.members.first;
+    std::iota(ranks, ranks + rule.members.size, 0U);
+    std::sort(ranks + rule.required, ranks + rule.members.size,
               [&](std::uint32_t a, std::uint32_t b) { return members[a] < members[b]; });
   }
 
@@ -199,13 +230,14 @@ class ending_prices {
     for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
       const grammar_rule& tagged = tables.rules[tables.literals[i].meaning];
       if (tagged.min_depth > layers_.size()) continue;
-      best = std::min(best, of_members(tables, tagged, 0, 0, tagged.min_count, none));
+      best = std::min(best, of_contents(tables, tagged));
     }
     layers_.back().members[rule.members.first] = clamp(best);
   }
 
   std::vector<std::uint32_t> spelling_costs_;
   cost separator_;
+  std::int64_t steps_left_ = 100 * decode_limits::prices;
   std::vector<std::uint32_t> cheapest_first_;  // each list of literals, in order of price
   table<layer> layers_;                        // by the depth left
 };

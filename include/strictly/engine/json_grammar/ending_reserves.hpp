@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <strictly/engine/json_grammar/containers.hpp>
 #include <strictly/engine/json_grammar/ending_prices.hpp>
 
 namespace strictly::detail {
@@ -41,12 +42,15 @@ class ending_reserves {
 
   [[nodiscard]] cost of_slot(std::uint32_t slot) const { return slots_[slot]; }
 
-  // Of a container's members or required elements, from the one at `index` on.
-  [[nodiscard]] cost from(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t index) const {
-    cost total = index < rule.members.size ? from_member_[rule.members.first + index] : 0;
-    const std::uint32_t first_extra = std::max(index, rule.members.size);
-    if (rule.kind == rule_kind::array && rule.min_count > first_extra) {
-      total += cost{rule.min_count - first_extra} * slots_[tables.member(rule, rule.members.size).slot];
+  // Of the declared members and required elements that a container lacks, beside the one being read if any.
+  [[nodiscard]] cost of_rest(const grammar_tables& tables, const open_container& open,
+                             bool is_reading) const {
+    const grammar_rule& rule = open.rule();
+    if (open.is_array()) return from(tables, rule, open.cursor().count + (is_reading ? 1 : 0));
+    const std::uint32_t current = is_reading ? open.current() : none;
+    cost total = from(tables, rule, open.next_ordered() + (current < rule.ordered ? 1 : 0));
+    for (std::uint32_t i = rule.ordered; i != rule.members.size && open.spend(i % 4 == 0 ? 1 : 0); ++i) {
+      if (i == current || open.has_member(i)) total -= from(tables, rule, i) - from(tables, rule, i + 1);
     }
     return total;
   }
@@ -58,6 +62,16 @@ class ending_reserves {
  private:
   // A longer number or patterned string is rare, and room for it would be taken from every text before it.
   static constexpr std::uint32_t usual_length = 16;
+
+  // Of a container's members or required elements, from the one at `index` on.
+  [[nodiscard]] cost from(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t index) const {
+    cost total = index < rule.members.size ? from_member_[rule.members.first + index] : 0;
+    const std::uint32_t first_extra = std::max(index, rule.members.size);
+    if (rule.kind == rule_kind::array && rule.min_count > first_extra) {
+      total += cost{rule.min_count - first_extra} * slots_[tables.member(rule, rule.members.size).slot];
+    }
+    return total;
+  }
 
   static std::uint32_t capped(cost reserve) {
     return static_cast<std::uint32_t>(std::min<cost>(reserve, 1 << 16));
@@ -108,10 +122,10 @@ class ending_reserves {
       const cost price = prices.of_slot(member.slot, none);
       const cost reserve = price < endless ? slots_[member.slot] : 0;
       total += reserve + (reserve != 0 ? spacing_ : 0);
-      if (rule.kind == rule_kind::object && member.next_required != i && price < endless) {
+      if (rule.kind == rule_kind::object && i >= rule.required && price < endless) {
         total += 2 * prices.separator() + prices.of_literal(tables, member.key) + price;
       }
-      from_member_[rule.members.first + i] = capped(total);
+      from_member_[rule.members.first + i] = ending_prices::clamp(total);
     }
   }
 

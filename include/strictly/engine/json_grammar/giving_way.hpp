@@ -14,9 +14,10 @@ namespace strictly::detail {
 // depends on the start alone, so that a mask and `accept` agree however they reach the token's end.
 class giving_way {
  public:
-  // No more than `most` tokens are kept back.
+  // No more than `most` tokens are kept back. None are while the open value may be a repeat, since the only
+  // way on may then be one that looks like a detour.
   giving_way(const recognizer& json, const ending_reserves& reserves, cost most, const position& start)
-      : json_(json), reserves_(reserves), most_(most), start_(start) {}
+      : json_(json), reserves_(reserves), most_(start.may_repeat ? 0 : most), start_(start) {}
 
   // Whether `at` is in the string or number in which the token starts.
   [[nodiscard]] bool is_in_first_scalar(const position& at) const {
@@ -41,10 +42,9 @@ class giving_way {
     if (start_.items.size == 0) return std::min(most_, reserves_.of_slot(json_.tables().root));
     const open_container open = json_.container_of(start_.items.first, start_);
     const bool awaits_value = start_.phase == json_phase::value || start_.phase == json_phase::colon;
-    const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
     const cost own = awaits_value ? reserves_.of_slot(open.slot()) : 0;
     return room_after(json_.arena()[start_.items.first].parents,
-                      own + reserves_.from(json_.tables(), open.rule(), index + (awaits_value ? 1 : 0)));
+                      own + reserves_.of_rest(json_.tables(), open, awaits_value));
   }
 
   // The room that a token must leave if it adds to the container at this level of nesting. Empty unless that
@@ -69,9 +69,12 @@ class giving_way {
     for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
       const open_container now = json_.container_of(i, start_);
       if (!now.is_array() && now.rule().minds_literal) return std::nullopt;
-      const open_container next{json_.tables(), is_between_members ? now.cursor() : now.after_value(none), 0};
+      const open_container next = is_between_members ? now : now.after_value(none);
       if (!next.can_close() || next.lacks_declared()) return std::nullopt;
-      if (next.rule().extras != 0) element = std::max(element, reserves_.of_slot(next.slot()));
+      const std::uint32_t following =
+          next.is_array() && !next.picks_classes() ? next.current() : next.rule().members.size;
+      if (following < next.member_count())
+        element = std::max(element, reserves_.of_slot(next.member(following).slot));
     }
     return room_after(json_.arena()[containers.first].parents, element);
   }
@@ -82,9 +85,7 @@ class giving_way {
       cost rest = 0;
       json_.arena().meter.spend(containers.size);
       for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
-        const open_container open = json_.container_of(i, start_);
-        const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
-        rest = std::max(rest, reserves_.from(json_.tables(), open.rule(), index + 1));
+        rest = std::max(rest, reserves_.of_rest(json_.tables(), json_.container_of(i, start_), true));
       }
       room += rest;
     }

@@ -16,7 +16,7 @@
 #include <strictly/detail/shape/choice_flattener.hpp>
 #include <strictly/detail/shape/storage.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
-#include <strictly/engine/json_grammar/lower.hpp>
+#include <strictly/engine/json_grammar/make_grammar_data.hpp>
 #include <strictly/grammar.hpp>
 
 namespace strictly {
@@ -38,21 +38,27 @@ STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(slice<string_
   return made;
 }
 
-STRICTLY_COLD inline std::unique_ptr<grammar_data> make_grammar_data(const shape& source,
-                                                                     const grammar_tables& tables,
-                                                                     const number_language* numbers,
-                                                                     string_languages strings) {
+inline string_languages with_any_string(string_languages strings) {
   static const string_language any_string;
   strings.emplace_back(std::shared_ptr<void>{}, &any_string);
-  return std::make_unique<grammar_data>(source, tables, std::move(strings), numbers);
+  return strings;
 }
 
 // The data is never freed, so matchers need not count their references to it.
 STRICTLY_DECL const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
                                                  const number_language* numbers, string_maker make_strings) {
-  string_languages strings = make_strings != nullptr ? make_strings(source.strings) : string_languages{};
-  return *new grammar{
-      {std::shared_ptr<void>{}, make_grammar_data(source, tables, numbers, std::move(strings)).release()}};
+  string_languages strings =
+      with_any_string(make_strings != nullptr ? make_strings(source.strings) : string_languages{});
+  // Measuring a pool takes automata, which the compiler does not build.
+  const bool has_pools =
+      std::ranges::any_of(tables.rules, [](const grammar_rule& rule) { return rule.tallies.size != 0; });
+  auto made = has_pools ? lower_at_run_time(source, numbers, std::move(strings), nullptr)
+                        : make_grammar_data(source, tables, numbers, std::move(strings));
+  if (!made) {
+    throw std::invalid_argument{"strictly: a set or a map in " + std::string{source.nodes[source.root].name} +
+                                " has a min_items above the number of its values, or too large to check"};
+  }
+  return *new grammar{{std::shared_ptr<void>{}, made->release()}};
 }
 
 inline std::expected<grammar, grammar_problem> lower_to_grammar(shape_storage tables,
@@ -61,22 +67,19 @@ inline std::expected<grammar, grammar_problem> lower_to_grammar(shape_storage ta
   struct storage {
     std::shared_ptr<const void> shape_owner;
     shape_storage tables;
-    grammar_draft draft = lower(tables.view());
     std::vector<number_language> numbers{};
   };
   const auto kept = std::make_shared<storage>(std::move(owner), std::move(tables));
   const shape source = kept->tables.view();
-  if (kept->draft.too_large) return std::unexpected{grammar_problem{true, kept->draft.last_filled}};
-  if (kept->draft.slots[kept->draft.root].min_depth == none) return std::unexpected{grammar_problem{}};
   static constexpr number_language any_number{number_rule{}};
   kept->numbers.reserve(source.numbers.size() + 1);
   for (const number_rule& rule : source.numbers) kept->numbers.emplace_back(rule);
   kept->numbers.push_back(any_number);
-  auto data = make_grammar_data(source, kept->draft.view(), kept->numbers.data(),
-                                make_string_languages(source.strings));
-  data->owner = kept;
-  data->is_bare = is_bare;
-  return grammar{std::move(data)};
+  auto made = lower_at_run_time(source, kept->numbers.data(),
+                                with_any_string(make_string_languages(source.strings)), kept);
+  if (!made) return std::unexpected{made.error()};
+  (*made)->is_bare = is_bare;
+  return grammar{std::move(*made)};
 }
 
 STRICTLY_DECL std::expected<grammar, grammar_problem> make_grammar(shape_storage source,

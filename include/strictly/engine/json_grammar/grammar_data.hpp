@@ -10,6 +10,7 @@
 #include <strictly/detail/number/number_language.hpp>
 #include <strictly/detail/regex/string_language.hpp>
 #include <strictly/detail/shape/shape.hpp>
+#include <strictly/engine/json_grammar/doubt.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
 
 namespace strictly::detail {
@@ -42,6 +43,17 @@ struct grammar_data {
   std::shared_ptr<const void> owner{};  // keeps alive what the above point to, unless the compiler made it
   bool is_bare = false;                 // the root is a string written without quotes or escapes
   grammar_identity identity = grammar_identity::next();
+  // Some array or object has parts that must differ. If so, `doubts` has that of each string language.
+  bool minds_repeats = false;
+  std::vector<doubt> doubts{};
+
+  [[nodiscard]] doubt doubt_in(std::uint32_t rule) const {
+    return tables.rules[rule].kind == rule_kind::string ? doubts[tables.rules[rule].language] : doubt::always;
+  }
+
+  // The same grammar with its keys in any order, made when a matcher first asks for that.
+  mutable std::once_flag any_order_once{};
+  mutable std::shared_ptr<const grammar_data> any_order{};
 
   // The look-ups with which `parse` checks a text, made when it first does.
   mutable std::once_flag prepared_once{};

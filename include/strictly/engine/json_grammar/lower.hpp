@@ -13,6 +13,7 @@
 #include <strictly/engine/json_grammar/depths.hpp>
 #include <strictly/engine/json_grammar/sort_literals.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
+#include <strictly/engine/json_grammar/tallies.hpp>
 
 namespace strictly::detail {
 
@@ -22,8 +23,9 @@ inline constexpr std::uint32_t max_key_patterns = 0xFFFF;  // in one object
 
 class lowering {
  public:
-  constexpr explicit lowering(const shape& source)
+  constexpr lowering(const shape& source, bool keeps_order)
       : shape_(source),
+        keeps_order_(keeps_order),
         nodes_(source.nodes.data()),
         edges_(source.edges.data()),
         notes_(static_cast<std::uint32_t>(source.nodes.size())) {
@@ -131,13 +133,24 @@ class lowering {
     return add_slot(first);
   }
 
-  // The node of an object's first member, if that has one spelling; else null.
+  // Sorts an object's declared members: the required ones by their `key_place`, and then the optional ones. A
+  // map's entry always begins with its key, so that a repeat is refused where it is written.
+  [[nodiscard]] constexpr int rank_of(const shape_node& object, const shape_edge& member) const {
+    return !member.required
+               ? 3
+               : static_cast<int>(keeps_order_ || object.is_keyed ? member.place : key_place::anywhere);
+  }
+
+  // The node of the member that an object must begin with, if that has one spelling; else null.
   [[nodiscard]] constexpr const shape_node* tag_of(const shape_node& node) const {
-    if (node.kind != node_kind::object || node.edges.size == 0) return nullptr;
-    const shape_edge& member = edges_[node.edges.first];
-    const shape_node& value = nodes_[member.target];
-    return member.required && member.key == none && is_literal(value.kind) && value.edges.size == 1 ? &value
-                                                                                                    : nullptr;
+    if (node.kind != node_kind::object || node.edges.size == 0 || edges_[node.edges.first].key != none)
+      return nullptr;
+    const shape_node& value = nodes_[edges_[node.edges.first].target];
+    if (!is_literal(value.kind) || value.edges.size != 1) return nullptr;
+    for (std::uint32_t e = node.edges.first; e != node.edges.end() && edges_[e].key == none; ++e) {
+      if (rank_of(node, edges_[e]) != 0) return nullptr;
+    }
+    return &value;
   }
 
   // Objects that begin with the same key and differ in its value become one rule up to that value, so 200
@@ -177,7 +190,10 @@ class lowering {
     return out_.rules.add({.kind = rule_kind::object,
                            .starts = byte_kind::open_object,
                            .literals = {key, 1},
-                           .members = {out_.members.add({slot, key}), 1}});
+                           .members = {out_.members.add({slot, key}), 1},
+                           .ordered = 1,
+                           .before_undeclared = 1,
+                           .required = 1});
   }
 
   constexpr std::uint32_t add_literal(std::uint32_t first_byte, std::uint32_t meaning) {
@@ -277,53 +293,78 @@ class lowering {
     const std::uint32_t first = out_.alternatives.add(add_list(first_literal));
     out_.alternatives.add(add_string(none));
     out_.alternatives.add(add_number(none));
-    const std::uint32_t inside = out_.members.add({out_.slots.size(), plain_string_});
     for (const bool is_array : {true, false}) {
       const std::uint32_t container = add_container(is_array);
-      out_.rules[container].members = {inside, 0};
+      out_.rules[container].members = {out_.members.add({out_.slots.size(), plain_string_}), 0};
       out_.rules[container].extras = 1;
+      out_.rules[container].mark_bits = is_array ? 0 : 1;
       out_.alternatives.add(container);
     }
     return any_slot_ = add_slot(first);
+  }
+
+  // Visits each class of an element or a member, with the quotas that it counts for. Most are one class.
+  template <class Visit>
+  constexpr void for_each_class(node_id id, Visit visit) const {
+    if (!nodes_[id].sorts) return visit(id, 0U);
+    for (const shape_edge& one : shape_.edges_of(nodes_[id])) visit(one.target, one.counts_for);
   }
 
   constexpr void fill(node_id id) {
     const shape_node& node = nodes_[id];
     // Making a slot may add members of its own, so all slots come first.
     for (std::uint32_t e = node.edges.first; e != node.edges.end() && !out_.too_large; ++e)
-      slot_of(edges_[e].target);
+      for_each_class(edges_[e].target, [&](node_id part, std::uint32_t) { slot_of(part); });
     if (out_.too_large) return;
     spend(node.edges.size);
     grammar_rule rule = out_.rules[notes_[id].rule];
     rule.min_count = node.min_count;
     rule.max_count = node.max_count;
+    rule.is_keyed = node.is_keyed;
     if (node.kind == node_kind::array) {
       fill_array(node, rule);
     } else {
       fill_object(node, rule);
     }
+    if (node.quotas.size != 0 || needs_pools(node, rule)) add_tallies(id, rule);
     out_.rules[notes_[id].rule] = rule;
   }
 
+  constexpr void add_members(node_id id, std::uint32_t key) {
+    for_each_class(
+        id, [&](node_id part, std::uint32_t quotas) { out_.members.add({notes_[part].slot, key, quotas}); });
+  }
+
+  // The slot of one list with all the elements of an array without repeats, or `none` if there can be none.
+  constexpr std::uint32_t list_of_elements(const shape_node& array) {
+    if (!array.unique || array.edges.size != 0 || array.quotas.size != 0 || array.target == none) return none;
+    flatten(array.target);
+    for (const node_id leaf : leaves_) {
+      if (!is_literal(nodes_[leaf].kind)) return none;
+    }
+    return leaves_.empty() ? none : slot_of_choice(array.target, true);
+  }
+
   constexpr void fill_array(const shape_node& node, grammar_rule& rule) {
-    std::uint32_t rest = none;
-    std::uint32_t most = node.edges.size;
-    if (node.target != none) {
-      rest = node.unique ? slot_of_choice(node.target, true) : slot_of(node.target);
-      const index_range alternatives = out_.slots[rest].alternatives;
-      const grammar_rule& element =
-          alternatives.size == 1 ? out_.rules[out_.alternatives[alternatives.first]] : rule;
-      rule.minds_literal = node.unique && node.edges.size == 0 && element.kind == rule_kind::literals;
-      most = rule.minds_literal ? element.literals.size : unbounded;
+    const std::uint32_t list = list_of_elements(node);
+    rule.minds_literal = list != none;
+    rule.is_distinct = node.unique && list == none;
+    rule.is_set = (node.unique || node.is_keyed) && shape_.source.empty();
+    if (list == none && node.target != none)
+      for_each_class(node.target, [&](node_id part, std::uint32_t) { slot_of(part); });
+    rule.members.first = out_.members.size();
+    for (std::uint32_t i = 0; i != node.edges.size; ++i) add_members(edges_[node.edges.first + i].target, i);
+    rule.members.size = out_.members.size() - rule.members.first;
+    std::uint32_t most = node.target == none ? node.edges.size : unbounded;
+    if (list != none) {
+      out_.members.add({list});
+      most = rule.mark_bits =
+          out_.rules[out_.alternatives[out_.slots[list].alternatives.first]].literals.size;
+    } else if (node.target != none) {
+      add_members(node.target, node.edges.size);
     }
+    rule.extras = out_.members.size() - rule.members.end();
     if (most < rule.max_count) rule.max_count = most;
-    rule.members = {out_.members.size(), node.edges.size};
-    for (std::uint32_t e = node.edges.first; e != node.edges.end(); ++e) {
-      out_.members.add({notes_[edges_[e].target].slot});
-    }
-    if (rest == none) return;
-    out_.members.add({rest});
-    rule.extras = 1;
   }
 
   constexpr void fill_object(const shape_node& node, grammar_rule& rule) {
@@ -332,23 +373,45 @@ class lowering {
     while (declared != node.edges.size && edges[declared].key == none) ++declared;
     rule.members = {out_.members.size(), declared};
     rule.literals = {out_.literals.size(), declared};
-    rule.extras = node.edges.size - declared;
+    std::uint32_t ends[4]{};
+    for (std::uint32_t rank = 0, added = 0; rank != 4; ends[rank++] = added) {
+      for (std::uint32_t i = 0; i != declared && added != declared; ++i) {
+        if (rank_of(node, edges[i]) == static_cast<int>(rank))
+          out_.members.add({notes_[edges[i].target].slot, add_quoted(edges[i].name, added++)});
+      }
+    }
+    rule.ordered = ends[0];
+    rule.before_undeclared = ends[1];
+    rule.required = ends[2];
+    for (std::uint32_t i = declared; i != node.edges.size; ++i)
+      add_members(edges[i].target, rule_of(edges[i].key));
+    rule.extras = out_.members.size() - rule.members.end();
     if (rule.extras > max_key_patterns) out_.too_large = true;
-    for (std::uint32_t i = 0; i != node.edges.size; ++i) {
-      const std::uint32_t key = i < declared ? add_quoted(edges[i].name, i) : rule_of(edges[i].key);
-      out_.members.add({notes_[edges[i].target].slot, key, declared});
-    }
-    grammar_member* const members = out_.members.data() + rule.members.first;
-    std::uint32_t required = 0;
-    for (std::uint32_t i = declared, next = declared; i-- != 0;) {
-      members[i].required_after = required;
-      if (edges[i].required) next = i, ++required;
-      members[i].next_required = next;
-    }
-    if (required == declared) return;  // one key at a time is open
+    rule.mark_bits = declared - rule.ordered + (rule.extras != 0 ? 1 : 0);
+    if (rule.ordered == declared) return;  // one key at a time is open
     sort_literals(out_, rule.literals.first);
     for (std::uint32_t i = rule.literals.first; i != rule.literals.end(); ++i) {
-      members[out_.literals[i].meaning].key = i;
+      out_.members[rule.members.first + out_.literals[i].meaning].key = i;
+    }
+  }
+
+  constexpr void add_tallies(node_id id, grammar_rule& rule) {
+    const shape_node& node = nodes_[id];
+    tally_maker tallies{out_, rule, id};
+    for (std::uint32_t i = node.quotas.first; i != node.quotas.end(); ++i)
+      tallies.add_quota(shape_.quotas[i]);
+    if (!needs_pools(node, rule)) return;
+    const bool is_array = node.kind == node_kind::array;
+    std::uint32_t slot = none;
+    for (std::uint32_t i = is_array ? rule.members.first : rule.members.end();
+         i != rule.members.end() + rule.extras; ++i) {
+      spend(1 + rule.tallies.size / 8);
+      if (is_array) {
+        slot = node.is_keyed ? slot_of(edges_[nodes_[node.target].edges.first].target) : out_.members[i].slot;
+      } else if (slot == none || out_.members[i].key != out_.members[i - 1].key) {
+        slot = slot_with(out_.members[i].key);
+      }
+      out_.members[i].pool = tallies.pool_of(slot);
     }
   }
 
@@ -366,6 +429,7 @@ class lowering {
   }
 
   const shape& shape_;
+  bool keeps_order_;
   const shape_node* nodes_;
   const shape_edge* edges_;
   table<node_note> notes_;
@@ -378,6 +442,9 @@ class lowering {
   std::uint32_t work_ = 0;
 };
 
-constexpr grammar_draft lower(const shape& source) { return lowering{source}.run(); }
+// Without `keeps_order`, any key may stand anywhere.
+constexpr grammar_draft lower(const shape& source, bool keeps_order = true) {
+  return lowering{source, keeps_order}.run();
+}
 
 }  // namespace strictly::detail

@@ -12,6 +12,7 @@
 #include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/number/number_language.hpp>
+#include <strictly/engine/json_grammar/doubt.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
 #include <strictly/engine/lexeme/work_meter.hpp>
 
@@ -25,30 +26,33 @@ struct literal_cursor {
 };
 
 struct container_cursor {
-  std::uint32_t rule;    // the item's own, until a tag names another
-  std::uint32_t count;   // of finished elements or members
-  std::uint32_t member;  // the one being read; between members, the first declared one that may come
-  std::uint32_t used;    // the first item that holds bits for the literals taken, or `none`
+  std::uint32_t rule;   // the item's own, until a tag names another
+  std::uint32_t count;  // of finished elements or members
+  // The one being read. An array that minds literals has its last literal here.
+  std::uint32_t member;
+  std::uint32_t next_ordered;  // the first of an object's ordered members that is still to come
+  std::uint64_t marks;         // see `container_marks`
 };
 
 enum class item_kind : std::uint8_t { literal, string, number, container };
 
 struct item {
-  static constexpr std::uint32_t bit_count = 192;
+  static constexpr std::uint32_t word_count = 6;
 
   item() : item(0, none, {}) {}
   item(std::uint32_t of_rule, std::uint32_t for_owner, index_range within)
-      : rule(of_rule), owner(for_owner), parents(within), bits{} {}
+      : rule(of_rule), owner(for_owner), parents(within), words{} {}
 
   item_kind kind = item_kind::container;
-  std::uint16_t extra = 0;  // which of an object's undeclared members this key is for
+  bool awaits_marks = false;  // only while a level is being made
+  std::uint16_t extra = 0;    // which of an object's undeclared members this key is for
   std::uint32_t rule;
   // The parent that this key or literal is for, or `none` if it serves each whose slot has its rule.
   std::uint32_t owner;
   index_range parents;
   std::uint32_t ending_after = none;  // kept here by `ending_costs`
   union {
-    std::uint32_t bits[bit_count / 32];
+    std::uint32_t words[word_count];
     literal_cursor literal;
     string_cursor string;
     number_cursor number;
@@ -75,7 +79,9 @@ struct position {
   std::uint16_t spaces_left = 0;
   json_phase phase = json_phase::value;
   bool needs_space = false;
-  bool is_refusal = false;
+  bool is_refusal : 1 = false;
+  bool may_repeat : 1 = false;  // `value_history::may_repeat` before the token being read
+  doubt token_doubt : 6 = doubt::never;
   // The outermost level of nesting at which the token being read has added an element or a member, or 0.
   std::uint8_t extended_level = 0;
 
@@ -83,7 +89,8 @@ struct position {
 
   friend bool operator==(const position& a, const position& b) {
     return a.items.first == b.items.first && a.items.size == b.items.size && a.phase == b.phase &&
-           a.spaces_left == b.spaces_left && a.needs_space == b.needs_space && a.depth_left == b.depth_left;
+           a.spaces_left == b.spaces_left && a.needs_space == b.needs_space && a.depth_left == b.depth_left &&
+           a.may_repeat == b.may_repeat;
   }
 };
 
@@ -116,7 +123,7 @@ class item_arena {
     return hints_[rule];
   }
 
-  work_meter meter;
+  mutable work_meter meter;
 
  private:
   STRICTLY_NOINLINE void grow(const item& value) {

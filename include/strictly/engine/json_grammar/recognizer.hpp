@@ -6,12 +6,12 @@
 #include <string_view>
 #include <utility>
 
-#include <strictly/decode_options.hpp>
 #include <strictly/detail/json/byte_kind.hpp>
 #include <strictly/engine/json_grammar/containers.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/json_grammar/position.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
+#include <strictly/whitespace_style.hpp>
 
 namespace strictly::detail {
 
@@ -22,6 +22,7 @@ struct json_style {
   bool allows_nul = true;
   bool allows_leading_space = false;
   bool allows_refusal = false;
+  std::uint32_t root = none;  // a slot to read in place of the whole value
 };
 
 // Moves positions through a grammar. Every position that it makes can be finished. After a refused byte the
@@ -36,7 +37,7 @@ class recognizer {
   [[nodiscard]] const json_style& style() const { return style_; }
   [[nodiscard]] item_arena& arena() const { return arena_; }
   [[nodiscard]] std::uint32_t root_slot() const {
-    return style_.allows_refusal ? tables_.root_or_refusal : tables_.root;
+    return style_.root != none ? style_.root : style_.allows_refusal ? tables_.root_or_refusal : tables_.root;
   }
 
   [[nodiscard]] string_reader string_of(const item& scalar) const {
@@ -46,7 +47,7 @@ class recognizer {
     return grammar_.numbers[tables_.rules[scalar.rule].language];
   }
   [[nodiscard]] open_container container_of(std::uint32_t index, const position& at) const {
-    return {tables_, arena_[index].container, at.depth_left};
+    return {tables_, arena_, arena_[index].container, at.depth_left};
   }
 
   [[nodiscard]] std::uint32_t level_of(const position& at) const {
@@ -132,6 +133,7 @@ class recognizer {
       case json_phase::after_value:
         if (byte != ',') return close_container(at, byte);
         if (!keep_growing(at)) return false;
+        if (grammar_.minds_repeats) at.token_doubt = std::max<doubt>(at.token_doubt, doubt_after_comma(at));
         enter_gap_after_separator(
             at, container_of(at.items.first, at).is_array() ? json_phase::value : json_phase::key);
         return true;
@@ -153,9 +155,10 @@ class recognizer {
     if (at.phase == json_phase::in_key) {
       while (range.first != range.end && !owner.offers(tables_.literals[range.first].meaning)) ++range.first;
     } else {
-      while (range.first != range.end && !owner.takes_value(arena_, range.first)) ++range.first;
+      while (range.first != range.end && !owner.takes_value(range.first)) ++range.first;
     }
-    arena_.meter.spend(std::uint64_t{range.first - first} * (1 + owner.rule().min_count / 4));
+    arena_.meter.spend(std::uint64_t{range.first - first} *
+                       (owner.rule().max_count == unbounded ? 1 : 1 + owner.rule().required / 64));
   }
 
   // The byte that a literal has at `offset`, or -1 if it ends there.
@@ -216,6 +219,45 @@ class recognizer {
     return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
   }
 
+  // Drops the innermost items that `keeps` rejects by their index. False if none is left.
+  template <class Predicate>
+  bool keep_if(position& at, Predicate keeps) const {
+    if (at.items.size == 1) return keeps(at.items.first);
+    const std::uint32_t first = arena_.size();
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      if (keeps(i)) arena_.add(arena_[i]);
+    }
+    return enter_level(at, first);
+  }
+
+  [[nodiscard]] bool can_end_number(const item& scalar) const {
+    return scalar.kind == item_kind::number ? number_of(scalar).can_end(scalar.number)
+                                            : is_whole(scalar.literal);
+  }
+
+  // False if the open number cannot end here.
+  bool end_number(position& at) const {
+    if (!keep_if(at, [&](std::uint32_t i) { return can_end_number(arena_[i]); })) return false;
+    finish_level(at);
+    return true;
+  }
+
+  // For the tokens that end between a comma and the end of the next key or element.
+  [[nodiscard]] doubt doubt_after_comma(const position& at) const {
+    doubt most = doubt::never;
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const open_container open = container_of(i, at);
+      if (open.has_undeclared()) {
+        for (std::uint32_t m = open.rule().members.size; m != open.member_count(); ++m)
+          most = std::max(most, grammar_.doubt_in(open.member(m).key));
+      } else if (open.is_array() && (open.rule().is_distinct || open.rule().is_keyed)) {
+        for (const std::uint32_t rule : tables_.rules_in(open.slot()))
+          most = std::max(most, grammar_.doubt_in(rule));
+      }
+    }
+    return most;
+  }
+
   // Ends the open scalar as if those added since `first` were its only items.
   void finish(position& at, std::uint32_t first) const {
     at.items = arena_.since(first);
@@ -244,24 +286,36 @@ class recognizer {
     return at.items.size != 0;
   }
 
-  template <class Predicate>
-  bool keep_if(position& at, Predicate keeps) const {
-    if (at.items.size == 1) return keeps(at.items.first);
-    const std::uint32_t first = arena_.size();
-    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
-      if (keeps(i)) arena_.add(arena_[i]);
-    }
-    return enter_level(at, first);
-  }
-
   bool keep_growing(position& at) const {
     // Deeper lists than this counts do not give way.
     if (level_of(at) < (at.extended_level == 0 ? 0x100U : at.extended_level))
       at.extended_level = static_cast<std::uint8_t>(level_of(at));
-    return keep_if(at, [&](std::uint32_t i) {
-      arena_.meter.spend(1 + container_of(i, at).rule().extras / 2);
-      return container_of(i, at).can_grow();
-    });
+    if (at.items.size == 1 && !container_of(at.items.first, at).picks_classes())
+      return can_grow(at.items.first, at);
+    const std::uint32_t first = arena_.size();
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      if (container_of(i, at).picks_classes()) {
+        add_classes(i, at);
+      } else if (can_grow(i, at)) {
+        arena_.add(arena_[i]);
+      }
+    }
+    return enter_level(at, first);
+  }
+
+  [[nodiscard]] bool can_grow(std::uint32_t container, const position& at) const {
+    arena_.meter.spend(1 + container_of(container, at).rule().extras / 2);
+    return container_of(container, at).can_grow();
+  }
+
+  // Adds a copy of the array for each class that its next element can have.
+  STRICTLY_NOINLINE void add_classes(std::uint32_t index, const position& at) const {
+    const open_container array = container_of(index, at);
+    item picked = arena_[index];
+    arena_.meter.spend(array.member_count() / 2);
+    for (std::uint32_t& i = picked.container.member = 0; i != array.member_count(); ++i) {
+      if (array.offers(i)) arena_.add(picked);
+    }
   }
 
   bool close_container(position& at, char byte) const {
@@ -272,30 +326,18 @@ class recognizer {
     return true;
   }
 
-  [[nodiscard]] bool can_end_number(const item& scalar) const {
-    return scalar.kind == item_kind::number ? number_of(scalar).can_end(scalar.number)
-                                            : is_whole(scalar.literal);
-  }
-
-  bool end_number(position& at) const {
-    if (!keep_if(at, [&](std::uint32_t i) { return can_end_number(arena_[i]); })) return false;
-    finish_level(at);
-    return true;
-  }
-
   bool open_key(position& at) const {
     const std::uint32_t first = arena_.size();
     at.phase = json_phase::in_key;
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       const open_container object = container_of(i, at);
       const grammar_rule& rule = object.rule();
-      const std::uint32_t next = object.cursor().member;
       item key{0, i, at.items};
       key.kind = item_kind::literal;
-      if (next != rule.members.size) {
-        const std::uint32_t only = object.member(next).key;
-        key.literal = object.next_required() == next
-                          ? literal_cursor{only, only + 1, 1}
+      if (object.next_ordered() != rule.members.size) {
+        const std::uint32_t next = object.member(object.next_ordered()).key;
+        key.literal = rule.ordered == rule.members.size
+                          ? literal_cursor{next, next + 1, 1}
                           : literal_cursor{rule.literals.first, rule.literals.end(), 1};
         skip_unwanted(key, key.literal, at);
         if (key.literal.first != key.literal.end) arena_.add(key);
@@ -364,7 +406,7 @@ class recognizer {
         opened.kind = item_kind::number;
         opened.number = {};
         return true;
-      default: opened.container = {opened.rule, 0, 0, none}; return true;
+      default: opened.container = {opened.rule, 0, 0, 0, 0}; return true;
     }
   }
 
@@ -424,6 +466,9 @@ class recognizer {
       at.items = {};
       return enter_gap(at, json_phase::done);
     }
+    for (std::uint32_t i = finished.first; at.token_doubt != doubt::never && i != finished.end(); ++i) {
+      if (arena_[i].kind == item_kind::string) at.token_doubt = doubt::always;
+    }
     const std::uint32_t first =
         at.phase == json_phase::in_key ? finish_keys(finished) : finish_values(finished, parents, at);
     enter_gap(at, at.phase == json_phase::in_key ? json_phase::colon : json_phase::after_value);
@@ -467,7 +512,7 @@ class recognizer {
   [[nodiscard]] std::uint32_t finish_values(index_range values, index_range parents,
                                             const position& at) const {
     const std::uint32_t first = arena_.size();
-    bool has_used_literal = false;
+    bool has_long_marks = false;
     for (std::uint32_t v = values.first; values.size > wide_level && v != values.end(); ++v) {
       arena_.hint_for(arena_[v].rule) = v;
     }
@@ -477,31 +522,27 @@ class recognizer {
       const std::uint32_t v =
           container.rule().minds_literal ? literal_for(p, literals) : value_for(p, values, at);
       if (v == none) continue;
-      const std::uint32_t literal = container.rule().minds_literal ? arena_[v].literal.first : none;
+      const open_container next =
+          container.after_value(container.rule().minds_literal ? arena_[v].literal.first : none);
       item parent = arena_[p];
-      parent.container = container.after_value(literal);
-      if (literal != none && container.is_array()) {
-        parent.container.member = literal;
-        has_used_literal = true;
+      parent.container = next.cursor();
+      if (next.has_unmarked() && next.rule().mark_bits <= container_marks::bits_in_cursor) {
+        parent.container.marks = next.marks_with_last(arena_);
+      } else if (next.has_unmarked()) {
+        parent.awaits_marks = has_long_marks = true;
       }
       arena_.add(parent);
     }
-    return has_used_literal ? mark_used(arena_.since(first), at) : first;
+    return has_long_marks ? add_long_marks(arena_.since(first), at) : first;
   }
 
-  // Gives each array without repeats new bits, with the literal that its `member` holds set. The innermost
-  // level must come last, so this adds it again after them, and returns where.
-  [[nodiscard]] std::uint32_t mark_used(index_range level, const position& at) const {
+  // Long marks take items of their own. The innermost level must come last, so this adds it again after them,
+  // and returns where.
+  [[nodiscard]] STRICTLY_NOINLINE std::uint32_t add_long_marks(index_range level, const position& at) const {
     for (std::uint32_t i = level.first; i != level.end(); ++i) {
-      const open_container array = container_of(i, at);
-      if (!array.is_array() || !array.rule().minds_literal) continue;
-      const std::uint32_t used = arena_.size();
-      for (std::uint32_t part = 0; part * item::bit_count < array.elements().size; ++part) {
-        arena_.add(array.cursor().used == none ? item{} : arena_[array.cursor().used + part]);
-      }
-      const std::uint32_t bit = std::exchange(arena_[i].container.member, 0) - array.elements().first;
-      arena_[used + bit / item::bit_count].bits[bit % item::bit_count / 32] |= 1U << bit % 32;
-      arena_[i].container.used = used;
+      if (!std::exchange(arena_[i].awaits_marks, false)) continue;
+      const std::uint64_t marks = container_of(i, at).marks_with_last(arena_);
+      arena_[i].container.marks = marks;
     }
     const std::uint32_t first = arena_.size();
     for (std::uint32_t i = level.first; i != level.end(); ++i) arena_.add(arena_[i]);

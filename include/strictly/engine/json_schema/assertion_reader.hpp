@@ -49,7 +49,7 @@ class assertion_reader {
   }
 
   // Any object with the members that this array of strings names.
-  set_id objects_requiring(value_id names) {
+  set_id objects_requiring(value_id names, key_place place = key_place::in_order) {
     table<set_part> members;
     hash_index seen;
     for (const value_id at : json_.children(names)) {
@@ -57,7 +57,7 @@ class assertion_reader {
       const std::string_view name = json_.text(at);
       const auto is_same = [&](std::uint32_t i) { return members[i].name == name; };
       if (seen.find_or_add(hash_text(name), is_same) != members.size()) continue;
-      members.add({.name = name, .target = all::values, .required = true});
+      members.add({.name = name, .target = all::values, .required = true, .place = place});
     }
     return objects_with(sets_, members.view());
   }

@@ -71,6 +71,8 @@ class schema_keywords {
     }
   }
 
+  void keep_only(schema_keyword kept) { present_ &= bit(kept); }
+
   [[nodiscard]] value_id place() const { return place_; }
   // `none` when the keyword is absent.
   value_id operator[](schema_keyword wanted) const {

@@ -81,7 +81,7 @@ inline table<set_part> key_classes(const value_sets& sets, set_id id) {
 inline set_id intersect_objects(value_sets& sets, set_id a, set_id b) {
   set_draft common{node_kind::object};
   common.set = sets[a];
-  intersect_counts(common.set, sets[b]);
+  intersect_counts(sets, common.set, sets[b]);
   for (const member_pair& member : pair_members(sets, a, b)) {
     common.parts.add(intersect_parts(sets, member.a, member.b));
     if (common.parts.back().required && common.parts.back().target == nothing) return nothing;
@@ -104,12 +104,10 @@ inline void add_key_difference(value_sets& sets, set_id keys, set_id removed, ta
   pieces.append(left.data(), left.size());
 }
 
-enum class extent : std::uint8_t { none_of_them, some, all_of_them };
-
-// How many of the members that neither set declares, and that `a` allows, `b` forbids.
-inline extent forbidden_undeclared(value_sets& sets, set_id a, set_id b) {
-  bool allows_some = false;
-  bool forbids_some = false;
+// Adds to `pieces` the objects of `a` with a member that neither set declares, and that `b` forbids.
+inline void add_with_forbidden(value_sets& sets, set_id a, set_id b, const table<member_pair>& members,
+                               table<set_id>& pieces) {
+  table<set_quota> faults;
   const table<set_part> classes_of_b = key_classes(sets, b);
   for (const set_part& x : key_classes(sets, a)) {
     if (sets.is_surely_empty(x.target)) continue;
@@ -117,46 +115,50 @@ inline extent forbidden_undeclared(value_sets& sets, set_id a, set_id b) {
     uncovered.add(x.key);
     for (const set_part& y : classes_of_b) {
       if (x.key != y.key && intersect_strings(sets, x.key, y.key) == nothing) continue;
-      allows_some = allows_some || !sets.is_surely_empty(sets.both(x.target, y.target));
-      forbids_some = forbids_some || !sets.is_surely_empty(sets.but_not(x.target, y.target));
+      const set_quota fault{.values = y.target, .is_negated = true, .keys = y.key};
+      if (!std::ranges::contains(faults, fault) && !sets.is_surely_empty(sets.counting(x.target, fault)))
+        faults.add(fault);
       for (const set_id keys : std::exchange(uncovered, {})) add_key_difference(sets, keys, y.key, uncovered);
     }
-    forbids_some = forbids_some || !uncovered.empty();
+    for (const set_id keys : uncovered) faults.add({.keys = keys});
   }
-  return !forbids_some ? extent::none_of_them : allows_some ? extent::some : extent::all_of_them;
+  if (faults.empty()) return;
+  table<set_part> names;
+  for (const member_pair& member : members) names.add({.name = member.a.name});
+  const set_id declared = sets.add({.kind = node_kind::object}, names.view());
+  for (set_quota& fault : faults) {
+    fault.except = declared;
+    set_draft piece{sets, a};
+    add_quota(sets, piece.set, fault);
+    piece.set.origin = sets.budget.keyword;
+    pieces.add(piece.add_to(sets));
+  }
 }
 
-// Adds to `pieces` the objects of `a` that have an undeclared member and no other fault. A count can say
-// that only once it is known which declared members are present, so each combination is written out.
-inline void add_with_undeclared(value_sets& sets, set_id a, const table<member_pair>& members,
-                                table<set_id>& pieces) {
-  constexpr std::uint32_t most_optional = 6;
-  set_draft piece{node_kind::object};
-  piece.set = sets[a];
-  table<std::uint32_t> optional;
-  for (const member_pair& member : members) {
-    set_part part = intersect_parts(sets, member.a, member.b);
-    part.evaluated = member.a.evaluated;
-    if (!part.required && !sets.is_surely_empty(part.target)) optional.add(piece.parts.size());
-    piece.parts.add(part);
+// The objects in which no member counts for the quota.
+inline set_id objects_missing(value_sets& sets, const set_quota& quota) {
+  set_draft objects{node_kind::object};
+  for (const set_part& exempt : sets.copy_parts(quota.except))
+    objects.parts.add({.name = exempt.name, .target = all::values});
+  const set_id allowed = sets.counting(all::values, quota, false);
+  if (allowed != nothing) objects.parts.add({.target = allowed, .key = quota.keys});
+  table<set_id> other_keys;
+  add_key_difference(sets, all::strings, quota.keys, other_keys);
+  for (const set_id keys : other_keys) objects.parts.add({.target = all::values, .key = keys});
+  return objects.add_to(sets);
+}
+
+// Lets the optional members that `id` declares keep at least this freedom, should they become required.
+inline set_id free_optional_members(value_sets& sets, set_id id, key_place place) {
+  const auto is_bound = [&](const set_part& part) {
+    return part.key == none && !part.required && part.place < place;
+  };
+  if (std::ranges::none_of(sets.parts_of(id), is_bound)) return id;
+  set_draft objects{sets, id};
+  for (set_part& part : objects.parts) {
+    if (is_bound(part)) part.place = place;
   }
-  if (optional.size() > most_optional) {
-    sets.refuse(schema_errc::unsupported, "it calls for an object with some undeclared member");
-  }
-  for (const set_part& keys : key_classes(sets, a)) piece.parts.add(keys);
-  const set_id whole = piece.add_to(sets);
-  for (std::uint32_t present = 0; whole != nothing && present != 1U << optional.size(); ++present) {
-    set_draft one{sets, whole};
-    for (std::uint32_t i = 0; i != optional.size(); ++i) {
-      set_part& member = one.parts[optional[i]];
-      member.required = (present >> i & 1U) != 0;
-      if (!member.required) member.target = nothing;
-    }
-    std::uint32_t count = 1;
-    for (const set_part& part : one.parts) count += part.required ? 1 : 0;
-    one.set.min_count = std::max(one.set.min_count, count);
-    pieces.add(one.add_to(sets));
-  }
+  return objects.add_to(sets);
 }
 
 inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
@@ -172,18 +174,16 @@ inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
     set_part fault = member.a;
     fault.target = sets.but_not(member.a.target, member.b.target);
     fault.required = member.a.required || !member.b.required;
+    if (!member.a.required) fault.place = key_place::anywhere;
     if (sets.is_surely_empty(fault.target)) fault.target = nothing;
     if (fault.required && fault.target == nothing) continue;
     set_draft piece{sets, a};
     piece.declare(fault);
     pieces.add(piece.add_to(sets));
   }
-  const extent forbidden = forbidden_undeclared(sets, a, b);
-  if (forbidden == extent::some) {
-    sets.refuse(schema_errc::unsupported,
-                "it calls for an object in which some undeclared member fails a schema");
-  }
-  if (forbidden == extent::all_of_them) add_with_undeclared(sets, a, members, pieces);
+  add_with_forbidden(sets, a, b, members, pieces);
+  for (const set_quota& met : sets.copy_quotas(sets[b]))
+    pieces.add(intersect_objects(sets, a, objects_missing(sets, met)));
   return sets.unite(pieces.view());
 }
 

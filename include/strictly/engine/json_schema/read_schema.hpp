@@ -12,8 +12,14 @@
 
 namespace strictly::detail {
 
-inline bool is_ignored(const schema_document& json, value_id member) {
-  switch (find_keyword(json.key(member))) {
+inline bool is_ignored(const schema_reader& reader, value_id member) {
+  const schema_document& json = reader.json;
+  const schema_keyword keyword = find_keyword(json.key(member));
+  if (keyword < schema_keyword::description && keyword != schema_keyword::ref &&
+      reader.ignores_siblings_of_ref() && json.find(json.parent(member), "$ref") != none) {
+    return true;
+  }
+  switch (keyword) {
     case schema_keyword::unknown: return true;
     case schema_keyword::format: return support_of_format(json.text(member)) == format_support::unknown;
     // As in OpenAPI 3.0.3, it only adds to a `type` beside it.
@@ -27,7 +33,7 @@ inline std::vector<ignored_keyword> list_ignored(schema_reader& reader) {
   for (const value_id schema : reader.partly_read) is_listed[schema] = true;
   std::vector<ignored_keyword> ignored;
   for (value_id at = 1; at != is_listed.size(); ++at) {
-    if (!is_listed[reader.json.parent(at)] || !is_ignored(reader.json, at)) continue;
+    if (!is_listed[reader.json.parent(at)] || !is_ignored(reader, at)) continue;
     ignored.push_back({reader.json.pointer(at), std::string{reader.json.key(at)}});
     reader.budget.spend(2 + ignored.back().pointer.size() / 16);
   }

@@ -17,7 +17,11 @@ namespace strictly::detail {
 // Finds what `$ref` and its dynamic forms name, within the document alone.
 class references {
  public:
-  references(const schema_document& json, work_budget& budget) : json_(json), budget_(budget) {}
+  references(const schema_document& json, work_budget& budget)
+      : json_(json), budget_(budget), draft_(string_member(0, "$schema")) {}
+
+  // Up to draft 7, whatever stands beside `$ref` means nothing.
+  [[nodiscard]] bool stands_alone() const { return draft_.contains("json-schema.org/draft-0"); }
 
   // The schema named by the reference whose value is `at`.
   value_id follow(value_id at) {
@@ -51,15 +55,12 @@ class references {
     return json_.is(member, json_kind::string) ? json_.text(member) : std::string_view{};
   }
 
-  // Draft 4 spells it `id`. Up to draft 7 it means nothing beside `$ref`.
+  // Draft 4 spells it `id`.
   [[nodiscard]] std::string_view identifier(value_id schema) const {
     std::string_view id = string_member(schema, "$id");
     if (id.empty() && string_member(schema, "id").empty()) return {};
-    const std::string_view draft = string_member(0, "$schema");
-    const bool is_old = draft.find("/draft-0") != std::string_view::npos;
-    if (is_old && schema != 0 && json_.find(schema, "$ref") != none) return {};
-    const bool may_be_draft_4 =
-        draft.find("/draft-04") != std::string_view::npos || (draft.empty() && schema == 0);
+    if (stands_alone() && schema != 0 && json_.find(schema, "$ref") != none) return {};
+    const bool may_be_draft_4 = draft_.contains("/draft-04") || (draft_.empty() && schema == 0);
     return id.empty() && may_be_draft_4 ? string_member(schema, "id") : id;
   }
 
@@ -161,6 +162,7 @@ class references {
 
   const schema_document& json_;
   work_budget& budget_;
+  std::string_view draft_;
   std::map<std::pair<value_id, std::string>, value_id> names_;
   std::map<value_id, std::string> uris_;  // of each resource
   table<value_id> dynamic_anchors_;

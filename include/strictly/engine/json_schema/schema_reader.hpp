@@ -17,6 +17,8 @@ class schema_reader final : public value_sets {
   explicit schema_reader(const schema_document& source)
       : value_sets(source), assertions_(*this), references_(source, budget) {}
 
+  [[nodiscard]] bool ignores_siblings_of_ref() const { return references_.stands_alone(); }
+
   set_id root() {
     const value_id draft = json.find(0, "$schema");
     if (json.is(draft, json_kind::string) && json.text(draft).find("/draft-03/") != std::string_view::npos) {
@@ -52,7 +54,11 @@ class schema_reader final : public value_sets {
   schema_keywords read_keywords(value_id at) {
     using enum schema_keyword;
     budget.spend(2 + json.size(at) / 2);
-    const schema_keywords schema{json, at};
+    schema_keywords schema{json, at};
+    if (schema.has(ref) && references_.stands_alone()) {
+      schema.keep_only(ref);
+      partly_read.add(at);
+    }
     if (schema.has(unknown) || schema.has(format) || schema.has(nullable)) partly_read.add(at);
     return schema;
   }
@@ -149,6 +155,10 @@ class schema_reader final : public value_sets {
         if (next == one_of) values = apply_any_of(values, member, member < own_place, how);
         continue;
       }
+      // A key that only some cases require is still optional to whoever reads the schema.
+      if (next != contains)
+        values = free_keys(
+            values, next == any_of || next == one_of ? key_place::before_undeclared : key_place::anywhere);
       switch (next) {
         case any_of: values = apply_any_of(values, member, member < own_place, how); break;
         case one_of: values = apply_one_of(values, member, member < own_place, how); break;
@@ -159,6 +169,12 @@ class schema_reader final : public value_sets {
       }
     }
     return values;
+  }
+
+  set_id free_keys(set_id values, key_place place) {
+    if (values == all::values) return values;
+    return change_alternatives(*this, values, all::objects,
+                               [&](set_id id) { return free_optional_members(*this, id, place); });
   }
 
   table<set_id> read_branches(value_id array, mode how) {
@@ -246,25 +262,31 @@ class schema_reader final : public value_sets {
   set_id apply_dependencies(set_id values, value_id map, mode how) {
     json.expect(map, json_kind::object);
     for (const value_id at : json.children(map)) {
-      const set_part present{.name = json.key(at), .target = all::values, .required = true};
+      const set_part present{
+          .name = json.key(at), .target = all::values, .required = true, .place = key_place::anywhere};
       const set_id test = objects_with(*this, {&present, 1});
       const set_id with = intersect(*this, values, test);
-      const set_id passed = json.kind(at) == json_kind::array
-                                ? intersect(*this, with, assertions_.objects_requiring(at))
-                                : apply(with, at, how);
+      const set_id passed =
+          json.kind(at) == json_kind::array
+              ? intersect(*this, with, assertions_.objects_requiring(at, key_place::anywhere))
+              : apply(with, at, how);
       if (passed != with) values = either(passed, subtract(*this, values, test));
     }
     return values;
   }
 
   set_id apply_contains(set_id values, const schema_keywords& schema, mode how) {
-    if (how == mode::tracking) refuse(schema_errc::unsupported, "it is not enforced beside unevaluatedItems");
-    const set_id wanted = assertions_.subschema(schema[schema_keyword::contains]);
-    const std::uint32_t min = read_count(json, schema[schema_keyword::min_contains], 1);
-    const std::uint32_t max = read_count(json, schema[schema_keyword::max_contains], unbounded);
-    if (min == 0 && max == unbounded) return values;
-    return change_alternatives(*this, values, all::arrays,
-                               [&](set_id id) { return narrow_contains(*this, id, wanted, min, max); });
+    const set_quota quota{.values = assertions_.subschema(schema[schema_keyword::contains]),
+                          .min = read_count(json, schema[schema_keyword::min_contains], 1),
+                          .max = read_count(json, schema[schema_keyword::max_contains], unbounded)};
+    return change_alternatives(*this, values, all::arrays, [&](set_id id) {
+      if (how == mode::tracking) {
+        set_draft array{*this, id};
+        add_quota(*this, array.set, {.values = quota.values, .min = 0, .evaluates = true});
+        id = array.add_to(*this);
+      }
+      return narrow_by_quota(*this, id, quota);
+    });
   }
 
   assertion_reader assertions_;

@@ -5,7 +5,7 @@
 // An array set's parts are its first elements, and its `target` is what further elements may be. An object
 // set's parts are its declared members, and then *key classes*: disjoint sets of undeclared keys, each with
 // the values that those keys may have. A member whose value is `nothing` must be absent, as must any key
-// outside the classes.
+// outside the classes. Beside its parts, either set may have quotas, which all must be met.
 
 #include <algorithm>
 #include <cstdint>
@@ -23,8 +23,9 @@ inline set_id unless_impossible(const value_sets& sets, set_id id) {
     if (part.required) ++fewest;
     if (part.target != nothing) most += part.key == none ? 1 : unbounded;
   }
-  const bool can_be_met = std::max<std::uint64_t>(fewest, sets[id].min_count) <=
-                          std::min<std::uint64_t>(most, sets[id].max_count);
+  const bool can_be_met =
+      std::max<std::uint64_t>({fewest, sets[id].min_count, sets[id].quotas.size == 0 ? 0U : 1U}) <=
+      std::min<std::uint64_t>(most, sets[id].max_count);
   return can_be_met ? id : nothing;
 }
 
@@ -67,6 +68,9 @@ struct set_draft {
       if (at(i).target == nothing) set.max_count = i;
     }
     if (set.min_count > set.max_count) return nothing;
+    for (const set_quota& quota : sets.copy_quotas(set)) {
+      if (quota.min != 0 && std::uint64_t{quota.first} + quota.min > set.max_count) return nothing;
+    }
     if (set.max_count <= parts.size()) {
       parts.truncate(set.max_count);
       set.target = nothing;
@@ -94,9 +98,28 @@ inline table<set_id> outside_counts(value_sets& sets, set_id a, set_id b) {
   return pieces;
 }
 
-// Narrows `set` to what `other` says of counts, and blames `other` if it brings what may be refused.
-inline void intersect_counts(value_set& set, const value_set& other) {
-  if (other.unique || (!set.unique && other.min_count > set.min_count)) set.origin = other.origin;
+// Adds a quota to a set that is about to be added, or narrows the one that it has of the same parts.
+inline void add_quota(value_sets& sets, value_set& set, const set_quota& added) {
+  table<set_quota> quotas = sets.copy_quotas(set);
+  set_quota* const same = std::ranges::find_if(quotas, [&](set_quota known) {
+    known.min = added.min;
+    known.max = added.max;
+    return known == added;
+  });
+  if (same == quotas.end()) {
+    quotas.add(added);
+  } else {
+    same->min = std::max(same->min, added.min);
+    same->max = std::min(same->max, added.max);
+  }
+  set.quotas = sets.add_quotas(quotas.view());
+}
+
+// Narrows `set` to what `other` says of counts, and blames `other` if it brings what may be too costly.
+inline void intersect_counts(value_sets& sets, value_set& set, const value_set& other) {
+  if (other.unique || other.quotas.size != 0 || (!set.unique && other.min_count > set.min_count))
+    set.origin = other.origin;
+  for (const set_quota& quota : sets.copy_quotas(other)) add_quota(sets, set, quota);
   set.unique = set.unique || other.unique;
   set.min_count = std::max(set.min_count, other.min_count);
   set.max_count = std::min(set.max_count, other.max_count);
@@ -108,17 +131,27 @@ inline set_part intersect_parts(value_sets& sets, const set_part& a, const set_p
           .target = sets.both(a.target, b.target),
           .required = a.required || b.required,
           .placed = a.placed || b.placed,
-          .evaluated = a.evaluated || b.evaluated};
+          .evaluated = a.evaluated || b.evaluated,
+          .place = a.required && b.required ? std::min(a.place, b.place) : std::max(a.place, b.place)};
 }
 
 // Holds the elements or members that no keyword has evaluated to `allowed`. After that, all count as
 // evaluated.
 inline set_id narrow_unevaluated(value_sets& sets, set_id id, set_id allowed) {
   set_draft draft{sets, id};
+  const auto narrow = [&](set_id values) {
+    set_id forbidden = sets.but_not(values, allowed);
+    bool has_contains = false;
+    for (const set_quota& quota : sets.copy_quotas(draft.set)) {
+      if (quota.evaluates) forbidden = sets.but_not(forbidden, quota.values);
+      has_contains = has_contains || quota.evaluates;
+    }
+    return has_contains ? sets.but_not(values, forbidden) : sets.both(values, allowed);
+  };
   for (set_part& part : draft.parts) {
-    if (!std::exchange(part.evaluated, true)) part.target = sets.both(part.target, allowed);
+    if (!std::exchange(part.evaluated, true)) part.target = narrow(part.target);
   }
-  if (!std::exchange(draft.set.rest_evaluated, true)) draft.set.target = sets.both(draft.set.target, allowed);
+  if (!std::exchange(draft.set.rest_evaluated, true)) draft.set.target = narrow(draft.set.target);
   return draft.add_to(sets);
 }
 

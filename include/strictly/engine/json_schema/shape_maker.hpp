@@ -7,6 +7,7 @@
 #include <strictly/detail/shape/storage.hpp>
 #include <strictly/engine/json_schema/alternative_joiner.hpp>
 #include <strictly/engine/json_schema/literals.hpp>
+#include <strictly/engine/json_schema/part_classes.hpp>
 #include <strictly/engine/json_schema/set_algebra.hpp>
 
 namespace strictly::detail {
@@ -45,6 +46,7 @@ class shape_maker {
     sets_.budget.spend(2 + std::uint64_t{set.parts.size});
     shape_node node{.kind = set.kind,
                     .unique = set.unique,
+                    .sorts = set.sorts,
                     .edges = {out_.edges.size(), 0},
                     .min_count = set.min_count,
                     .max_count = set.max_count};
@@ -69,7 +71,7 @@ class shape_maker {
           if (value.target != none) out_.edges.add({.name = sets_.json.text(value.target)});
         }
         break;
-      case node_kind::choice: add_targets(set.parts.size > 8 ? joiner_.join(id) : id); break;
+      case node_kind::choice: add_targets(set.parts.size > 8 && !set.sorts ? joiner_.join(id) : id); break;
       case node_kind::array: make_array(id, node); break;
       case node_kind::object: make_object(id, node); break;
       default: break;
@@ -88,40 +90,36 @@ class shape_maker {
   void refuse_overflow(const number_rule& rule) const {
     const int largest =
         std::max({rule.minimum.value.exponent, rule.maximum.value.exponent, rule.multiple_of.exponent});
-    if (largest < overflow_edge(binary64).value.exponent - 1) return;
+    if (rule.excluded.empty() && largest < overflow_edge(binary64).value.exponent - 1) return;
     for (const magnitude_range& side : range_of(rule).sides) refuse_overflow(side.greatest);
   }
 
   void add_targets(set_id id) {
     for (const set_part& part : sets_.copy_parts(id))
-      out_.edges.add({.target = node_of(part.target), .required = part.required});
+      out_.edges.add(
+          {.target = node_of(part.target), .required = part.required, .counts_for = part.counts_for});
   }
 
-  // Refuses what the mask cannot enforce, unless it never arises.
-  void refuse_unless_empty(set_id id, shape_node& node, std::string_view cause) {
-    if (!sets_.is_surely_empty(id)) sets_.refuse(schema_errc::unsupported, cause);
-    node.kind = node_kind::choice;
+  void add_quotas(const value_set& set, shape_node& node) {
+    node.quotas = {out_.quotas.size(), set.quotas.size};
+    for (const set_quota& quota : sets_.copy_quotas(set)) out_.quotas.add({quota.min, quota.max});
   }
 
   void make_array(set_id id, shape_node& node) {
-    const value_set set = sets_[id];
-    set_id rest = set.target;
-    if (set.unique) {
-      rest = set.parts.size == 0 ? distinct_literals(rest) : none;
-      if (rest == none) {
-        return refuse_unless_empty(id, node,
-                                   "a mask can keep elements apart only if they come from a fixed list");
-      }
-    }
-    add_targets(id);
-    if (rest != nothing) node.target = node_of(rest);
+    const set_draft array = part_sorter{sets_}.sort_elements(id);
+    add_quotas(array.set, node);
+    for (const set_part& part : array.parts)
+      out_.edges.add({.target = node_of(part.target), .required = part.required});
+    const bool is_plain_set = array.set.unique && array.parts.empty() && node.quotas.size == 0;
+    if (array.set.target != nothing)
+      node.target = node_of(is_plain_set ? distinct_literals(array.set.target) : array.set.target);
   }
 
-  // The same values, each once and in one spelling; `none` if they are not all listed scalars.
+  // The same values. If they are all listed scalars, each is there once and in one spelling.
   set_id distinct_literals(set_id id) {
     literal_list values{sets_};
     for (const set_id one : sets_.alternatives(sets_.resolve(id))) {
-      if (!is_listed(sets_, one)) return none;
+      if (!is_listed(sets_, one)) return id;
       for (const set_part& value : sets_.parts_of(one)) values.add(sets_[one].kind, {.name = value.name});
     }
     table<set_id> lists;
@@ -131,23 +129,23 @@ class shape_maker {
 
   void make_object(set_id id, shape_node& node) {
     const value_set set = sets_[id];
-    std::uint32_t required = 0;
-    for (const set_part& part : sets_.copy_parts(id)) {
-      if (part.required) ++required;
+    part_sorter sorter{sets_};
+    if (const set_id split = set.quotas.size == 0 ? none : sorter.split_by_declared(id); split != none) {
+      node = {.kind = node_kind::reference, .edges = node.edges, .target = node_of(split)};
+      return;
+    }
+    add_quotas(set, node);
+    for (set_part part : sets_.copy_parts(id)) {
       if (!part.required && sets_.resolve(part.target) == nothing) continue;
-      set_id keys = none;
-      if (part.key != none) {
-        keys = subtract_names(sets_, part.key, sets_.parts_of(id));
-        if (keys == nothing) continue;
-        if (set.min_count > required + 1) {
-          out_.edges.truncate(node.edges.first);
-          return refuse_unless_empty(id, node, "a repeated key could make up the count");
-        }
+      if (part.key == none) {
+        out_.edges.add({.name = part.name,
+                        .target = node_of(part.target),
+                        .required = part.required,
+                        .place = part.place});
+      } else if ((part.key = subtract_names(sets_, part.key, sets_.parts_of(id))) != nothing) {
+        for (const set_part& keys : sorter.sort_members(part, set))
+          out_.edges.add({.target = node_of(keys.target), .key = node_of(keys.key), .required = false});
       }
-      out_.edges.add({.name = part.name,
-                      .target = node_of(part.target),
-                      .key = keys == none ? none : node_of(keys),
-                      .required = part.required});
     }
   }
 

@@ -127,7 +127,8 @@ class strict_shape_maker {
 
   node_id make_scalar(set_id id) {
     const value_set set = sets_[id];
-    if (set.has_two_rules) loosened_.add(schema_of(id));
+    if (set.has_two_rules || (set.kind == node_kind::number && !sets_.numbers[set.rule].excluded.empty()))
+      loosened_.add(schema_of(id));
     if (set.kind == node_kind::constants || (set.kind == node_kind::boolean && set.parts.size == 1)) {
       return out_.nodes.add({.kind = node_kind::constants, .edges = add_names(id)});
     }

@@ -38,6 +38,23 @@ struct set_part {
   bool required = false;
   bool placed = false;     // named by `properties`, which sets the order, and not just mentioned
   bool evaluated = false;  // in the sense of `unevaluatedProperties` and `unevaluatedItems`
+  key_place place = key_place::in_order;  // if it is required, or comes to be
+  std::uint32_t counts_for = 0;           // as in `shape_edge`
+};
+
+// How many of an array's elements or an object's members must have some of the values.
+struct set_quota {
+  set_id values = all::values;
+  bool is_negated = false;  // the parts that count are those *not* in `values`
+  std::uint32_t min = 1;    // an object's quota asks for one member, with no maximum
+  std::uint32_t max = unbounded;
+  // No earlier element counts. For an object, 1 says that no declared member does.
+  std::uint32_t first = 0;
+  set_id keys = none;      // only members with such a key count,
+  set_id except = none;    // and none that this object set declares
+  bool evaluates = false;  // it marks its elements for `unevaluatedItems`
+
+  friend bool operator==(const set_quota&, const set_quota&) = default;
 };
 
 enum class set_state : std::uint8_t {
@@ -53,8 +70,10 @@ struct value_set {
   set_state state = set_state::resolved;
   bool unique = false;
   bool rest_evaluated = false;
+  bool sorts = false;
   bool has_two_rules = false;  // of these strings' patterns or formats, their rule states only one
   index_range parts{};
+  index_range quotas{};
   set_id target = nothing;
   std::uint32_t rule = none;
   std::uint32_t min_count = 0;
@@ -100,6 +119,23 @@ class value_sets {
   // Valid until the next set is added.
   [[nodiscard]] slice<set_part> parts_of(set_id id) const {
     return parts.view().subspan(sets[id].parts.first, sets[id].parts.size);
+  }
+
+  [[nodiscard]] table<set_quota> copy_quotas(const value_set& set) {
+    table<set_quota> copy;
+    budget.spend(set.quotas.size);
+    copy.append(quotas.data() + set.quotas.first, set.quotas.size);
+    return copy;
+  }
+  index_range add_quotas(slice<set_quota> list) {
+    const index_range added{quotas.size(), static_cast<std::uint32_t>(list.size())};
+    budget.spend(2 * list.size());
+    quotas.append(list.data(), added.size);
+    return added;
+  }
+  // Those of `id` that count for a quota, or else those that do not.
+  set_id counting(set_id id, const set_quota& quota, bool counts = true) {
+    return counts == quota.is_negated ? but_not(id, quota.values) : both(id, quota.values);
   }
 
   [[nodiscard]] slice<operand> operands_of(set_id id) const {
@@ -232,6 +268,7 @@ class value_sets {
   bool minds_evaluation = false;  // an `unevaluated` keyword has been met
   table<value_set> sets;
   table<set_part> parts;
+  table<set_quota> quotas;
   table<operand> operands;
   table<number_rule> numbers;
   table<string_rule> strings;  // each with its `language`
@@ -255,7 +292,18 @@ class value_sets {
     for (std::uint32_t i = set.parts.first; i != set.parts.end(); ++i) {
       if (parts[i].required && is_surely_empty(parts[i].target)) return true;
     }
+    for (const set_quota& quota : copy_quotas(set)) {
+      if (quota.min != 0 && lacks_values_for(set, quota)) return true;
+    }
     return set.kind == node_kind::array && set.min_count > set.parts.size && is_surely_empty(set.target);
+  }
+
+  bool lacks_values_for(const value_set& set, const set_quota& quota) {
+    const bool is_array = set.kind == node_kind::array;
+    for (std::uint32_t i = is_array ? quota.first : 0; i < set.parts.size; ++i) {
+      if (!is_surely_empty(counting(parts[set.parts.first + i].target, quota))) return false;
+    }
+    return !is_array || is_surely_empty(counting(set.target, quota));
   }
 
   // Operands keep their order, which decides the order of keys. Without repeats there are finitely many

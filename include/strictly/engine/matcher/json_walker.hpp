@@ -57,12 +57,33 @@ const token_trie* cross(const Lexeme& lexeme, trie_place place, const shortcut_s
   return add_inside(*found, recipe);
 }
 
+// Notes what it does to the value that the budget withholds tokens which end at `at`.
+STRICTLY_NOINLINE inline void note_withheld(mask_recipe& recipe, const recognizer& json,
+                                            const giving_way& way, const position& at, harm degree) {
+  budget_effect effect{degree, harmed_part::next_value};
+  if (at.extended_level != 0 && way.room_after_growth(at.extended_level)) {
+    effect = {harm::perhaps_shortened, harmed_part::container, at.extended_level};
+  } else if (at.phase == json_phase::key || at.phase == json_phase::in_key) {
+    effect = {degree, harmed_part::container, json.level_of(at)};
+  } else if (way.is_in_first_scalar(at)) {
+    effect.part = harmed_part::open_scalar;
+    if (degree != harm::altered) recipe.on_text().worsen(effect);
+  }
+  recipe.on_value().worsen(effect);
+}
+
 // What a walk under wind-down needs to know.
 struct walk_budget {
   ending_costs costs;
   giving_way way;
   cost outer_cost;  // of what must follow the value
 };
+
+inline gap_lexeme gap_at(const recognizer& json, const position& at, const shortcut_source& source,
+                         trie_place place) {
+  return {static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source.reach(place))),
+          json.takes_any_space(), at.needs_space};
+}
 
 // What comes after the JSON value, where that is more than whitespace and a stop.
 struct walk_sequel {
@@ -87,6 +108,7 @@ class json_walker {
 
   // The same with those at `place` too.
   void visit(trie_place place, const position& at) {
+    const doubt outer = recipe_.set_doubt(at.token_doubt);
     const bool fits = add(place, at, [&] { return budget_->costs.of(at); });
     if (budget_ != nullptr && !at.is_between_lexemes()) {
       note_dear_choices(at);
@@ -94,6 +116,7 @@ class json_walker {
       note_withheld(at, harm::altered);
     }
     walk(place, at);
+    recipe_.set_doubt(outer);
   }
 
  private:
@@ -134,18 +157,8 @@ class json_walker {
     return true;
   }
 
-  // Tokens that end at `at` are withheld.
-  STRICTLY_NOINLINE void note_withheld(const position& at, harm degree) {
-    budget_effect effect{degree, harmed_part::next_value};
-    if (at.extended_level != 0 && budget_->way.room_after_growth(at.extended_level)) {
-      effect = {harm::perhaps_shortened, harmed_part::container, at.extended_level};
-    } else if (at.phase == json_phase::key || at.phase == json_phase::in_key) {
-      effect = {degree, harmed_part::container, json_.level_of(at)};
-    } else if (budget_->way.is_in_first_scalar(at)) {
-      effect.part = harmed_part::open_scalar;
-      if (degree != harm::altered) recipe_.on_text().worsen(effect);
-    }
-    recipe_.on_value().worsen(effect);
+  void note_withheld(const position& at, harm degree) {
+    detail::note_withheld(recipe_, json_, budget_->way, at, degree);
   }
 
   // A withheld token of a literal does no harm if another split of that literal fits. So this asks of each
@@ -171,11 +184,8 @@ class json_walker {
     // Siblings are sorted, so any whitespace comes first.
     if (place.node->child_count > 8 || static_cast<unsigned char>(place.children()[0].byte) <= ' ' ||
         at.needs_space) {
-      const auto spaces =
-          static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source_.reach(place)));
-      const gap_lexeme gap{spaces, json_.takes_any_space(), at.needs_space};
       const token_trie* const exits = cross(
-          gap, place, source_, recipe_,
+          gap_at(json_, at, source_, place), place, source_, recipe_,
           [&] {
             return lexeme_terms{budget_->costs.of(at) + beyond_value(at),
                                 budget_->way.is_in_first_gap(at) ? budget_->way.room_after_space() : 0};
@@ -280,8 +290,10 @@ class json_walker {
 
   void visit_after_items(trie_place place, std::uint32_t first, position at, bool with_own_tokens) {
     json_.finish(at, first);
+    const doubt outer = recipe_.set_doubt(at.token_doubt);
     if (with_own_tokens) add(place, at, [&] { return budget_->costs.of(at); });
     walk(place, at);
+    recipe_.set_doubt(outer);
     json_.arena().truncate(first);
   }
 
@@ -306,10 +318,9 @@ class json_walker {
   }
 
   void walk_list(trie_place place, item& scalar, const position& at) {
-    const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
     // After a whole number, such as 1 among 1 to 999, every token of the vocabulary would be an exit.
-    if (scalar.literal.end - scalar.literal.first >= long_list && budget_ == nullptr && !has_used &&
-        !json_.is_whole(scalar.literal)) {
+    if (scalar.literal.end - scalar.literal.first >= long_list && budget_ == nullptr &&
+        list_lexeme::can_serve(json_, scalar) && !json_.is_whole(scalar.literal)) {
       const token_trie* const exits =
           add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
       if (exits == nullptr) return;

@@ -25,6 +25,11 @@ struct list_lexeme {
   const item& scalar;
   const position& at;
 
+  // Which literals an owner still wants is not part of the key, so it must have taken none out of order.
+  static bool can_serve(const recognizer& json, const item& scalar) {
+    return scalar.owner == none || json.arena()[scalar.owner].container.marks == 0;
+  }
+
   [[nodiscard]] cursor start() const { return scalar.literal; }
 
   step_result advance(cursor& range, char byte) const {
@@ -44,7 +49,7 @@ struct list_lexeme {
     if (scalar.owner == none) return made;
     const container_cursor& owner = json.arena()[scalar.owner].container;
     const grammar_rule& rule = json.tables().rules[owner.rule];
-    made.place[3] = owner.member;
+    made.place[3] = owner.next_ordered;
     made.place[4] = rule.min_count == 0 && rule.max_count == unbounded ? 0 : owner.count;
     made.place[5] = at.depth_left + 1U;
     return made;

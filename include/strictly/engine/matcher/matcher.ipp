@@ -26,7 +26,7 @@ namespace detail {
 // All that `rollback` needs to return to the moment before a token.
 struct checkpoint {
   progress now;
-  std::uint32_t items = 0;
+  sequence_mark held;
   std::size_t text_size = 0;
 };
 
@@ -64,12 +64,13 @@ struct matcher_state {
   // Runs `work`, and ends the matcher if that passes a limit. Returns whether it ran to its end.
   template <class Work>
   bool within_limits(Work work) {
-    const std::uint32_t items = rules.arena().size();
+    const sequence_mark start = rules.mark();
     try {
       work();
       return true;
     } catch (const past_limit& passed) {
-      rules.arena().truncate(items);
+      rules.go_back(start);
+      rules.forget_recipe();
       rules.restart_meter();
       status = match_status::dead_end;
       passed_limit = passed;
@@ -91,7 +92,7 @@ struct matcher_state {
 
   void restore(const checkpoint& earlier) {
     now = earlier.now;
-    rules.arena().truncate(earlier.items);
+    rules.go_back(earlier.held);
     text.truncate(earlier.text_size);
   }
 
@@ -112,7 +113,7 @@ struct matcher_state {
 
   // The token that led from `before` to `now` was chosen under pressure.
   STRICTLY_COLD void note_change(const progress& before) {
-    mask_recipe& recipe = rules.recipe(before);
+    mask_recipe& recipe = rules.last_recipe();
     budget_effect effect = rules.stays_in_text(before.at, now.at) ? recipe.on_text() : recipe.on_value();
     if (seen_effect) effect = *seen_effect;
     const bool is_in_call = before.at.part == turn_part::call || now.at.part == turn_part::call;
@@ -227,7 +228,7 @@ STRICTLY_DECL bool matcher::allows(token_id token) const { return check_draft({&
 
 STRICTLY_DECL bool matcher::accept(token_id token) {
   detail::matcher_state& self = state();
-  const detail::checkpoint before{self.now, self.rules.arena().size(), self.text.size()};
+  const detail::checkpoint before{self.now, self.rules.mark(), self.text.size()};
   const bool is_pressed = self.is_pressed();
   self.refusal = decode_errc::finished;
   if (!self.is_finished())
@@ -262,13 +263,13 @@ STRICTLY_DECL void matcher::rollback(std::size_t count) {
 STRICTLY_DECL std::size_t matcher::check_draft(std::span<const token_id> draft) const {
   if (is_finished()) return 0;
   detail::sequence& rules = state_->rules;
-  const std::uint32_t items = rules.arena().size();
+  const detail::sequence_mark start = rules.mark();
   detail::progress trial = state_->now;
   std::size_t count = 0;
   state_->within_limits([&] {
     while (count != draft.size() && !rules.is_over(trial) && !rules.take(trial, draft[count])) ++count;
   });
-  rules.arena().truncate(items);
+  rules.go_back(start);
   return count;
 }
 

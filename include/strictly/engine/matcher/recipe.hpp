@@ -33,6 +33,13 @@ struct mask_part {
       set_bit(mask, token);
   }
 
+  template <class Visit>
+  void for_each(Visit visit) const {
+    if (list_size == 0) return set()->for_each(visit);
+    for (const std::uint32_t token : std::span{static_cast<const std::uint32_t*>(tokens), list_size})
+      visit(token);
+  }
+
   friend bool operator==(const mask_part&, const mask_part&) = default;
 };
 
@@ -82,7 +89,13 @@ struct ended_scalar {
   bool with_own_tokens;  // those that end at `place`
 };
 
-// A mask as the parts that it is the union of.
+// Tokens that the recogniser allows, and that may have to go as repeats.
+struct doubted_part {
+  mask_part tokens;
+  doubt degree;
+};
+
+// A mask as the parts that it is the union of, less a few tokens.
 class mask_recipe {
  public:
   // Takes tokens whatever they leave to be written.
@@ -92,6 +105,9 @@ class mask_recipe {
     large_.clear();
     small_.clear();
     ended_.clear();
+    doubted_.clear();
+    removed_.clear();
+    doubt_ = doubt::never;
     if (small_.capacity() == 0) {
       large_.reserve(16);
       small_.reserve(32);
@@ -111,6 +127,17 @@ class mask_recipe {
     if (!tokens.empty())
       add({&tokens, 0}, tokens.is_dense() ? tokens.bits().size() / 4 : tokens.patch_count());
   }
+
+  // The parts added from now on have this doubt. Returns that which they had before.
+  doubt set_doubt(doubt degree) { return std::exchange(doubt_, degree); }
+  [[nodiscard]] const std::vector<doubted_part>& doubted() const { return doubted_; }
+  // The least doubt that calls for a check.
+  [[nodiscard]] doubt least_checked() const {
+    if (!has_budget()) return doubt::always;
+    return is_narrowed_ || highest_cost_ + near_budget_margin >= budget_ ? doubt::near_budget
+                                                                         : doubt::under_budget;
+  }
+  [[nodiscard]] std::vector<std::uint32_t>& removed() { return removed_; }
 
   // A stack for the walk, kept here so that its room serves each mask.
   [[nodiscard]] std::vector<ended_scalar>& ended() { return ended_; }
@@ -132,6 +159,12 @@ class mask_recipe {
   [[nodiscard]] budget_effect& on_text() { return on_text_; }
   [[nodiscard]] budget_effect& on_value() { return on_value_; }
 
+  // The budget has withheld a token after the walk, so the effects hold for this step alone.
+  void note_narrowed() { is_narrowed_ = true; }
+
+  // Serves the next step, whose budget `is_same_under` has accepted.
+  void set_budget(cost budget) { budget_ = budget; }
+
   [[nodiscard]] bool is_same_under(cost budget) const {
     return budget == budget_ || (!is_narrowed_ && highest_cost_ < budget);
   }
@@ -152,6 +185,7 @@ class mask_recipe {
       if (union_ != nullptr) union_->note_use(mask, cache);
     }
     for (const mask_part& part : small_) part.add_to(mask.data());
+    for (const std::uint32_t token : removed_) clear_bit(mask.data(), token);
   }
 
  private:
@@ -160,6 +194,7 @@ class mask_recipe {
   void add(mask_part part, std::size_t weight) {
     (weight < large_part ? small_ : large_).push_back(part);
     if (weight >= large_part) weight_ += weight;
+    if (doubt_ != doubt::never) doubted_.push_back({part, doubt_});
   }
 
   void write_large_parts(std::span<mask_word> mask) const {
@@ -179,6 +214,9 @@ class mask_recipe {
   std::vector<mask_part> large_;
   std::vector<mask_part> small_;
   std::vector<ended_scalar> ended_;
+  std::vector<doubted_part> doubted_;
+  std::vector<std::uint32_t> removed_;
+  doubt doubt_ = doubt::never;
   std::size_t weight_ = 0;  // of the large parts, in patches
   const cached_union* union_ = nullptr;
   cost budget_ = no_budget;

@@ -11,7 +11,9 @@
 #include <vector>
 
 #include <strictly/decode_options.hpp>
+#include <strictly/engine/json_grammar/make_grammar_data.hpp>
 #include <strictly/engine/matcher/decode_error.hpp>
+#include <strictly/engine/matcher/possible_repeats.hpp>
 #include <strictly/engine/matcher/token_prices.hpp>
 #include <strictly/engine/matcher/transcript.hpp>
 #include <strictly/engine/matcher/turn_layout.hpp>
@@ -28,6 +30,12 @@ struct progress {
   bool has_stopped = false;
 };
 
+// How much a sequence held at some moment. Positions from before then stay valid when it goes back there.
+struct sequence_mark {
+  std::uint32_t items = 0;
+  std::uint32_t saved_histories = 0;
+};
+
 // The rules of one sequence in terms of tokens: which may come next, and where each leads. It holds the
 // items of its positions, but no position of its own.
 class sequence {
@@ -42,17 +50,21 @@ class sequence {
     if (options.reasoning.start != reasoning_start::off || options.calls) {
       layout_ = std::make_shared<const turn_layout>(options, tokens(), stops());
     }
-    rules_ = {&data_of(grammar_),
+    const auto ordered = [&](const grammar& rules) {
+      return options.keys == key_order::any ? &in_any_order(data_of(rules)) : &data_of(rules);
+    };
+    rules_ = {ordered(grammar_),
+              options.calls ? ordered(options.calls->grammar) : nullptr,
               layout_.get(),
               {options.whitespace, static_cast<std::uint16_t>(options.max_whitespace),
                static_cast<std::uint16_t>(options.max_depth), options.allow_nul,
                tokens().options.strips_leading_space,
                options.allow_refusal.value_or(false) && !data_of(grammar_).is_bare}};
+    minds_repeats_ = rules_.answer->minds_repeats || (rules_.call != nullptr && rules_.call->minds_repeats);
     if (!options.wind_down || max_tokens_ == 0) return;
     max_tokens_ = std::min<std::size_t>(max_tokens_, endless);  // or an endless text would seem to fit
-    answer_prices_ = prices_of(data_of(grammar_), rules_.style, own_stops_, source());
-    if (options.calls)
-      call_prices_ = prices_of(data_of(options.calls->grammar), rules_.style, own_stops_, source());
+    answer_prices_ = prices_of(*rules_.answer, rules_.style, own_stops_, source());
+    if (options.calls) call_prices_ = prices_of(*rules_.call, rules_.style, own_stops_, source());
     rules_.answer_prices = answer_prices_.get();
     rules_.call_prices = call_prices_.get();
     // A schema with many optional members could otherwise reserve the whole budget.
@@ -67,6 +79,16 @@ class sequence {
   [[nodiscard]] bool winds_down() const { return rules_.answer_prices != nullptr; }
   [[nodiscard]] item_arena& arena() { return arena_; }
   [[nodiscard]] turn_recognizer turn() { return {rules_, arena_}; }
+
+  [[nodiscard]] sequence_mark mark() const {
+    return {arena_.size(), static_cast<std::uint32_t>(histories_.size())};
+  }
+  void go_back(sequence_mark earlier) {
+    arena_.truncate(earlier.items);
+    if (earlier.saved_histories == histories_.size()) return;
+    history_.go_back(histories_[earlier.saved_histories]);
+    histories_.resize(earlier.saved_histories);
+  }
 
   [[nodiscard]] std::span<const token_id> stops() const {
     return own_stops_.empty() ? tokens().options.stops : own_stops_;
@@ -99,9 +121,10 @@ class sequence {
     }
     const turn_position start = now.at;
     restart_meter(3);
-    if (!read(now.at, static_cast<std::uint32_t>(token), text)) return decode_errc::illegal_token;
-    if (winds_down() && now.tokens + room_needed(start, now.at) >= max_tokens_)
-      return decode_errc::over_budget;
+    const cost left = winds_down() ? max_tokens_ - now.tokens : mask_recipe::no_budget;
+    if (const auto refusal = advance(now.at, static_cast<std::uint32_t>(token), left, text)) return refusal;
+    now.at.json.token_doubt = doubt::never;
+    now.at.json.may_repeat = history_.may_repeat();
     now.at.json.extended_level = 0;
     if (start.part == turn_part::reasoning && now.at.part == turn_part::reasoning &&
         ++now.reasoning_tokens == layout_->reasoning_tokens) {
@@ -128,8 +151,16 @@ class sequence {
       recipe_position_ = now.at;
       has_recipe_ = true;
     }
+    // The same position can come with another history.
+    if (minds_repeats_ && std::exchange(sifted_after_, now.tokens) != now.tokens) {
+      recipe_.set_budget(budget);
+      remove_repeats(recipe_, now.at);
+    }
     return recipe_;
   }
+
+  // What `recipe` last returned.
+  [[nodiscard]] mask_recipe& last_recipe() { return recipe_; }
 
   // Whether a token from `start` to `end` lies within one free string, or outside any value.
   [[nodiscard]] bool stays_in_text(const turn_position& start, const turn_position& end) {
@@ -142,7 +173,7 @@ class sequence {
   STRICTLY_COLD budget_effect effect_on(const progress& now, std::span<const float> logits) {
     const budget_effect on_text = recipe(now).on_text();
     const budget_effect on_value = recipe_.on_value();
-    const std::uint32_t items = arena_.size();
+    const sequence_mark start = mark();
     const token_id preferred = preferred_token(now.at, logits);
     budget_effect effect;
     if (progress trial = now; preferred >= 0 && take(trial, preferred) == decode_errc::over_budget) {
@@ -158,12 +189,15 @@ class sequence {
           now.at.calls == 0)
         effect.degree = harm::altered;
     }
-    arena_.truncate(items);
+    go_back(start);
     return effect;
   }
 
   // Needed once items are dropped, since a later position may then look like an earlier one.
-  void forget_recipe() { has_recipe_ = false; }
+  void forget_recipe() {
+    has_recipe_ = false;
+    sifted_after_ = none;
+  }
 
   void write_mask(const progress& now, mask_word* mask) {
     recipe(now);
@@ -182,6 +216,70 @@ class sequence {
     turn_walker{rules, shortcuts, into, at}.walk_vocabulary();
     arena_.meter.spend(into.weight() / 4);
     restart_meter();
+  }
+
+  // Reads a token that is no stop. `left` tokens may follow it, with the stop.
+  std::optional<decode_errc> advance(turn_position& at, std::uint32_t token, cost left, transcript* text) {
+    const turn_position start = at;
+    if (minds_repeats_) histories_.push_back(history_.now());
+    if (!read(at, token, text)) return decode_errc::illegal_token;
+    if (left != mask_recipe::no_budget) {
+      const cost needed = room_needed(start, at);
+      if (needed < left && has_new_ending(at, left - 1 - needed)) return std::nullopt;
+    }
+    if (!has_new_ending(at, std::nullopt)) return decode_errc::illegal_token;
+    return left == mask_recipe::no_budget ? std::nullopt : std::optional{decode_errc::over_budget};
+  }
+
+  // Whether the text can end without a repeat, in at most `spare` tokens more than it needs with one.
+  bool has_new_ending(const turn_position& at, std::optional<cost> spare) {
+    if (!history_.may_repeat()) return true;
+    distinct_reader reader{turn().json(at.part), history_};
+    if (!spare) return new_value_search{reader, nullptr, 0}.can_finish(at.json);
+    const ending_costs costs{reader.json(), turn().prices(at.part).shortest};
+    return new_value_search{reader, &costs, *spare}.can_finish(at.json);
+  }
+
+  // Tries the tokens in doubt as `take` would, so the two always agree.
+  void remove_repeats(mask_recipe& recipe, const turn_position& at) {
+    std::vector<std::uint32_t>& doubted = recipe.removed();
+    doubted.clear();
+    const doubt least = recipe.least_checked();
+    for (const doubted_part& part : recipe.doubted()) {
+      if (part.degree >= least) part.tokens.for_each([&](std::uint32_t token) { doubted.push_back(token); });
+    }
+    if (doubted.empty() && !history_.may_repeat()) return;
+    restart_meter();
+    if (history_.may_repeat()) {
+      distinct_reader reader{turn().json(at.part), history_};
+      const auto has_room_for_space = [&] {
+        const cost needed = turn().cost_of(at);
+        return needed < recipe.budget() && has_new_ending(at, recipe.budget() - 1 - needed);
+      };
+      possible_repeats{reader, least, doubted}.find(
+          at.json, source(), at.json.is_between_lexemes() && recipe.has_budget() && !has_room_for_space());
+    }
+    const sequence_mark start = mark();
+    std::erase_if(doubted, [&](std::uint32_t token) {
+      turn_position end = at;
+      const std::optional<decode_errc> refusal = advance(end, token, recipe.budget(), nullptr);
+      if (refusal == decode_errc::over_budget) note_dear_repeat(recipe, at, end);
+      go_back(start);
+      return !refusal;
+    });
+    restart_meter();
+  }
+
+  // The budget withholds a token from `start` to `end`, perhaps only because a repeat must be avoided.
+  STRICTLY_COLD void note_dear_repeat(mask_recipe& recipe, const turn_position& start,
+                                      const turn_position& end) {
+    if (!history_.may_repeat() || room_needed(start, end) >= recipe.budget())
+      return;  // the walk has noted it
+    const giving_way way = turn().way_in(end.part, start);
+    recipe.note_narrowed();
+    if (way.is_in_first_gap(end.json)) return;
+    note_withheld(recipe, turn().json(end.part), way, end.json,
+                  stays_in_text(start, end) ? harm::narrowed : harm::altered);
   }
 
   // How many tokens must be left, beside the stop, after one that leads from `start` to `end`.
@@ -206,6 +304,7 @@ class sequence {
   token_id preferred_token(const turn_position& at, std::span<const float> logits) {
     mask_recipe plain;
     walk(plain, at, mask_recipe::no_budget);
+    if (minds_repeats_) remove_repeats(plain, at);
     token_bits legal(tokens().words());
     plain.write(legal, *memo_);
     add_stops(at, legal.data());
@@ -254,13 +353,13 @@ class sequence {
   }
 
   bool read(turn_position& at, std::uint32_t token, transcript* text) {
-    const turn_recognizer rules = turn();
+    const turn_recognizer rules{rules_, arena_, minds_repeats_ ? &history_ : nullptr};
     std::string_view bytes = tokens().bytes(token);
     if (bytes.empty()) {
       if (layout_ == nullptr) return false;
       for (const marker_token& special : layout_->marker_tokens) {
         turn_position trial = at;
-        if (special.id == token && rules.read_special(trial, special.spelling)) bytes = special.spelling;
+        if (special.id == token && turn().read_special(trial, special.spelling)) bytes = special.spelling;
       }
     }
     for (std::size_t done = 0; done != bytes.size();) {
@@ -285,9 +384,13 @@ class sequence {
   std::size_t max_tokens_;
   turn_rules rules_;
   item_arena arena_;
+  value_history history_;
+  std::vector<value_history::state> histories_;  // before each token, if `minds_repeats_`
   mask_recipe recipe_;
   turn_position recipe_position_;
+  std::uint32_t sifted_after_ = none;  // the number of tokens for which the recipe is rid of repeats
   bool has_recipe_ = false;
+  bool minds_repeats_ = false;
 };
 
 }  // namespace strictly::detail

@@ -11,12 +11,14 @@
 #include <strictly/engine/json_grammar/giving_way.hpp>
 #include <strictly/engine/json_grammar/recognizer.hpp>
 #include <strictly/engine/matcher/turn_layout.hpp>
+#include <strictly/engine/repeats/distinct_reader.hpp>
 
 namespace strictly::detail {
 
 // What stays the same throughout one turn. The prices are null without wind-down.
 struct turn_rules {
   const grammar_data* answer = nullptr;
+  const grammar_data* call = nullptr;
   const turn_layout* layout = nullptr;  // null if the turn is the answer alone
   json_style style{};
   const budget_prices* answer_prices = nullptr;
@@ -27,7 +29,9 @@ struct turn_rules {
 // Moves positions through a whole turn. As with `recognizer`, every position can be finished.
 class turn_recognizer {
  public:
-  turn_recognizer(const turn_rules& rules, item_arena& arena) : rules_(rules), arena_(arena) {}
+  // With a history, `read` adds to it and refuses repeats, and nothing else may be called.
+  turn_recognizer(const turn_rules& rules, item_arena& arena, value_history* history = nullptr)
+      : rules_(rules), arena_(arena), history_(history) {}
 
   [[nodiscard]] const turn_layout& layout() const { return *rules_.layout; }
   [[nodiscard]] item_arena& arena() const { return arena_; }
@@ -36,7 +40,7 @@ class turn_recognizer {
     if (part == turn_part::answer) return {*rules_.answer, rules_.style, arena_};
     json_style style = rules_.style;
     style.allows_refusal = false;
-    return {data_of(*layout().call_grammar), style, arena_};
+    return {*rules_.call, style, arena_};
   }
 
   [[nodiscard]] const budget_prices& prices(turn_part part) const {
@@ -65,7 +69,9 @@ class turn_recognizer {
   // As `recognizer::read`.
   std::size_t read(turn_position& at, std::string_view bytes) const {
     if (!at.is_in_json()) return step(at, bytes[0]) == outcome::refused ? 0 : 1;
-    const std::size_t taken = json(at.part).read(at.json, bytes);
+    const std::size_t taken = history_ == nullptr
+                                  ? json(at.part).read(at.json, bytes)
+                                  : distinct_reader{json(at.part), *history_}.read(at.json, bytes);
     if (at.part == turn_part::call && at.json.phase == json_phase::done) at = after_call(at);
     return taken;
   }
@@ -223,8 +229,12 @@ class turn_recognizer {
   }
 
   bool begin_answer(turn_position& at, char byte) const {
+    const value_history::state before = history_ == nullptr ? value_history::state{} : history_->now();
     std::optional<turn_position> answer = as_answer(at);
-    if (!answer || read(*answer, {&byte, 1}) == 0) return false;
+    if (!answer || read(*answer, {&byte, 1}) == 0) {
+      if (history_ != nullptr) history_->go_back(before);
+      return false;
+    }
     at = *answer;
     return true;
   }
@@ -242,6 +252,7 @@ class turn_recognizer {
 
   const turn_rules& rules_;
   item_arena& arena_;
+  value_history* history_;
 };
 
 }  // namespace strictly::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -72,15 +73,28 @@ class container_check {
     return &member;
   }
 
-  void end_part(const prepared_shape& rules) {
+  // `taken` is the option that took the part.
+  void end_part(const prepared_shape& rules, node_id taken) {
+    if (node_->quotas.size != 0) count_for_quotas(rules, taken);
     ++count_;
     expected_ = none;
     if (is_array_) expect_element(rules);
   }
 
-  [[nodiscard]] parse_errc close() const {
+  [[nodiscard]] parse_errc close(const prepared_shape& rules) const {
     if (missing_ != 0) return parse_errc::missing_member;
-    return count_ < node_->min_count ? parse_errc::wrong_count : no_fault;
+    return count_ < node_->min_count || first_unmet_quota(rules) != none ? parse_errc::wrong_count : no_fault;
+  }
+
+  [[nodiscard]] std::uint32_t counted_for(std::uint32_t quota) const {
+    return tallies_ ? tallies_[quota] : 0;
+  }
+  [[nodiscard]] std::uint32_t first_unmet_quota(const prepared_shape& rules) const {
+    for (std::uint32_t i = 0; i != node_->quotas.size; ++i) {
+      const shape_quota& quota = rules.quotas[node_->quotas.first + i];
+      if (counted_for(i) < quota.min || counted_for(i) > quota.max) return i;
+    }
+    return none;
   }
 
  private:
@@ -90,6 +104,17 @@ class container_check {
       expected_ = rules.edges[node_->edges.first + count_].target;
     } else {
       expected_ = node_->kind == node_kind::any ? id_ : node_->target;
+    }
+  }
+
+  STRICTLY_NOINLINE void count_for_quotas(const prepared_shape& rules, node_id taken) {
+    if (expected_ == none || !rules.nodes[expected_].sorts) return;
+    if (!tallies_) tallies_ = std::make_unique<std::uint32_t[]>(node_->quotas.size);
+    for (const shape_edge& one : rules.edges_of(rules.nodes[expected_])) {
+      if (one.counts_for == 0 || !std::ranges::contains(rules.options_of(one.target), taken, &option::node))
+        continue;
+      for (std::uint32_t i = 0; i != node_->quotas.size; ++i) tallies_[i] += one.counts_for >> i & 1;
+      return;
     }
   }
 
@@ -108,6 +133,7 @@ class container_check {
   const shape_node* node_;
   std::uint64_t seen_ = 0;
   std::unique_ptr<std::uint64_t[]> seen_beyond_;  // for the rare object with more than 64 members
+  std::unique_ptr<std::uint32_t[]> tallies_;      // by quota
   node_id id_;
   node_id expected_ = none;
   std::uint32_t count_ = 0;

@@ -110,7 +110,7 @@ STRICTLY_COLD inline complaint explain_scalar(const prepared_shape& rules, node_
 }
 
 STRICTLY_COLD inline complaint explain_container(const prepared_shape& rules, const container_check& check,
-                                                 parse_errc code) {
+                                                 parse_errc code, bool is_closing) {
   if (code == parse_errc::missing_member) return {code, "this required member is missing"};
   if (code == parse_errc::repeated_member) return {code, "this key appears twice"};
   if (code == parse_errc::unknown_member) {
@@ -119,6 +119,15 @@ STRICTLY_COLD inline complaint explain_container(const prepared_shape& rules, co
             joined({"this key is not allowed", declared.empty() ? "" : "; the members are ", declared})};
   }
   const bool is_short = check.count() < check.node().min_count;
+  if (const std::uint32_t unmet = check.first_unmet_quota(rules); unmet != none && !is_short && is_closing) {
+    const shape_quota& quota = rules.quotas[check.node().quotas.first + unmet];
+    const bool lacks = check.counted_for(unmet) < quota.min;
+    return {
+        code,
+        joined({count_bound(lacks, lacks ? quota.min : quota.max, check.is_array() ? " element" : " member"),
+                " of the kind that the schema's contains, not, oneOf or if asks for; it has ",
+                digits_of(check.counted_for(unmet))})};
+  }
   return {code, count_bound(is_short, is_short ? check.node().min_count : check.count(),
                             check.is_array() ? " element" : " member")};
 }

@@ -152,10 +152,10 @@ class lookahead {
       container_check& check = followed.check;
       if (kind == json_token::key)
         return check.take_key(*rules_, tokens.value()) == no_fault ? unharmed : tokens.start();
-      if (check.expected() == none || !rules_->find_option(check.expected(), kind, tokens.value())) {
-        return tokens.start();
-      }
-      check.end_part(*rules_);
+      const option* const taken =
+          check.expected() == none ? nullptr : rules_->find_option(check.expected(), kind, tokens.value());
+      if (taken == nullptr) return tokens.start();
+      check.end_part(*rules_, taken->node);
       return unharmed;
     });
   }
@@ -171,7 +171,7 @@ class lookahead {
     const level closed = levels_.back();
     for (; candidates_.size() != closed.first_candidate; candidates_.pop_back()) {
       const container_check& check = candidates_.back().check;
-      if (check.close() != no_fault ||
+      if (check.close(*rules_) != no_fault ||
           (check.node().unique && first_repeat(tokens.text(), closed.offset) != none)) {
         records_[candidates_.back().record].reach = tokens.start();
       }
@@ -183,7 +183,7 @@ class lookahead {
       const leader inner = furthest(followed.check.expected(), closed.offset);
       if (inner.chosen != nullptr && inner.reach != unharmed)
         records_[followed.record].culprit = inner.culprit;
-      followed.check.end_part(*rules_);
+      followed.check.end_part(*rules_, inner.chosen == nullptr ? none : inner.chosen->node);
       return inner.reach;
     });
   }

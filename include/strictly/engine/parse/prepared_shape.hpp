@@ -43,7 +43,7 @@ class prepared_shape : public shape {
       const shape_node& node = nodes[id];
       learn(id);
       if (node.kind == node_kind::any) list_options(id, flattener);  // it is its own element and member
-      if (node.kind != node_kind::array && node.kind != node_kind::object) continue;
+      if (node.kind != node_kind::array && node.kind != node_kind::object && !node.sorts) continue;
       list_options(node.target, flattener);
       for (const shape_edge& edge : edges_of(node)) {
         list_options(edge.target, flattener);

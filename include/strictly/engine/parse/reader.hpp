@@ -181,7 +181,8 @@ class reader {
     const destination target =
         open_string_.object != nullptr ? std::exchange(open_string_, {}) : place(*chosen);
     if (target.object == nullptr) return fail_container(parse_errc::repeated_member);
-    if (!is_opening(kind)) return store(chosen->node, kind, target) && end_value(tokens_.start());
+    if (!is_opening(kind))
+      return store(chosen->node, kind, target) && end_value(chosen->node, tokens_.start());
     if (!is_wrapped_ && target.type->assign != nullptr) target.type->assign(target.object, {kind});
     frame& open = frames_.emplace_back(rules_, chosen->node, kind, target, tokens_.start(),
                                        std::exchange(is_wrapped_, false));
@@ -254,11 +255,13 @@ class reader {
   bool close() {
     const frame& open = frames_.back();
     const std::size_t offset = open.offset;
-    if (const parse_errc fault = open.check.close(); fault != no_fault) return fail_container(fault);
+    if (const parse_errc fault = open.check.close(rules_); fault != no_fault)
+      return fail_container(fault, true);
     // A set finds its own repeats, by its own order.
     if (open.check.node().unique && open.target.type->is_json && !check_unique(offset)) return false;
+    const node_id closed = open.check.id();
     frames_.pop_back();
-    return end_value(offset);
+    return end_value(closed, offset);
   }
 
   STRICTLY_COLD bool check_unique(std::size_t offset) {
@@ -266,13 +269,13 @@ class reader {
     return repeat == none || fail({parse_errc::duplicate, duplicate_cause}, offset, digits_of(repeat));
   }
 
-  STRICTLY_INLINE bool end_value(std::size_t offset) {
+  STRICTLY_INLINE bool end_value(node_id taken, std::size_t offset) {
     if (!holders_.empty() && !release_holders(offset)) return false;
     if (frames_.empty()) {
       is_complete_ = true;
     } else {
       frame& open = frames_.back();
-      open.check.end_part(rules_);
+      open.check.end_part(rules_, taken);
       if (!open.check.is_array()) predict_key(open);
     }
     return true;
@@ -323,9 +326,9 @@ class reader {
     return fail(explain_number(rule, fault, tokens_.value()), tokens_.start());
   }
 
-  STRICTLY_COLD bool fail_container(parse_errc code) {
+  STRICTLY_COLD bool fail_container(parse_errc code, bool is_closing = false) {
     const frame& open = frames_.back();
-    complaint cause = explain_container(rules_, open.check, code);
+    complaint cause = explain_container(rules_, open.check, code, is_closing);
     if (code != parse_errc::missing_member) {
       return fail(std::move(cause), code == parse_errc::wrong_count ? open.offset : tokens_.start());
     }

@@ -81,6 +81,16 @@ class token_set {
     combine_words(mask, bits_.size(), [=](std::size_t i) { return mask[i] | bits[i]; });
   }
 
+  template <class Visit>
+  void for_each(Visit visit) const {
+    const auto visit_word = [&](patch p) {
+      for (; p.bits != 0; p.bits &= p.bits - 1)
+        visit(p.word * 32 + static_cast<std::uint32_t>(std::countr_zero(p.bits)));
+    };
+    for (const patch p : patches_) visit_word(p);
+    for (std::uint32_t i = 0; i != bits_.size(); ++i) visit_word({i, bits_[i]});
+  }
+
  private:
   struct patch {
     std::uint32_t word;

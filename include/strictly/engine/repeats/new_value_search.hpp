@@ -1,0 +1,126 @@
+#pragma once
+
+// Whether a value that may still repeat an earlier one can be finished as a new one. The search follows the
+// text only while that doubt lasts, so it never visits more than the earlier values lead it to. What it
+// learns of places that are used up is kept, so a long array costs no more for each element than a short one.
+//
+// Under wind-down the ending must also fit a budget. The price of a position is then the larger of the
+// recogniser's own and one more than that of its cheapest continuation, so some byte always lowers it.
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <strictly/engine/json_grammar/ending_costs.hpp>
+#include <strictly/engine/repeats/continuations.hpp>
+
+namespace strictly::detail {
+
+// For the open scalar: the least doubt of its items.
+inline doubt doubt_at(const recognizer& json, const position& at) {
+  doubt least = doubt::always;
+  for (std::uint32_t i = at.items.first; i != at.items.end() && !at.is_between_lexemes(); ++i) {
+    if (json.arena()[i].kind == item_kind::string)
+      least = std::min(least, json.grammar().doubt_in(json.arena()[i].rule));
+  }
+  return least;
+}
+
+class new_value_search {
+ public:
+  // With `costs`, the ending may take `spare` tokens more than the recogniser says.
+  new_value_search(distinct_reader& reader, const ending_costs* costs, cost spare)
+      : reader_(reader), history_(reader.history()), costs_(costs), limit_(spare) {}
+
+  // Leaves the reader as it was.
+  bool can_finish(position at) {
+    limit_ = costs_ == nullptr ? 0 : std::min(limit_ + costs_->of(at), endless - 1);
+    const distinct_reader::bookmark start = reader_.here();
+    bool is_found = enter(at, 0);
+    while (!is_found && !path_.empty()) {
+      if (cost size = 0; path_.back().ways.next(at, size)) {
+        is_found = enter(at, path_.back().spent + (costs_ == nullptr ? 0 : size));
+      } else {
+        leave();
+      }
+    }
+    reader_.go_back(start);
+    return is_found;
+  }
+
+ private:
+  // A position on the way, with costs counted from the start of the search.
+  struct step {
+    continuations ways;
+    cost spent;
+    cost plain;    // of the ending, if repeats were allowed
+    cost nearest;  // no ending through the ways tried so far is cheaper
+  };
+
+  // Returns whether an ending from here surely fits.
+  bool enter(const position& at, cost spent) {
+    const cost plain = spent + (costs_ == nullptr ? 0 : costs_->of(at));
+    if (plain <= limit_ &&
+        (!history_.may_repeat() || (costs_ == nullptr && doubt_at(reader_.json(), at) != doubt::always)))
+      return true;
+    const std::optional<std::uint64_t> place = plain <= limit_ ? place_of(at) : std::nullopt;
+    if (const cost least = plain + (place ? history_.known_detour(*place) : 0); least > limit_) {
+      note_bound(least);
+      return false;
+    }
+    path_.push_back({{reader_, at}, spent, plain, 2 * endless});
+    if (costs_ != nullptr && path_.back().ways.is_in_strings()) rule_out_characters(at, spent);
+    return false;
+  }
+
+  // Spares a string its hundreds of ways if even one more character and the quote are too many.
+  void rule_out_characters(const position& at, cost spent) {
+    cost least = endless;
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i)
+      least = std::min(least, spent + 2 + costs_->after(reader_.json().arena()[i], at));
+    if (least <= limit_) return;
+    path_.back().ways.allow_only_quote();
+    note_bound(least);
+  }
+
+  void leave() {
+    const step last = path_.back();
+    path_.pop_back();
+    const std::optional<std::uint64_t> place = place_of(last.ways.from());
+    // With several rules, the price of what follows differs among them from one element to the next.
+    if (place && (costs_ == nullptr || history_.now().has_one_rule))
+      history_.learn_detour(*place, std::min(last.nearest - last.plain, endless));
+    note_bound(last.nearest);
+  }
+
+  void note_bound(cost least) {
+    if (!path_.empty()) path_.back().nearest = std::min(path_.back().nearest, least);
+  }
+
+  // Names a position, if the same text leads to the same choices in each later element or key.
+  [[nodiscard]] std::optional<std::uint64_t> place_of(const position& at) const {
+    std::uint64_t place =
+        stir(history_.now().path, 4 * static_cast<unsigned>(at.phase) + (at.needs_space ? 2U : 0U) +
+                                      (costs_ != nullptr ? 1U : 0U));
+    const bool is_own_key = reader_.json().level_of(at) == history_.now().doubted_level &&
+                            (at.phase == json_phase::key || at.phase == json_phase::in_key);
+    if (!is_own_key) return place;
+    // Which keys an object offers changes as it fills.
+    if (at.phase == json_phase::key || (costs_ != nullptr && at.items.size != 1)) return std::nullopt;
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const item& key = reader_.json().arena()[i];
+      if (key.kind != item_kind::string) return std::nullopt;
+      place = stir(place, key.rule);
+    }
+    return place;
+  }
+
+  distinct_reader& reader_;
+  value_history& history_;
+  const ending_costs* costs_;
+  cost limit_;
+  std::vector<step> path_;
+};
+
+}  // namespace strictly::detail
