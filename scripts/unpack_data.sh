@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # usage: scripts/unpack_data.sh FOLDER
-# Unpacks FOLDER's corpus/, vocab/ and openai/ into one flat folder, and prints its path for STRICTLY_DATA_DIR.
+# Unpacks FOLDER's corpus/, vocab/, openai/ and the schemas of cases/ into one flat folder, and prints its path for STRICTLY_DATA_DIR.
 source "$(dirname "$0")/dependencies.sh"
 
-[[ $# -eq 1 && -d $1/corpus && -d $1/vocab && -d $1/openai ]] ||
-  fail "name the folder that holds corpus/, vocab/ and openai/"
+[[ $# -eq 1 && -d $1/corpus && -d $1/vocab && -d $1/openai && -d $1/cases ]] ||
+  fail "name the folder that holds corpus/, vocab/, openai/ and cases/"
 mkdir -p "$deps/data"
-for file in "$1"/{corpus,vocab,openai}/*; do
+for file in "$1"/{corpus,vocab,openai}/* "$1"/cases/*schemas.jsonl*; do
   target=$deps/data/$(basename "$file" .xz)
   [[ $target -nt $file ]] && continue
   xz --decompress --stdout --force "$file" >"$target.unfinished" # --force passes plain files through

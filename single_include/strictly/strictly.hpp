@@ -602,6 +602,20 @@ class slice {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_grammar/grammar_problem.hpp
+
+#include <cstdint>
+
+namespace strictly::detail {
+
+// Why a shape has no grammar.
+struct grammar_problem {
+  bool is_too_large = false;  // or else it admits nothing
+  std::uint32_t node = 0;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/grammar.hpp
 
 #include <cstdint>
@@ -670,11 +684,6 @@ using string_maker = string_languages (*)(slice<string_rule>);
 // and then that of any number.
 const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
                                    const number_language* numbers, string_maker make_strings);
-
-struct grammar_problem {
-  bool is_too_large = false;  // or else it admits nothing
-  std::uint32_t node = 0;
-};
 
 // The grammar of a shape that was made at run time. `owner` keeps alive the names and languages that it
 // points to.
@@ -1051,7 +1060,7 @@ enum class digit_order : std::uint8_t { inside, along, outside };
 
 // A place in a number. It holds only what the rest of the number depends on, so it serves as a cache key.
 struct number_cursor {
-  std::uint64_t remainder = 0;  // of the digits without their trailing zeros, divided by the step's factor
+  std::uint64_t remainder = 0;  // of the digits without their trailing zeros, divided by the range's modulus
   std::int16_t digits = 0;      // from the first that is not zero; in the exponent, all of its digits
   std::int16_t trailing_zeros = 0;
   std::int16_t decade = 0;  // if the number ended here
@@ -1385,6 +1394,13 @@ namespace strictly::detail {
 
 // With more digits, ten times a remainder plus a digit would not fit in 64 bits.
 inline constexpr int max_step_digits = 18;
+inline constexpr std::uint64_t max_modulus = 999'999'999'999'999'999;
+
+// The remainder once `digit` is written after the digits that left `remainder`.
+[[nodiscard]] constexpr std::uint64_t append_digit(std::uint64_t remainder, int digit,
+                                                   std::uint64_t modulus) {
+  return modulus == 1 ? 0 : (remainder * 10 + static_cast<std::uint64_t>(digit)) % modulus;
+}
 
 // Whether `value` can be a rule's `multiple_of`.
 [[nodiscard]] constexpr bool is_valid_step(const decimal& value) {
@@ -1393,6 +1409,8 @@ inline constexpr int max_step_digits = 18;
 
 // A `multipleOf`: `factor` times ten to the `exponent`. Ten does not divide the factor.
 struct number_step {
+  static constexpr int no_unit = 1 << 20;  // above any unit that a number has
+
   std::uint64_t factor = 0;  // zero when absent
   int exponent = 0;
 
@@ -1400,6 +1418,8 @@ struct number_step {
   constexpr explicit number_step(const decimal& value) : exponent(value.exponent - value.size) {
     for (int i = 0; i != value.size; ++i) factor = factor * 10 + static_cast<std::uint64_t>(value.digit(i));
   }
+
+  [[nodiscard]] constexpr decimal value() const { return to_decimal(factor, exponent); }
 
   // K times ten to the `unit` is a multiple of the step exactly when this divides K. `unit >= exponent`.
   [[nodiscard]] constexpr std::uint64_t factor_at(std::int64_t unit) const {
@@ -1410,14 +1430,32 @@ struct number_step {
   }
 
   // Whether K times ten to the `unit` is a multiple, where K does not end in zero and leaves `remainder`
-  // when divided by `factor`.
+  // when divided by `factor`, or by a multiple of it.
   [[nodiscard]] constexpr bool divides(std::uint64_t remainder, std::int64_t unit) const {
     return unit >= exponent && (remainder == 0 || remainder % factor_at(unit) == 0);
   }
 
-  // The remainder once `digit` is written after the digits that left `remainder`.
-  [[nodiscard]] constexpr std::uint64_t append(std::uint64_t remainder, int digit) const {
-    return factor == 1 ? 0 : (remainder * 10 + static_cast<std::uint64_t>(digit)) % factor;
+  [[nodiscard]] constexpr bool divides(const number_step& other) const {
+    return divides(other.factor, other.exponent);
+  }
+
+  [[nodiscard]] constexpr bool divides(const scanned_number& number) const {
+    std::uint64_t remainder = 0;
+    for (const char digit : number.digits) {
+      if (digit != '.') remainder = append_digit(remainder, digit - '0', factor);
+    }
+    return number.digits.empty() || divides(remainder, number.last_exponent);
+  }
+
+  // The least unit for which `divides(remainder, unit)` holds, or `no_unit`.
+  [[nodiscard]] constexpr int first_unit(std::uint64_t remainder) const {
+    int unit = exponent;
+    for (std::uint64_t missing = factor / std::gcd(factor, remainder); missing != 1; ++unit) {
+      // A ten supplies only a two or a five, and the factor does not have both.
+      if (missing % 2 != 0 && missing % 5 != 0) return no_unit;
+      missing = missing % 2 == 0 ? missing / 2 : missing / 5;
+    }
+    return unit;
   }
 
   friend constexpr bool operator==(const number_step&, const number_step&) = default;
@@ -1435,6 +1473,87 @@ struct number_step {
   if (x / divisor > UINT64_MAX / y) return std::nullopt;
   const decimal result = to_decimal(x / divisor * y, unit);
   return is_valid_step(result) ? std::optional{result} : std::nullopt;
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/number/excluded_steps.hpp
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <optional>
+
+namespace strictly::detail {
+
+// The steps that a number must not be a multiple of. Zero is a multiple of each, and a step of 1 excludes the
+// integers. Only `not`, `oneOf` and `if` lead to these, so the rule of a C++ type has none.
+struct excluded_steps {
+  // With six, at most 21 multiples of a rule's own step are excluded in a row, unless all are (Jacobsthal's
+  // function). That keeps every search for a valid number short.
+  static constexpr int capacity = 6;
+
+  number_step steps[capacity]{};
+  int size = 0;
+
+  [[nodiscard]] constexpr bool empty() const { return size == 0; }
+  [[nodiscard]] constexpr const number_step* begin() const { return steps; }
+  [[nodiscard]] constexpr const number_step* end() const { return steps + size; }
+
+  // Whether one of the steps divides K times ten to the `unit`, in the sense of `number_step::divides`.
+  [[nodiscard]] STRICTLY_NOINLINE constexpr bool excludes(std::uint64_t remainder, std::int64_t unit) const {
+    return std::any_of(begin(), end(),
+                       [&](const number_step& step) { return step.divides(remainder, unit); });
+  }
+
+  [[nodiscard]] constexpr bool excludes(const scanned_number& number) const {
+    return std::any_of(begin(), end(), [&](const number_step& step) { return step.divides(number); });
+  }
+
+  // Whether each multiple of `step` that has no digit below ten to the `unit` is excluded. That then holds
+  // for all higher units too.
+  [[nodiscard]] constexpr bool excludes_all(const number_step& step, int unit) const {
+    unit = std::max(unit, step.exponent);
+    return excludes(step.factor_at(unit), unit);
+  }
+
+  // The least common multiple of the factors of these steps and of `step`: one remainder of it serves them
+  // all. Zero if it has more than `max_step_digits` digits.
+  [[nodiscard]] constexpr std::uint64_t modulus_with(const number_step& step) const {
+    std::uint64_t modulus = std::max<std::uint64_t>(step.factor, 1);
+    for (const number_step& excluded : *this) {
+      const std::uint64_t missing = excluded.factor / std::gcd(excluded.factor, modulus);
+      if (missing > max_modulus / modulus) return 0;
+      modulus *= missing;
+    }
+    return modulus;
+  }
+
+  friend constexpr bool operator==(const excluded_steps&, const excluded_steps&) = default;
+};
+
+// What `a` or `b` excludes among the multiples of `step`, without the steps that others make redundant. Empty
+// if too many remain, or if they have no modulus.
+[[nodiscard]] constexpr std::optional<excluded_steps> unite(const excluded_steps& a, const excluded_steps& b,
+                                                            const number_step& step) {
+  number_step all[2 * excluded_steps::capacity];
+  std::copy(b.begin(), b.end(), std::copy(a.begin(), a.end(), all));
+  const int size = a.size + b.size;
+  const auto covers = [&](int wide, int narrow) {
+    const std::optional<decimal> common = common_step(step.value(), all[narrow].value());
+    return all[wide].divides(common ? number_step{*common} : all[narrow]);
+  };
+
+  excluded_steps kept;
+  for (int i = 0; i != size; ++i) {
+    bool is_redundant = false;
+    // Of two that cover each other, the first stays.
+    for (int j = 0; j != size && !is_redundant; ++j) is_redundant = covers(j, i) && (j < i || !covers(i, j));
+    if (is_redundant) continue;
+    if (kept.size == excluded_steps::capacity) return std::nullopt;
+    kept.steps[kept.size++] = all[i];
+  }
+  return kept.modulus_with(step) != 0 ? std::optional{kept} : std::nullopt;
 }
 
 }  // namespace strictly::detail
@@ -1516,26 +1635,41 @@ struct number_rule {
   number_storage storage = number_storage::any;
   number_bound minimum{};
   number_bound maximum{};
-  decimal multiple_of{};  // zero when absent, else `is_valid_step`
+  decimal multiple_of{};      // zero when absent, else `is_valid_step`
+  excluded_steps excluded{};  // at most one, or as `intersect` leaves them
 
   [[nodiscard]] constexpr bool is_integer() const { return integer || is_integer_storage(storage); }
   [[nodiscard]] constexpr bool has_constraints() const {
-    return minimum.kind != bound_kind::absent || maximum.kind != bound_kind::absent || !multiple_of.is_zero();
+    return minimum.kind != bound_kind::absent || maximum.kind != bound_kind::absent ||
+           !multiple_of.is_zero() || !excluded.empty();
+  }
+
+  // What all of its numbers are multiples of, be it only 1; absent if there is no such number.
+  [[nodiscard]] constexpr number_step step() const {
+    const number_step stated{multiple_of};
+    if (!is_integer() || (stated.factor != 0 && stated.exponent >= 0)) return stated;
+    return number_step{to_decimal(stated.factor == 0 ? 1 : stated.factor_at(0))};
   }
 
   friend constexpr bool operator==(const number_rule&, const number_rule&) = default;
 };
 
 // The numbers that both rules admit, which may be none: see `is_satisfiable`. At most one of the two names
-// a storage. Empty if their common multiple has more than `max_step_digits` digits.
+// a storage. Empty if their common multiple has more than `max_step_digits` digits, or if their excluded
+// steps do not `unite`.
 [[nodiscard]] constexpr std::optional<number_rule> intersect(const number_rule& a, const number_rule& b) {
   const auto step = common_step(a.multiple_of, b.multiple_of);
   if (!step) return std::nullopt;
-  return number_rule{.integer = a.integer || b.integer,
-                     .storage = a.storage == number_storage::any ? b.storage : a.storage,
-                     .minimum = tighter(a.minimum, b.minimum, bound_side::minimum),
-                     .maximum = tighter(a.maximum, b.maximum, bound_side::maximum),
-                     .multiple_of = *step};
+  number_rule both{.integer = a.integer || b.integer,
+                   .storage = a.storage == number_storage::any ? b.storage : a.storage,
+                   .minimum = tighter(a.minimum, b.minimum, bound_side::minimum),
+                   .maximum = tighter(a.maximum, b.maximum, bound_side::maximum),
+                   .multiple_of = *step};
+  if (a.excluded.empty() && b.excluded.empty()) return both;
+  const auto excluded = unite(a.excluded, b.excluded, both.step());
+  if (!excluded) return std::nullopt;
+  both.excluded = *excluded;
+  return both;
 }
 
 }  // namespace strictly::detail
@@ -1543,17 +1677,26 @@ struct number_rule {
 // ---- strictly/detail/number/number_range.hpp
 
 // Reduces a rule to the least and the greatest number that can be written for it on each side of zero.
-// Exclusive bounds, the step, the digit cap and the storage's range and rounding all end here.
+// Exclusive bounds, the step, excluded steps, the digit cap and the storage's range and rounding all end
+// here.
 
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <utility>
 
 namespace strictly::detail {
 
 // Enough for any 64-bit integer or double, however it was printed.
 inline constexpr int usual_digit_cap = 24;
 inline constexpr int max_written_exponent = 999;
+
+// A power of ten that no text of the mask reaches, and so divides them all.
+inline constexpr decimal finest_step = to_decimal(1, -2 * max_written_exponent);
+
+[[nodiscard]] constexpr number_step or_finest(const number_step& step) {
+  return step.factor != 0 ? step : number_step{finest_step};
+}
 
 // Both ends are above zero, and valid under the rule.
 struct magnitude_range {
@@ -1566,8 +1709,10 @@ struct magnitude_range {
 
 struct number_range {
   magnitude_range sides[2];  // positive, negative
-  number_step step;
-  int digit_cap = 0;  // counted from the first digit that is not zero
+  number_step step;          // never absent if steps are excluded
+  excluded_steps excluded;
+  std::uint64_t modulus = 1;  // a multiple of the factors of all those steps
+  int digit_cap = 0;          // counted from the first digit that is not zero
   bool integer = false;
   bool has_zero = false;
 
@@ -1626,15 +1771,42 @@ struct number_range {
   std::int64_t offset = upward ? (exclusive || !on_grid ? 1 : 0) : (exclusive && on_grid ? -1 : 0);
   if (step.factor > 1) {
     std::uint64_t remainder = 0;
-    for (int i = 0; i < size; ++i) remainder = step.append(remainder, value.digit(i));
+    for (int i = 0; i < size; ++i) remainder = append_digit(remainder, value.digit(i), step.factor);
     const auto factor = static_cast<std::int64_t>(step.factor_at(unit));
     const std::int64_t excess = (static_cast<std::int64_t>(remainder) + offset + factor) % factor;
     offset += upward ? (factor - excess) % factor : -excess;
   }
   const cut_decimal result = add_to_digits(value, size, offset, unit);
+  if (!upward && step.factor > 1 && unit > step.exponent && result.head.exponent < unit + digits) {
+    // The borrow removed a digit, and the decade below has a finer grid.
+    return round_inward({bound_kind::exclusive, to_decimal(1, result.head.exponent)}, side, digits, step);
+  }
   if (!result.inexact && result.head.size <= digits) return result.head;
   // The carry added a digit, and the next power of ten has a coarser grid.
   return round_inward({bound_kind::inclusive, to_decimal(1, value.exponent)}, side, digits, step);
+}
+
+// Moves both ends, which are multiples of the range's step, inward to numbers that it does not exclude.
+[[nodiscard]] constexpr magnitude_range skip_excluded(magnitude_range ends, const number_range& range,
+                                                      int digits) {
+  if (ends.empty() || range.excluded.excludes_all(range.step, range.step.exponent)) return {};
+  const auto past = [&](const decimal& value, bound_side side) {
+    return round_inward({bound_kind::exclusive, value}, side, digits, range.step);
+  };
+  const auto is_excluded = [&](const decimal& value) {
+    return range.excluded.excludes({{value}, value.digit_text(), value.exponent - value.size});
+  };
+  // High decades may hold nothing valid: with 24 digits, every number from 1e23 on is an integer.
+  int decade = ends.greatest.exponent;
+  while (range.excluded.excludes_all(range.step, decade - digits)) --decade;
+  if (decade != ends.greatest.exponent) ends.greatest = past(to_decimal(1, decade), bound_side::maximum);
+
+  // The step itself is not excluded, so the first loop stops there at the latest, and the second at
+  // `greatest`.
+  while (is_excluded(ends.greatest)) ends.greatest = past(ends.greatest, bound_side::maximum);
+  if (compare(ends.least, ends.greatest) > 0) return {};
+  while (is_excluded(ends.least)) ends.least = past(ends.least, bound_side::minimum);
+  return ends;
 }
 
 // The bound on text that rounds to the float `bits` or lower (a maximum), or to a higher one (a minimum).
@@ -1690,10 +1862,9 @@ struct number_range {
                ? overflow_edge(format)
                : bound_as_stored(high, bound_side::maximum, format);
   }
-  // With no floor, the least is a power of ten that no text reaches.
   const decimal least = !low.value.is_zero() ? round_inward(low, bound_side::minimum, digits, step)
-                        : step.factor != 0   ? to_decimal(step.factor, step.exponent)
-                                             : to_decimal(1, -2 * max_written_exponent);
+                        : step.factor != 0   ? step.value()
+                                             : finest_step;
   const decimal greatest = round_inward(high, bound_side::maximum, digits, step);
   return compare(least, greatest) <= 0 ? magnitude_range{least, greatest} : magnitude_range{};
 }
@@ -1702,12 +1873,10 @@ struct number_range {
 [[nodiscard]] constexpr number_range range_of(const number_rule& rule, bool widest) {
   number_range range;
   range.integer = rule.is_integer();
-  range.has_zero =
-      is_within({}, rule.minimum, bound_side::minimum) && is_within({}, rule.maximum, bound_side::maximum);
-  range.step = number_step{rule.multiple_of};
-  if (range.integer && (range.step.factor == 0 || range.step.exponent < 0)) {
-    range.step = number_step{to_decimal(range.step.factor == 0 ? 1 : range.step.factor_at(0))};
-  }
+  range.has_zero = rule.excluded.empty() && is_within({}, rule.minimum, bound_side::minimum) &&
+                   is_within({}, rule.maximum, bound_side::maximum);
+  range.step = rule.step();
+  range.modulus = rule.excluded.modulus_with(range.step);
 
   int longest = usual_digit_cap;
   for (const decimal* stated : {&rule.minimum.value, &rule.maximum.value, &rule.multiple_of}) {
@@ -1721,6 +1890,11 @@ struct number_range {
                     : overflow_edge(binary64);
   range.sides[0] = magnitudes_of(rule, false, digits, range.step, ceiling);
   range.sides[1] = magnitudes_of(rule, true, digits, range.step, ceiling);
+  if (rule.excluded.empty()) return range;
+
+  range.excluded = rule.excluded;
+  range.step = or_finest(range.step);
+  for (magnitude_range& side : range.sides) side = skip_excluded(side, range, digits);
   return range;
 }
 
@@ -1734,6 +1908,130 @@ struct number_range {
   return !rule.has_constraints() || !range_of(rule).empty();
 }
 
+// Whether a rule that is not satisfiable may only be so because its excluded steps call for more digits, as
+// for a number above 1e50 that is no integer.
+[[nodiscard]] constexpr bool may_need_more_digits(number_rule rule) {
+  if (rule.excluded.empty()) return false;
+  const excluded_steps excluded = std::exchange(rule.excluded, {});
+  const number_range range = range_of(rule, true);
+  const number_step step = or_finest(range.step);
+  return !excluded.excludes_all(step, step.exponent) &&
+         std::any_of(range.sides, range.sides + 2, [&](const magnitude_range& side) {
+           return side.least != side.greatest && side.greatest.exponent - decimal::max_digits > step.exponent;
+         });
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/number/step_tracking.hpp
+
+// What a range's step and its excluded steps ask of the digits of a cursor, whatever the range's ends. Here a
+// number is "in step" if it is a multiple of the one and of none of the others. The range must have a step,
+// and the cursor a digit that is not zero.
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+namespace strictly::detail {
+
+// Empty if `first` is above `last`.
+struct decade_range {
+  int first;
+  int last;
+};
+
+// The remainder of the cursor's digits, with their trailing zeros and `zeros` more.
+[[nodiscard]] constexpr std::uint64_t padded_remainder(const number_range& range, const number_cursor& cursor,
+                                                       int zeros) {
+  std::uint64_t remainder = cursor.remainder;
+  for (zeros += cursor.trailing_zeros; zeros != 0; --zeros)
+    remainder = append_digit(remainder, 0, range.modulus);
+  return remainder;
+}
+
+// Brings the cursor's remainder and trailing zeros up to date with one more digit.
+constexpr void track_digit(const number_range& range, number_cursor& cursor, int digit) {
+  if (digit == 0) {
+    ++cursor.trailing_zeros;
+    return;
+  }
+  cursor.remainder = append_digit(padded_remainder(range, cursor, 0), digit, range.modulus);
+  cursor.trailing_zeros = 0;
+}
+
+// Whether the digits, with no more of them, are in step in `decade`.
+[[nodiscard]] constexpr bool is_in_step(const number_range& range, const number_cursor& cursor, int decade) {
+  const int unit = decade - cursor.digits + cursor.trailing_zeros;
+  return range.step.divides(cursor.remainder, unit) &&
+         (range.excluded.empty() || !range.excluded.excludes(cursor.remainder, unit));
+}
+
+// The decades in which `is_in_step` holds. They have no gaps, since ten times a multiple is a multiple.
+[[nodiscard]] constexpr decade_range decades_in_step(const number_range& range, const number_cursor& cursor) {
+  const int length = cursor.digits - cursor.trailing_zeros;
+  int excluded_from = number_step::no_unit;
+  for (const number_step& step : range.excluded) {
+    excluded_from = std::min(excluded_from, step.first_unit(cursor.remainder));
+  }
+  return {range.step.first_unit(cursor.remainder) + length, excluded_from - 1 + length};
+}
+
+// The least number that `free_digits` more digits can spell so that `stride` divides all the digits.
+[[nodiscard]] constexpr std::uint64_t least_ending(const number_range& range, const number_cursor& cursor,
+                                                   int free_digits, std::uint64_t stride) {
+  return (stride - padded_remainder(range, cursor, free_digits) % stride) % stride;
+}
+
+// Whether `free_digits` more digits, the last of them worth ten to the `unit`, can be in step.
+[[nodiscard]] STRICTLY_NOINLINE constexpr bool can_avoid_excluded(const number_range& range,
+                                                                  const number_cursor& cursor,
+                                                                  int free_digits, int unit) {
+  if (range.excluded.excludes_all(range.step, unit)) return false;
+  std::uint64_t choices = 1;
+  for (int i = 0; i != free_digits; ++i) {
+    choices *= 10;
+    // Among so many, some multiple of the step gains none of the primes that an excluded step needs.
+    if (choices >= 10 * range.modulus) return true;
+  }
+  const std::uint64_t stride = range.step.factor_at(unit);
+  for (std::uint64_t ending = least_ending(range, cursor, free_digits, stride); ending < choices;
+       ending += stride) {
+    number_cursor ended = cursor;
+    for (std::uint64_t place = choices / 10; place != 0; place /= 10) {
+      track_digit(range, ended, static_cast<int>(ending / place % 10));
+    }
+    if (!range.excluded.excludes(ended.remainder, unit + ended.trailing_zeros)) return true;
+  }
+  return false;
+}
+
+// Whether the digits can grow to at most `total` and be in step in `decade`.
+[[nodiscard]] constexpr bool can_get_in_step(const number_range& range, const number_cursor& cursor,
+                                             int decade, int total) {
+  const int free_digits = std::min(total, decade - range.step.exponent) - cursor.digits;
+  if (free_digits <= 0) return is_in_step(range, cursor, decade);
+  const int unit = decade - cursor.digits - free_digits;
+  if (!range.excluded.empty()) return can_avoid_excluded(range, cursor, free_digits, unit);
+  if (cursor.remainder == 0) return true;
+  std::uint64_t choices = 1;
+  for (int i = 0; i != free_digits; ++i) {
+    choices *= 10;
+    if (choices >= range.step.factor) return true;
+  }
+  return least_ending(range, cursor, free_digits, range.step.factor_at(unit)) < choices;
+}
+
+// The few of `decades` that are worth a try: digits that are valid in any of them are valid in one of these.
+// They are two or more, as an end of the range may cut the outermost. The range need not have a step.
+[[nodiscard]] constexpr decade_range easiest_decades(const number_range& range, decade_range decades) {
+  // Ten times a multiple is a multiple, so a step favours high decades, and an excluded step low ones.
+  if (range.excluded.empty()) return {std::max(decades.first, decades.last - 1), decades.last};
+  // Tens help the step only until all digits are above its last, and its twos and fives are used up.
+  const int last_helpful = range.step.exponent + range.digit_cap + std::bit_width(range.step.factor);
+  return {decades.first, std::min(decades.last, std::max(decades.first + 1, last_helpful))};
+}
+
 }  // namespace strictly::detail
 
 // ---- strictly/detail/number/number_language.hpp
@@ -1742,7 +2040,7 @@ struct number_range {
 //
 // A number is 0.DIGITS times ten to its "decade". The digits written so far are below, along or above those
 // of each end of the range, whatever the decade turns out to be. Both ends are valid numbers, so digits that
-// run along one can always be finished. Elsewhere only the step is in question, and a remainder settles that.
+// run along one can always be finished. Elsewhere only steps are in question, and a remainder settles those.
 
 #include <algorithm>
 #include <cstdint>
@@ -1761,9 +2059,13 @@ class number_language {
                : rule.integer  ? any_integer
                                : any_double),
         negative_side_(range_.sides[0] == range_.sides[1] ? 0 : 1),
-        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U)),
+        counts_steps_(range_.step.factor > (range_.integer && range_.step.exponent == 0 ? 1U : 0U) ||
+                      !range_.excluded.empty()),
         calls_for_exponent_(range_.calls_for_exponent()) {
     hash_ = mix_hash(range_.step.factor, static_cast<std::uint64_t>(range_.step.exponent));
+    for (const number_step& step : range_.excluded) {
+      hash_ = mix_hash(mix_hash(hash_, step.factor), static_cast<std::uint64_t>(step.exponent));
+    }
     for (int side = 0; side != 2; ++side) {
       for (const decimal* end : {&range_.sides[side].least, &range_.sides[side].greatest}) {
         hash_ = fingerprint(mix_hash(hash_, static_cast<std::uint64_t>(end->exponent)), end->digit_text());
@@ -1862,6 +2164,10 @@ class number_language {
   [[nodiscard]] constexpr int highest_decade(const number_cursor& cursor) const {
     return side_of(cursor).greatest.exponent - (cursor.high == digit_order::outside ? 1 : 0);
   }
+  [[nodiscard]] constexpr decade_range decades_within(const number_cursor& cursor, int first,
+                                                      int last) const {
+    return {std::max(first, lowest_decade(cursor)), std::min(last, highest_decade(cursor))};
+  }
   [[nodiscard]] constexpr bool is_along_least(const number_cursor& cursor, int decade) const {
     return cursor.low == digit_order::along && decade == side_of(cursor).least.exponent;
   }
@@ -1878,35 +2184,31 @@ class number_language {
   // Whether the digits, with no more of them, are a valid number in `decade`.
   [[nodiscard]] constexpr bool is_valid_at(const number_cursor& cursor, int decade) const {
     return decade >= lowest_decade(cursor) && decade <= highest_decade(cursor) &&
-           !is_along_least(cursor, decade) && reaches_step(cursor, decade, cursor.digits);
+           !is_along_least(cursor, decade) && (!counts_steps_ || is_in_step(range_, cursor, decade));
   }
 
-  // Whether the digits can grow to at most `total` and be a multiple of the step in `decade`.
-  [[nodiscard]] constexpr bool reaches_step(const number_cursor& cursor, int decade, int total) const {
-    if (!counts_steps_) return true;
-    const number_step& step = range_.step;
-    const int free_digits = std::min(total, decade - step.exponent) - cursor.digits;
-    if (free_digits <= 0)
-      return step.divides(cursor.remainder, decade - cursor.digits + cursor.trailing_zeros);
-    if (cursor.remainder == 0) return true;
-    std::uint64_t choices = 1;
-    for (int i = 0; i != free_digits; ++i) {
-      choices *= 10;
-      if (choices >= step.factor) return true;
-    }
-    std::uint64_t remainder = cursor.remainder;
-    for (int i = 0; i != cursor.trailing_zeros + free_digits; ++i) remainder = step.append(remainder, 0);
-    const std::uint64_t factor = step.factor_at(decade - cursor.digits - free_digits);
-    return (factor - remainder % factor) % factor < choices;
+  // Whether the digits can grow into a valid number in `decade`, which is from their lowest to their highest.
+  [[nodiscard]] constexpr bool can_finish_at(const number_cursor& cursor, int decade) const {
+    return !counts_steps_ || is_along_least(cursor, decade) || is_along_greatest(cursor, decade) ||
+           can_get_in_step(range_, cursor, decade, range_.digit_cap);
   }
 
-  // Whether the digits can grow into a valid number in a decade from `first` to `last`.
+  // Whether they can in some decade from `first` to `last`.
   [[nodiscard]] constexpr bool can_finish_in(const number_cursor& cursor, int first, int last) const {
-    // Ten times a multiple is a multiple, so the highest decade is the easiest.
-    const int decade = std::min(last, highest_decade(cursor));
-    return decade >= std::max(first, lowest_decade(cursor)) &&
-           (!counts_steps_ || is_along_least(cursor, decade) || is_along_greatest(cursor, decade) ||
-            reaches_step(cursor, decade, range_.digit_cap));
+    const decade_range decades = decades_within(cursor, first, last);
+    if (decades.first > decades.last) return false;
+    // Only an excluded step can make another decade easier than the highest.
+    return can_finish_at(cursor, decades.last) ||
+           (!range_.excluded.empty() && can_finish_below(cursor, decades));
+  }
+
+  [[nodiscard]] STRICTLY_NOINLINE constexpr bool can_finish_below(const number_cursor& cursor,
+                                                                  decade_range decades) const {
+    const auto [first, last] = easiest_decades(range_, {decades.first, decades.last - 1});
+    for (int decade = first; decade <= last; ++decade) {
+      if (can_finish_at(cursor, decade)) return true;
+    }
+    return false;
   }
 
   // For a cursor before any exponent.
@@ -1930,6 +2232,14 @@ class number_language {
     return false;
   }
 
+  // Whether some negative number is valid, and something valid can be spelled after its sign. In a range such
+  // as -1e-30 to 5 that may be only "-0", which excluded steps rule out.
+  [[nodiscard]] constexpr bool can_follow_minus() const {
+    const magnitude_range& side = range_.sides[1];
+    return !side.empty() &&
+           (range_.has_zero || calls_for_exponent_ || side.greatest.exponent >= -max_leading_zeros);
+  }
+
   // Adds a significant digit.
   constexpr void push(number_cursor& cursor, int digit) const {
     if (cursor.digits == 0) {
@@ -1947,15 +2257,7 @@ class number_language {
       if (order != 0) cursor.high = order < 0 ? digit_order::inside : digit_order::outside;
     }
     ++cursor.digits;
-    if (!counts_steps_) return;
-    if (digit == 0) {
-      ++cursor.trailing_zeros;
-      return;
-    }
-    for (; cursor.trailing_zeros != 0; --cursor.trailing_zeros) {
-      cursor.remainder = range_.step.append(cursor.remainder, 0);
-    }
-    cursor.remainder = range_.step.append(cursor.remainder, digit);
+    if (counts_steps_) track_digit(range_, cursor, digit);
   }
 
   constexpr void move_past_digit(number_cursor& cursor) const {
@@ -1990,7 +2292,7 @@ class number_language {
     if (cursor.phase == number_phase::start) {
       cursor.phase = number_phase::minus;
       cursor.side = negative_side_;
-      return byte == '-' && !range_.sides[1].empty();
+      return byte == '-' && can_follow_minus();
     }
     if (range_.integer) return false;
     if (cursor.phase == number_phase::exponent_mark) {
@@ -2010,15 +2312,14 @@ class number_language {
     int least = -max_written_exponent;
     int greatest = max_written_exponent;
     if (cursor.digits != 0) {
-      int decade = lowest_decade(cursor);
-      if (counts_steps_)
-        decade = std::max(decade, range_.step.exponent + cursor.digits - cursor.trailing_zeros);
-      // Further tens help only while the step has twos or fives left, and it has fewer than 64.
-      const int last = std::min(highest_decade(cursor), decade + 64);
-      while (decade <= last && !is_valid_at(cursor, decade)) ++decade;
-      if (decade > last) return false;
-      least = std::max(least, decade - cursor.decade);
-      greatest = std::min(greatest, highest_decade(cursor) - cursor.decade);
+      decade_range valid{lowest_decade(cursor), highest_decade(cursor)};
+      if (is_along_least(cursor, valid.first)) ++valid.first;
+      if (counts_steps_) {
+        const decade_range in_step = decades_in_step(range_, cursor);
+        valid = {std::max(valid.first, in_step.first), std::min(valid.last, in_step.last)};
+      }
+      least = std::max(least, valid.first - cursor.decade);
+      greatest = std::min(greatest, valid.last - cursor.decade);
     }
     cursor = {.least_exponent = narrow(least),
               .greatest_exponent = narrow(greatest),
@@ -2054,7 +2355,8 @@ class number_language {
     if (!can_finish_in(cursor, decade, decade)) return false;
     const bool along_least = is_along_least(cursor, decade);
     const bool along_greatest = is_along_greatest(cursor, decade);
-    if (!along_least && !along_greatest) return reaches_step(cursor, decade, total);
+    if (!along_least && !along_greatest)
+      return !counts_steps_ || can_get_in_step(range_, cursor, decade, total);
     if (along_greatest && total >= side_of(cursor).greatest.size) return true;
     // At most two of the digits stay along an end, so this does not branch further.
     for (int digit = 0; digit != 10; ++digit) {
@@ -2087,14 +2389,14 @@ class number_language {
     }
     if (!awaits_exponent(cursor)) return static_cast<std::uint32_t>(best);
 
-    // Among exponents of one length the highest is the easiest, unless the end of the range cuts its decade.
     struct exponents {
       int least, greatest, bytes;
     };
     for (const exponents run :
          {exponents{0, 9, 2}, {10, 99, 3}, {-9, -1, 3}, {100, 999, 4}, {-99, -10, 4}, {-999, -100, 5}}) {
-      const int top = std::min(run.greatest + 1, highest_decade(cursor));
-      for (int decade = top; run.bytes < best && decade >= top - 1 && decade > run.least; --decade) {
+      const decade_range decades =
+          easiest_decades(range_, decades_within(cursor, run.least + 1, run.greatest + 1));
+      for (int decade = decades.last; run.bytes < best && decade >= decades.first; --decade) {
         best = std::min(best, bytes(fewest_digits(cursor, decade, 0), 1) + run.bytes);
       }
     }
@@ -3806,6 +4108,13 @@ enum class node_kind : std::uint8_t {
   reference,    // `target`
 };
 
+// Where the mask puts a required key by default. An optional one may stand anywhere.
+enum class key_place : std::uint8_t {
+  in_order,           // after the earlier keys of this kind, and before any undeclared key
+  before_undeclared,  //
+  anywhere,
+};
+
 struct shape_edge {
   std::string_view name{};  // decoded, not escaped
   std::string_view description{};
@@ -3813,11 +4122,26 @@ struct shape_edge {
   // For an object's undeclared members: the `string` node that their keys match. It admits no declared name.
   node_id key = none;
   bool required = true;
+  key_place place = key_place::in_order;
+  std::uint32_t counts_for = 0;  // in a choice that `sorts`: a bit for each quota that these values count for
 };
+
+// How many of a container's elements or undeclared members must be of some kind, as `contains` says.
+struct shape_quota {
+  std::uint32_t min = 0;
+  std::uint32_t max = unbounded;
+};
+
+inline constexpr std::uint32_t max_quotas = 32;  // of one container
 
 struct shape_node {
   node_kind kind = node_kind::any;
   bool unique = false;  // no two elements of this array are equal
+  // On a map's array, and on the object of its entries: no two entries have equal first members.
+  bool is_keyed = false;
+  // This choice is an element or an undeclared member. Its edges are *classes*: they share no value, and each
+  // counts for its own quotas.
+  bool sorts = false;
   index_range edges{};
   node_id target = none;
   std::uint32_t rule = none;
@@ -3825,6 +4149,7 @@ struct shape_node {
   std::uint32_t max_count = unbounded;
   std::string_view name{};  // of a described type or a definition
   std::string_view description{};
+  index_range quotas{};
 };
 
 // A set of JSON values, as flat tables. Types and JSON Schemas both become one, and every output is made
@@ -3836,6 +4161,7 @@ struct shape {
   slice<string_rule> strings;
   node_id root = 0;
   std::string_view source{};  // the JSON Schema text, for a shape made at run time
+  slice<shape_quota> quotas{};
 
   [[nodiscard]] constexpr slice<shape_edge> edges_of(const shape_node& node) const {
     return edges.subspan(node.edges.first, node.edges.size);
@@ -3973,10 +4299,11 @@ struct shape_storage {
   table<string_rule> strings;
   node_id root = 0;
   std::string_view source{};
+  table<shape_quota> quotas{};
 
   // Valid until a table next grows.
   [[nodiscard]] constexpr shape view() const {
-    return {nodes.view(), edges.view(), numbers.view(), strings.view(), root, source};
+    return {nodes.view(), edges.view(), numbers.view(), strings.view(), root, source, quotas.view()};
   }
 
   // Adds blank edges, to be filled in once their targets exist.
@@ -3999,6 +4326,7 @@ struct shape_storage {
     const node_id first = nodes.size();
     for (shape_node node : other.nodes) {
       node.edges.first += edges.size();
+      node.quotas.first += quotas.size();
       shift(node.target, first);
       shift(node.rule, node.kind == node_kind::number ? numbers.size() : strings.size());
       nodes.add(node);
@@ -4010,6 +4338,7 @@ struct shape_storage {
     }
     for (const number_rule& rule : other.numbers) numbers.add(rule);
     for (const string_rule& rule : other.strings) strings.add(rule);
+    for (const shape_quota& quota : other.quotas) quotas.add(quota);
     return first + other.root;
   }
 };
@@ -4437,7 +4766,8 @@ class shape_builder {
         draft.add_node(node_kind::object,
                        {{{.name = "key", .description = unique ? "Unique in this list" : "", .target = key},
                          {.name = "value", .target = value}}});
-    return add_array({.target = entry}, layers, unique ? key : none);
+    draft.nodes[entry].is_keyed = unique;
+    return add_array({.is_keyed = unique, .target = entry}, layers, unique ? key : none);
   }
 
   // A map whose keys can be listed, as an object with a member for each key.
@@ -6944,12 +7274,19 @@ inline constexpr std::uint32_t deepest_nesting = 1024;
 
 enum class rule_kind : std::uint8_t { literals, string, number, array, object };
 
+// A number of tokens or bytes that a text still needs.
+using cost = std::uint64_t;
+inline constexpr cost endless = cost{1} << 30;
+
 // One way to write a value. Choices and references are gone: a slot lists the rules that can fill it.
 struct grammar_rule {
   rule_kind kind = rule_kind::literals;
   // The literal chosen for a value matters to this container: an array's may not return, and an object's is
   // a tag that names the rule to go on with.
   bool minds_literal = false;
+  bool is_distinct = false;  // no two elements are equal, and they do not come from one list of literals
+  bool is_keyed = false;     // as in `shape_node`
+  bool is_set = false;       // the C++ container that it fills forgets the order of its elements
   byte_kinds starts = 0;
   std::uint32_t min_depth = none;  // of its flattest value; `none` if it has no value
   std::uint32_t language = 0;      // of a string or a number
@@ -6958,6 +7295,14 @@ struct grammar_rule {
   std::uint32_t extras = 0;        // members that follow those: further elements, or undeclared keys
   std::uint32_t min_count = 0;
   std::uint32_t max_count = unbounded;
+  // An object's declared members are sorted by their `key_place`, with the optional ones last. These are
+  // where the three kinds of required member end.
+  std::uint32_t ordered = 0;
+  std::uint32_t before_undeclared = 0;
+  std::uint32_t required = 0;
+  // With tallies, a container has a member for each class of each element or key pattern.
+  index_range tallies{};
+  std::uint32_t mark_bits = 0;  // see `container_marks`
 };
 
 struct grammar_slot {
@@ -6968,9 +7313,32 @@ struct grammar_slot {
 
 struct grammar_member {
   std::uint32_t slot = 0;
-  std::uint32_t key = 0;            // a literal, or the string rule of an undeclared member
-  std::uint32_t next_required = 0;  // from this member on, counted within the object
-  std::uint32_t required_after = 0;
+  // A literal, or the string rule of an undeclared member. In an array with tallies, the index of the
+  // element.
+  std::uint32_t key = 0;
+  std::uint32_t counts_for = 0;  // a bit for each of the first tallies
+  std::uint32_t pool = none;     // one more tally that it counts for
+};
+
+// The values of a pool, cheapest first, up to the one before `end` take at most `size` bytes.
+struct size_run {
+  std::uint32_t end = 0;
+  std::uint32_t size = 0;
+};
+
+// A count that an open container keeps: of the parts that meet a quota, or of those drawn from a pool. A
+// *pool* is a set of values of which each can be used once, as an element or as a key. A container has pools
+// only if it can owe a part while it holds another from the same set.
+struct grammar_tally {
+  std::uint32_t min = 0;
+  std::uint32_t max = unbounded;
+  std::uint32_t top = 0;     // counting further would change nothing
+  std::uint32_t offset = 0;  // among the container's marks
+  // The rest is for pools. Until `measure_pools` has run, a pool passes for endless.
+  std::uint32_t slot = none;
+  std::uint32_t needed = 0;     // the most values that the container must take from it
+  std::uint32_t min_depth = 0;  // that must be left inside the container to write all of `sizes`
+  index_range sizes{none, 0};
 };
 
 // Wherever a range of literals is open at once, it is sorted by spelling.
@@ -6989,6 +7357,8 @@ struct grammar_tables {
   std::uint32_t root = 0;             // a slot
   std::uint32_t root_or_refusal = 0;  // likewise
   std::uint32_t refusal = 0;          // a rule
+  slice<grammar_tally> tallies{};
+  slice<size_run> sizes{};
 
   [[nodiscard]] constexpr std::string_view spelling(std::uint32_t literal) const {
     const index_range bytes = literals[literal].spelling;
@@ -7010,16 +7380,252 @@ struct grammar_draft {
   table<grammar_member> members;
   table<grammar_literal> literals;
   table<char> spellings;
+  table<grammar_tally> tallies;
+  table<size_run> sizes;
   std::uint32_t root = 0;
   std::uint32_t root_or_refusal = 0;
   std::uint32_t refusal = 0;
+  std::int64_t steps_left = 40'000'000;  // for the searches that settle depths and measure pools
   bool too_large = false;
-  std::uint32_t last_filled = 0;  // the node to blame for that
+  std::uint32_t last_filled = 0;     // the node to blame for that
+  table<std::uint32_t> tally_nodes;  // likewise for each tally
 
   [[nodiscard]] constexpr grammar_tables view() const {
     return {rules.view(),     slots.view(), alternatives.view(), members.view(), literals.view(),
-            spellings.view(), root,         root_or_refusal,     refusal};
+            spellings.view(), root,         root_or_refusal,     refusal,        tallies.view(),
+            sizes.view()};
   }
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/json_grammar/owed_parts.hpp
+
+// The cheapest way for a container to reach its minimum count and meet its quotas. The same search says
+// whether there is any way, which decides what the mask offers and how deep a rule is.
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+namespace strictly::detail {
+
+// By the indices of the grammar's tables. Without them, all that fits is free.
+struct part_prices {
+  const std::uint32_t* members = nullptr;
+  const std::uint32_t* slots = nullptr;
+  const std::uint32_t* optional_by_price =
+      nullptr;  // the members of each object, with the optional ones sorted
+};
+
+// A container that has just opened, with the interface that `owed_parts` needs.
+struct empty_container {
+  const grammar_rule& its_rule;
+  std::uint32_t depth;
+  std::int64_t& steps_left;
+
+  [[nodiscard]] constexpr const grammar_rule& rule() const { return its_rule; }
+  [[nodiscard]] constexpr std::uint32_t depth_left() const { return depth; }
+  [[nodiscard]] constexpr std::uint32_t count_with_required() const { return its_rule.required; }
+  static constexpr std::uint32_t next_ordered() { return 0; }
+  static constexpr bool has_member(std::uint32_t /*index*/) { return false; }
+  static constexpr bool has_element(std::uint32_t /*literal*/) { return false; }
+  static constexpr std::uint32_t tally(std::uint32_t /*index*/) { return 0; }
+  // False once the search must give up.
+  [[nodiscard]] constexpr bool spend(std::uint32_t steps) const { return (steps_left -= steps) >= 0; }
+};
+
+// For an object or an array with tallies. An object's required members are counted, but not priced.
+template <class Container>
+class owed_parts {
+ public:
+  constexpr owed_parts(const grammar_tables& tables, const Container& container, part_prices prices = {})
+      : tables_(tables),
+        container_(container),
+        rule_(container.rule()),
+        prices_(prices),
+        count_(container.count_with_required()) {
+    for (std::uint32_t i = 0; i != rule_.tallies.size; ++i) counted_.add(container.tally(i));
+  }
+
+  // `endless` if there is no way.
+  constexpr cost price() {
+    if (count_ > rule_.max_count || rule_.min_count > rule_.max_count) return endless;
+    for (std::uint32_t i = 0; i != counted_.size(); ++i) {
+      if (counted_[i] > tally(i).max) return endless;
+    }
+    return rule_.kind == rule_kind::array ? from_element(0) : from_extra(rule_.members.size);
+  }
+
+ private:
+  // What some parts of one class cost each, and how many cost that.
+  struct offer {
+    cost price = endless;
+    std::uint32_t count = 0;
+  };
+
+  [[nodiscard]] constexpr const grammar_member& member(std::uint32_t index) const {
+    return tables_.member(rule_, index);
+  }
+  [[nodiscard]] constexpr const grammar_tally& tally(std::uint32_t index) const {
+    return tables_.tallies[rule_.tallies.first + index];
+  }
+  [[nodiscard]] constexpr std::uint32_t end() const { return rule_.members.size + rule_.extras; }
+  [[nodiscard]] constexpr std::uint32_t shortfall() const {
+    return rule_.min_count - std::min(rule_.min_count, count_);
+  }
+
+  template <class Visit>
+  static constexpr void for_each_bit(std::uint32_t bits, Visit visit) {
+    for (; bits != 0; bits &= bits - 1) visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
+  }
+
+  // The most that one of these quotas still lacks.
+  [[nodiscard]] constexpr std::uint32_t lack(std::uint32_t quotas = ~0U) const {
+    std::uint32_t most = 0;
+    if (counted_.size() < 32) quotas &= (1U << counted_.size()) - 1;
+    for_each_bit(quotas, [&](std::uint32_t i) {
+      most = std::max(most, tally(i).min - std::min(tally(i).min, counted_[i]));
+    });
+    return most;
+  }
+
+  // How many more parts these quotas allow.
+  [[nodiscard]] constexpr std::uint32_t room(std::uint32_t quotas) const {
+    std::uint32_t least = unbounded;
+    for_each_bit(quotas, [&](std::uint32_t i) {
+      if (tally(i).max != unbounded) least = std::min(least, tally(i).max - counted_[i]);
+    });
+    return least;
+  }
+
+  // The cheapest parts of a class that are left once `taken` more of its pool are gone.
+  [[nodiscard]] constexpr offer offer_of(std::uint32_t index, std::uint32_t taken = 0) const {
+    const grammar_member& part = member(index);
+    if (tables_.slots[part.slot].min_depth > container_.depth_left()) return {};
+    const cost price = prices_.members == nullptr ? 0 : prices_.members[rule_.members.first + index];
+    if (part.pool == none) return {price, unbounded};
+    const grammar_tally& pool = tally(part.pool);
+    if (pool.min_depth > container_.depth_left()) return {};
+    if (pool.sizes.first == none) return {price, unbounded};
+    const std::uint32_t used = counted_[part.pool] + taken;
+    for (const size_run& run : tables_.sizes.subspan(pool.sizes.first, pool.sizes.size)) {
+      if (run.end <= used) continue;
+      const cost cheapest = prices_.members == nullptr ? run.size : prices_.slots[pool.slot];
+      return {price + run.size - std::min<cost>(cheapest, run.size), run.end - used};
+    }
+    return {};
+  }
+
+  [[nodiscard]] constexpr cost price_of(std::uint32_t index, std::uint32_t count) const {
+    cost total = 0;
+    for (std::uint32_t taken = 0; taken != count;) {
+      const offer next = offer_of(index, taken);
+      if (next.count == 0) return endless;
+      total += std::min(next.price * std::min(next.count, count - taken), endless);
+      taken += std::min(next.count, count - taken);
+    }
+    return total;
+  }
+
+  // The price of `count` parts of a class and of what `rest` then finds owed.
+  template <class Rest>
+  constexpr cost with(std::uint32_t index, std::uint32_t count, Rest rest) {
+    const cost own = price_of(index, count);
+    if (own >= endless || !container_.spend(4)) return endless;
+    const auto add = [&](std::uint32_t by) {
+      count_ += by;
+      for_each_bit(member(index).counts_for, [&](std::uint32_t i) { counted_[i] += by; });
+      if (member(index).pool != none) counted_[member(index).pool] += by;
+    };
+    add(count);
+    const cost total = own + rest();
+    add(0 - count);
+    return std::min(total, endless);
+  }
+
+  // Tries each class of an array's next element, as long as that is one of its first. Their members begin at
+  // `first` or later.
+  constexpr cost from_element(std::uint32_t first) {
+    if (shortfall() == 0 && lack() == 0) return 0;
+    while (first != rule_.members.size && member(first).key < count_) ++first;
+    if (first == rule_.members.size) return from_extra(first);
+    // Many orders of classes lead to the same counts.
+    std::uint64_t state = count_;
+    for (std::uint32_t i = 0; i != counted_.size(); ++i)
+      state = mix_hash(state, std::min(counted_[i], tally(i).top));
+    const std::uint32_t known = states_.find_or_add(state);
+    if (known != known_prices_.size()) return known_prices_[known];
+    known_prices_.add(endless);
+    cost best = endless;
+    for (std::uint32_t i = first; i != rule_.members.size && member(i).key == count_ && best != 0; ++i) {
+      if (count_ != rule_.max_count && room(member(i).counts_for) != 0)
+        best = std::min(best, with(i, 1, [&] { return from_element(i); }));
+    }
+    return known_prices_[known] = best;
+  }
+
+  // Tries each useful number of parts for each class that counts for a quota.
+  constexpr cost from_extra(std::uint32_t index) {
+    while (index != end() && member(index).counts_for == 0) ++index;
+    if (index == end()) return lack() == 0 ? fill() : endless;
+    const std::uint32_t quotas = member(index).counts_for;
+    std::uint32_t met_later = 0;
+    for (std::uint32_t i = index + 1; i != end(); ++i) met_later |= member(i).counts_for;
+    if (!container_.spend(1 + (end() - index) / 4)) return endless;
+    const std::uint32_t useful = std::max(lack(quotas), room(quotas) == unbounded ? 0 : shortfall());
+    const std::uint32_t least = lack(quotas & ~met_later);
+    cost best = endless;
+    for (std::uint64_t above = std::min({useful, room(quotas), rule_.max_count - count_}) + std::uint64_t{1};
+         above > least && best != 0 && container_.spend(1); --above) {
+      best = std::min(
+          best, with(index, static_cast<std::uint32_t>(above - 1), [&] { return from_extra(index + 1); }));
+    }
+    return best;
+  }
+
+  // The optional member of this rank in price.
+  [[nodiscard]] constexpr std::uint32_t optional_at(std::uint32_t rank) const {
+    return prices_.members == nullptr ? rank : prices_.optional_by_price[rule_.members.first + rank];
+  }
+
+  // Makes up the minimum count with the cheapest of the parts that no quota limits.
+  constexpr cost fill() { return fill(rule_.kind == rule_kind::array ? rule_.members.size : rule_.required); }
+
+  constexpr cost fill(std::uint32_t rank) {
+    if (shortfall() == 0) return 0;
+    std::uint32_t extra = none;
+    offer best;
+    for (std::uint32_t i = rule_.members.size; i != end(); ++i) {
+      const offer next = room(member(i).counts_for) == unbounded ? offer_of(i) : offer{};
+      if (next.price < best.price) best = next, extra = i;
+    }
+    const std::uint32_t count = count_;
+    const std::uint32_t first_rank = rank;
+    cost total = 0;
+    for (; rank != rule_.members.size && shortfall() != 0; ++rank) {
+      const offer next = container_.has_member(optional_at(rank)) ? offer{} : offer_of(optional_at(rank));
+      if (next.count == 0) continue;
+      if (next.price > best.price) break;
+      total += next.price;
+      ++count_;
+    }
+    if (!container_.spend(rule_.extras + (rank - first_rank) / 2)) extra = none;
+    if (shortfall() != 0)
+      total += extra == none ? endless
+                             : with(extra, std::min(best.count, shortfall()), [&] { return fill(rank); });
+    count_ = count;
+    return std::min(total, endless);
+  }
+
+  const grammar_tables& tables_;
+  const Container& container_;
+  const grammar_rule& rule_;
+  part_prices prices_;
+  std::uint32_t count_;
+  table<std::uint32_t> counted_;  // by tally
+  hash_index states_;
+  table<cost> known_prices_;  // by state
 };
 
 }  // namespace strictly::detail
@@ -7030,44 +7636,47 @@ struct grammar_draft {
 // the depth limit and prunes what nothing satisfies.
 
 #include <cstdint>
+#include <utility>
 
 namespace strictly::detail {
 
-constexpr std::uint32_t depth_inside_array(const grammar_draft& draft, const grammar_rule& rule) {
-  std::uint32_t depth = 0;
-  for (std::uint32_t i = 0; i != rule.min_count && i != rule.members.size + rule.extras; ++i) {
-    const std::uint32_t element = draft.slots[draft.members[rule.members.first + i].slot].min_depth;
-    if (element > depth) depth = element;
-  }
-  return depth;
-}
-
-constexpr std::uint32_t depth_inside_object(const grammar_draft& draft, const grammar_rule& rule) {
+// Of the members that every value of the rule has.
+constexpr std::uint32_t depth_of_first(const grammar_draft& draft, const grammar_rule& rule,
+                                       std::uint32_t count) {
   const grammar_member* const members = draft.members.data() + rule.members.first;
   const grammar_slot* const slots = draft.slots.data();
   std::uint32_t depth = 0;
-  std::uint32_t required = 0;
-  for (std::uint32_t i = 0; i != rule.members.size; ++i) {
-    if (members[i].next_required != i) continue;
-    ++required;
+  for (std::uint32_t i = 0; i != count && i != rule.members.size + rule.extras; ++i) {
     if (slots[members[i].slot].min_depth > depth) depth = slots[members[i].slot].min_depth;
-  }
-  if (required > rule.max_count) return none;
-  // Optional members make up the minimum count, the flattest first.
-  while (required < rule.min_count && depth != none) {
-    std::uint32_t fitting = 0;
-    std::uint32_t next_depth = none;
-    for (std::uint32_t i = 0; i != rule.members.size + rule.extras; ++i) {
-      const std::uint32_t member = slots[members[i].slot].min_depth;
-      if (member <= depth && (i >= rule.members.size || ++fitting == rule.min_count)) return depth;
-      if (member > depth && member < next_depth) next_depth = member;
-    }
-    depth = next_depth;
   }
   return depth;
 }
 
-constexpr std::uint32_t depth_of(const grammar_draft& draft, const grammar_rule& rule) {
+// Allows deeper and deeper members, until the container can be filled.
+constexpr std::uint32_t depth_inside(grammar_draft& draft, const grammar_rule& rule) {
+  if (rule.kind == rule_kind::array && rule.tallies.size == 0)
+    return depth_of_first(draft, rule, rule.min_count);
+  std::uint32_t depth = depth_of_first(draft, rule, rule.required);
+  if (rule.required > rule.max_count) return none;
+  if (rule.required >= rule.min_count && rule.tallies.size == 0) return depth;
+  const grammar_tables tables = draft.view();
+  while (depth != none && owed_parts{tables, empty_container{rule, depth, draft.steps_left}}.price() != 0) {
+    std::uint32_t deeper = none;
+    const auto note = [&](std::uint32_t needed) {
+      deeper = needed > depth && needed < deeper ? needed : deeper;
+    };
+    for (std::uint32_t i = 0; i != rule.members.size + rule.extras; ++i)
+      note(tables.slots[tables.member(rule, i).slot].min_depth);
+    for (std::uint32_t i = rule.tallies.first; i != rule.tallies.end(); ++i)
+      note(tables.tallies[i].min_depth);
+    depth = deeper;
+  }
+  if (draft.steps_left < 0 && !std::exchange(draft.too_large, true) && rule.tallies.size != 0)
+    draft.last_filled = draft.tally_nodes[rule.tallies.first];
+  return depth;
+}
+
+constexpr std::uint32_t depth_of(grammar_draft& draft, const grammar_rule& rule) {
   if (rule.min_count > rule.max_count) return none;
   if (rule.kind == rule_kind::object && rule.minds_literal) {
     const grammar_slot& tag = draft.slots[draft.members[rule.members.first].slot];
@@ -7079,15 +7688,14 @@ constexpr std::uint32_t depth_of(const grammar_draft& draft, const grammar_rule&
     }
     return depth;
   }
-  const std::uint32_t inside =
-      rule.kind == rule_kind::array ? depth_inside_array(draft, rule) : depth_inside_object(draft, rule);
+  const std::uint32_t inside = depth_inside(draft, rule);
   return inside < deepest_nesting ? inside + 1 : none;
 }
 
 // Scalars already have their depth. Slots are numbered parents first, so a pass backwards settles a tree and
 // further passes settle shared and recursive parts.
 constexpr void settle_depths(grammar_draft& draft) {
-  for (bool changed = true; changed;) {
+  for (bool changed = true; changed && !draft.too_large;) {
     changed = false;
     for (grammar_slot* slot = draft.slots.end(); slot != draft.slots.begin();) {
       --slot;
@@ -7168,6 +7776,94 @@ constexpr void drop_repeated_literals(grammar_draft& draft, std::uint32_t first,
 
 }  // namespace strictly::detail
 
+// ---- strictly/decode_limits.hpp
+
+#include <cstdint>
+
+// What one matcher may cost, whatever its schema. Past a limit it ends with `decode_errc::too_costly`.
+namespace strictly::decode_limits {
+
+// For one mask, in steps of some nanoseconds each; accepting a token may take a third as many. It grows with
+// a vocabulary beyond 262,144 tokens.
+inline constexpr std::uint64_t steps = 4'000'000;
+// A matcher keeps a state of 48 bytes for each alternative that is open after each token. Most tokens add one
+// or two.
+inline constexpr std::uint32_t states = 1 << 20;
+// To keep elements and undeclared keys distinct, a matcher keeps an entry of 20 bytes for each, and one for
+// each byte of theirs after the point where they differ from all before.
+inline constexpr std::uint32_t remembered = 1 << 22;
+// Of the four-byte prices that wind-down needs for each part of a grammar at each depth.
+inline constexpr std::uint64_t prices = 4'000'000;
+
+}  // namespace strictly::decode_limits
+
+// ---- strictly/engine/json_grammar/tallies.hpp
+
+// Gives a container's rule the counts that it must keep while it is open.
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+namespace strictly::detail {
+
+// Whether a container can owe a part that must differ from one which it holds.
+constexpr bool needs_pools(const shape_node& node, const grammar_rule& rule) {
+  if (node.kind == node_kind::object)
+    return rule.extras != 0 && (node.quotas.size != 0 || node.min_count > rule.required + 1);
+  return (rule.is_distinct || rule.is_keyed) && (node.quotas.size != 0 || node.min_count > 1);
+}
+
+class tally_maker {
+ public:
+  constexpr tally_maker(grammar_draft& draft, grammar_rule& rule, node_id id)
+      : draft_(draft), rule_(rule), id_(id) {
+    rule.tallies = {draft.tallies.size(), 0};
+  }
+
+  constexpr void add_quota(const shape_quota& quota) {
+    // Counting one past the maximum shows that it was passed.
+    add({quota.min, quota.max, quota.max == unbounded ? quota.min : quota.max + 1});
+    owed_ += quota.min;
+  }
+
+  // The tally of the values of `slot`. Call it after the last `add_quota`.
+  constexpr std::uint32_t pool_of(std::uint32_t slot) {
+    for (std::uint32_t i = 0; i != rule_.tallies.size; ++i) {
+      if (draft_.tallies[rule_.tallies.first + i].slot == slot) return i;
+    }
+    // A part is owed only while the count or a quota is short, which bounds how much of its pool can be gone.
+    // But an object may take any number of keys before the one that meets a quota.
+    const bool has_keys = rule_.kind == rule_kind::object;
+    const std::uint64_t needed =
+        std::uint64_t{rule_.min_count} + owed_ + (owed_ == 0 || has_keys ? 0 : rule_.members.size);
+    const auto held = [](std::uint64_t count) {
+      return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(count, 1, unbounded));
+    };
+    return add({.top = held(needed + (has_keys && owed_ != 0 ? decode_limits::states : 0)),
+                .slot = slot,
+                .needed = held(needed)});
+  }
+
+ private:
+  // A tally lies within one word of the marks.
+  constexpr std::uint32_t add(grammar_tally tally) {
+    const auto width = static_cast<std::uint32_t>(std::bit_width(tally.top));
+    tally.offset = rule_.mark_bits % 32 + width > 32 ? (rule_.mark_bits + 31) / 32 * 32 : rule_.mark_bits;
+    rule_.mark_bits = tally.offset + width;
+    draft_.tallies.add(tally);
+    draft_.tally_nodes.add(id_);
+    return rule_.tallies.size++;
+  }
+
+  grammar_draft& draft_;
+  grammar_rule& rule_;
+  node_id id_;
+  std::uint64_t owed_ = 0;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_grammar/lower.hpp
 
 // Turns a shape into grammar tables. The compiler runs this for a type, and the program for a schema.
@@ -7184,8 +7880,9 @@ inline constexpr std::uint32_t max_key_patterns = 0xFFFF;  // in one object
 
 class lowering {
  public:
-  constexpr explicit lowering(const shape& source)
+  constexpr lowering(const shape& source, bool keeps_order)
       : shape_(source),
+        keeps_order_(keeps_order),
         nodes_(source.nodes.data()),
         edges_(source.edges.data()),
         notes_(static_cast<std::uint32_t>(source.nodes.size())) {
@@ -7293,13 +7990,24 @@ class lowering {
     return add_slot(first);
   }
 
-  // The node of an object's first member, if that has one spelling; else null.
+  // Sorts an object's declared members: the required ones by their `key_place`, and then the optional ones. A
+  // map's entry always begins with its key, so that a repeat is refused where it is written.
+  [[nodiscard]] constexpr int rank_of(const shape_node& object, const shape_edge& member) const {
+    return !member.required
+               ? 3
+               : static_cast<int>(keeps_order_ || object.is_keyed ? member.place : key_place::anywhere);
+  }
+
+  // The node of the member that an object must begin with, if that has one spelling; else null.
   [[nodiscard]] constexpr const shape_node* tag_of(const shape_node& node) const {
-    if (node.kind != node_kind::object || node.edges.size == 0) return nullptr;
-    const shape_edge& member = edges_[node.edges.first];
-    const shape_node& value = nodes_[member.target];
-    return member.required && member.key == none && is_literal(value.kind) && value.edges.size == 1 ? &value
-                                                                                                    : nullptr;
+    if (node.kind != node_kind::object || node.edges.size == 0 || edges_[node.edges.first].key != none)
+      return nullptr;
+    const shape_node& value = nodes_[edges_[node.edges.first].target];
+    if (!is_literal(value.kind) || value.edges.size != 1) return nullptr;
+    for (std::uint32_t e = node.edges.first; e != node.edges.end() && edges_[e].key == none; ++e) {
+      if (rank_of(node, edges_[e]) != 0) return nullptr;
+    }
+    return &value;
   }
 
   // Objects that begin with the same key and differ in its value become one rule up to that value, so 200
@@ -7339,7 +8047,10 @@ class lowering {
     return out_.rules.add({.kind = rule_kind::object,
                            .starts = byte_kind::open_object,
                            .literals = {key, 1},
-                           .members = {out_.members.add({slot, key}), 1}});
+                           .members = {out_.members.add({slot, key}), 1},
+                           .ordered = 1,
+                           .before_undeclared = 1,
+                           .required = 1});
   }
 
   constexpr std::uint32_t add_literal(std::uint32_t first_byte, std::uint32_t meaning) {
@@ -7439,53 +8150,78 @@ class lowering {
     const std::uint32_t first = out_.alternatives.add(add_list(first_literal));
     out_.alternatives.add(add_string(none));
     out_.alternatives.add(add_number(none));
-    const std::uint32_t inside = out_.members.add({out_.slots.size(), plain_string_});
     for (const bool is_array : {true, false}) {
       const std::uint32_t container = add_container(is_array);
-      out_.rules[container].members = {inside, 0};
+      out_.rules[container].members = {out_.members.add({out_.slots.size(), plain_string_}), 0};
       out_.rules[container].extras = 1;
+      out_.rules[container].mark_bits = is_array ? 0 : 1;
       out_.alternatives.add(container);
     }
     return any_slot_ = add_slot(first);
+  }
+
+  // Visits each class of an element or a member, with the quotas that it counts for. Most are one class.
+  template <class Visit>
+  constexpr void for_each_class(node_id id, Visit visit) const {
+    if (!nodes_[id].sorts) return visit(id, 0U);
+    for (const shape_edge& one : shape_.edges_of(nodes_[id])) visit(one.target, one.counts_for);
   }
 
   constexpr void fill(node_id id) {
     const shape_node& node = nodes_[id];
     // Making a slot may add members of its own, so all slots come first.
     for (std::uint32_t e = node.edges.first; e != node.edges.end() && !out_.too_large; ++e)
-      slot_of(edges_[e].target);
+      for_each_class(edges_[e].target, [&](node_id part, std::uint32_t) { slot_of(part); });
     if (out_.too_large) return;
     spend(node.edges.size);
     grammar_rule rule = out_.rules[notes_[id].rule];
     rule.min_count = node.min_count;
     rule.max_count = node.max_count;
+    rule.is_keyed = node.is_keyed;
     if (node.kind == node_kind::array) {
       fill_array(node, rule);
     } else {
       fill_object(node, rule);
     }
+    if (node.quotas.size != 0 || needs_pools(node, rule)) add_tallies(id, rule);
     out_.rules[notes_[id].rule] = rule;
   }
 
+  constexpr void add_members(node_id id, std::uint32_t key) {
+    for_each_class(
+        id, [&](node_id part, std::uint32_t quotas) { out_.members.add({notes_[part].slot, key, quotas}); });
+  }
+
+  // The slot of one list with all the elements of an array without repeats, or `none` if there can be none.
+  constexpr std::uint32_t list_of_elements(const shape_node& array) {
+    if (!array.unique || array.edges.size != 0 || array.quotas.size != 0 || array.target == none) return none;
+    flatten(array.target);
+    for (const node_id leaf : leaves_) {
+      if (!is_literal(nodes_[leaf].kind)) return none;
+    }
+    return leaves_.empty() ? none : slot_of_choice(array.target, true);
+  }
+
   constexpr void fill_array(const shape_node& node, grammar_rule& rule) {
-    std::uint32_t rest = none;
-    std::uint32_t most = node.edges.size;
-    if (node.target != none) {
-      rest = node.unique ? slot_of_choice(node.target, true) : slot_of(node.target);
-      const index_range alternatives = out_.slots[rest].alternatives;
-      const grammar_rule& element =
-          alternatives.size == 1 ? out_.rules[out_.alternatives[alternatives.first]] : rule;
-      rule.minds_literal = node.unique && node.edges.size == 0 && element.kind == rule_kind::literals;
-      most = rule.minds_literal ? element.literals.size : unbounded;
+    const std::uint32_t list = list_of_elements(node);
+    rule.minds_literal = list != none;
+    rule.is_distinct = node.unique && list == none;
+    rule.is_set = (node.unique || node.is_keyed) && shape_.source.empty();
+    if (list == none && node.target != none)
+      for_each_class(node.target, [&](node_id part, std::uint32_t) { slot_of(part); });
+    rule.members.first = out_.members.size();
+    for (std::uint32_t i = 0; i != node.edges.size; ++i) add_members(edges_[node.edges.first + i].target, i);
+    rule.members.size = out_.members.size() - rule.members.first;
+    std::uint32_t most = node.target == none ? node.edges.size : unbounded;
+    if (list != none) {
+      out_.members.add({list});
+      most = rule.mark_bits =
+          out_.rules[out_.alternatives[out_.slots[list].alternatives.first]].literals.size;
+    } else if (node.target != none) {
+      add_members(node.target, node.edges.size);
     }
+    rule.extras = out_.members.size() - rule.members.end();
     if (most < rule.max_count) rule.max_count = most;
-    rule.members = {out_.members.size(), node.edges.size};
-    for (std::uint32_t e = node.edges.first; e != node.edges.end(); ++e) {
-      out_.members.add({notes_[edges_[e].target].slot});
-    }
-    if (rest == none) return;
-    out_.members.add({rest});
-    rule.extras = 1;
   }
 
   constexpr void fill_object(const shape_node& node, grammar_rule& rule) {
@@ -7494,24 +8230,48 @@ class lowering {
     while (declared != node.edges.size && edges[declared].key == none) ++declared;
     rule.members = {out_.members.size(), declared};
     rule.literals = {out_.literals.size(), declared};
-    rule.extras = node.edges.size - declared;
+    std::uint32_t ends[4]{};
+    for (std::uint32_t rank = 0, added = 0; rank != 4; ends[rank++] = added) {
+      for (std::uint32_t i = 0; i != declared && added != declared; ++i) {
+        if (rank_of(node, edges[i]) == static_cast<int>(rank))
+          out_.members.add({notes_[edges[i].target].slot, add_quoted(edges[i].name, added++)});
+      }
+    }
+    rule.ordered = ends[0];
+    rule.before_undeclared = ends[1];
+    rule.required = ends[2];
+    for (std::uint32_t i = declared; i != node.edges.size; ++i)
+      add_members(edges[i].target, rule_of(edges[i].key));
+    rule.extras = out_.members.size() - rule.members.end();
     if (rule.extras > max_key_patterns) out_.too_large = true;
-    for (std::uint32_t i = 0; i != node.edges.size; ++i) {
-      const std::uint32_t key = i < declared ? add_quoted(edges[i].name, i) : rule_of(edges[i].key);
-      out_.members.add({notes_[edges[i].target].slot, key, declared});
-    }
-    grammar_member* const members = out_.members.data() + rule.members.first;
-    std::uint32_t required = 0;
-    for (std::uint32_t i = declared, next = declared; i-- != 0;) {
-      members[i].required_after = required;
-      if (edges[i].required) next = i, ++required;
-      members[i].next_required = next;
-    }
-    if (required == declared) return;  // one key at a time is open
+    rule.mark_bits = declared - rule.ordered + (rule.extras != 0 ? 1 : 0);
+    if (rule.ordered == declared) return;  // one key at a time is open
     sort_literals(out_, rule.literals.first);
     for (std::uint32_t i = rule.literals.first; i != rule.literals.end(); ++i) {
-      members[out_.literals[i].meaning].key = i;
+      out_.members[rule.members.first + out_.literals[i].meaning].key = i;
     }
+  }
+
+  constexpr void add_tallies(node_id id, grammar_rule& rule) {
+    const shape_node& node = nodes_[id];
+    tally_maker tallies{out_, rule, id};
+    for (std::uint32_t i = node.quotas.first; i != node.quotas.end(); ++i)
+      tallies.add_quota(shape_.quotas[i]);
+    if (!needs_pools(node, rule)) return;
+    const bool is_array = node.kind == node_kind::array;
+    std::uint32_t member = is_array ? rule.members.first : rule.members.end();
+    const auto add_pools = [&](node_id part, node_id drawn) {
+      for_each_class(part, [&](node_id one, std::uint32_t) {
+        spend(1 + rule.tallies.size / 8);
+        const std::uint32_t pool = tallies.pool_of(slot_of(drawn == none ? one : drawn));
+        out_.members[member++].pool = pool;
+      });
+    };
+    for (const shape_edge& edge : shape_.edges_of(node)) {
+      if (is_array || edge.key != none) add_pools(edge.target, edge.key);
+    }
+    if (node.target != none)
+      add_pools(node.target, node.is_keyed ? edges_[nodes_[node.target].edges.first].target : none);
   }
 
   constexpr void add_refusal() {
@@ -7528,6 +8288,7 @@ class lowering {
   }
 
   const shape& shape_;
+  bool keeps_order_;
   const shape_node* nodes_;
   const shape_edge* edges_;
   table<node_note> notes_;
@@ -7540,7 +8301,10 @@ class lowering {
   std::uint32_t work_ = 0;
 };
 
-constexpr grammar_draft lower(const shape& source) { return lowering{source}.run(); }
+// Without `keeps_order`, any key may stand anywhere.
+constexpr grammar_draft lower(const shape& source, bool keeps_order = true) {
+  return lowering{source, keeps_order}.run();
+}
 
 }  // namespace strictly::detail
 
@@ -7678,6 +8442,7 @@ enum class number_fault : std::uint8_t {
   below_minimum,
   above_maximum,
   not_multiple,
+  excluded_multiple,
   out_of_range,          // of the C++ type
   rounds_out_of_bounds,  // the text is within the bounds, and the float or double that it gives is not
 };
@@ -8151,24 +8916,6 @@ struct json_binding {
 
 }  // namespace strictly::detail
 
-// ---- strictly/decode_limits.hpp
-
-#include <cstdint>
-
-// What one matcher may cost, whatever its schema. Past a limit it ends with `decode_errc::too_costly`.
-namespace strictly::decode_limits {
-
-// For one mask, in steps of some nanoseconds each; accepting a token may take a third as many. It grows with
-// a vocabulary beyond 262,144 tokens.
-inline constexpr std::uint64_t steps = 4'000'000;
-// A matcher keeps a state of 48 bytes for each alternative that is open after each token. Most tokens add one
-// or two.
-inline constexpr std::uint32_t states = 1 << 20;
-// Of the four-byte prices that wind-down needs for each part of a grammar at each depth.
-inline constexpr std::uint64_t prices = 4'000'000;
-
-}  // namespace strictly::decode_limits
-
 // ---- strictly/vocabulary_options.hpp
 
 #include <cstddef>
@@ -8204,6 +8951,21 @@ struct vocabulary_options {
 
 }  // namespace strictly
 
+// ---- strictly/whitespace_style.hpp
+
+#include <cstdint>
+
+namespace strictly {
+
+// What a mask allows between the parts of a JSON text; see `decode_options`.
+enum class whitespace_style : std::uint8_t {
+  flexible,  // any, in runs of at most `max_whitespace` bytes
+  compact,   // none
+  spaced,    // one space after each comma and colon
+};
+
+}  // namespace strictly
+
 // ---- strictly/decode_options.hpp
 
 #include <cstddef>
@@ -8214,10 +8976,11 @@ struct vocabulary_options {
 
 namespace strictly {
 
-enum class whitespace_style : std::uint8_t {
-  flexible,  // any, in runs of at most `max_whitespace` bytes
-  compact,   // none
-  spaced,    // one space after each comma and colon
+enum class key_order : std::uint8_t {
+  // Required keys keep the order of the schema or the struct, and come before any undeclared key. An optional
+  // key may stand anywhere.
+  required_in_order,
+  any,
 };
 
 enum class reasoning_start : std::uint8_t {
@@ -8270,6 +9033,7 @@ struct decode_options {
   bool allow_nul = true;
   reasoning_options reasoning{};
   std::optional<call_options> calls{};
+  key_order keys = key_order::required_in_order;
 };
 
 }  // namespace strictly
@@ -12385,70 +13149,6 @@ struct strict_schema {
 
 // All of strictly that needs only Boost. <strictly/llama.hpp> and <strictly/curl.hpp> are opt-in.
 
-// ---- strictly/engine/matcher/decode_error.hpp
-
-// The words for a matcher's errors.
-
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-
-namespace strictly::detail {
-
-[[noreturn]] STRICTLY_COLD inline void throw_bad_options(const char* subject, const char* fault = "") {
-  throw std::invalid_argument{std::string{"strictly: bad decode_options: "}.append(subject).append(fault)};
-}
-
-struct decode_facts {
-  std::int32_t token;
-  std::string_view bytes;
-  std::string_view text;
-  std::size_t max_tokens;
-  std::uint64_t needed_tokens;
-  bool lacks_memory;
-};
-
-// In quotes, with a question mark for each byte of a broken character.
-STRICTLY_COLD inline std::string quoted_for_message(std::string_view bytes) {
-  std::string whole;
-  for (std::size_t at = 0; at != bytes.size();) {
-    const char32_t c = read_utf8(bytes, at);
-    append_utf8(whole, c == bad_utf8 ? U'?' : c);
-  }
-  std::string quoted;
-  append_quoted(quoted, whole);
-  return quoted;
-}
-
-STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& facts) {
-  constexpr std::size_t context = 24;
-  const std::string token = "token " + std::to_string(facts.token);
-  const std::string place =
-      "byte " + std::to_string(facts.text.size()) + ", after " +
-      quoted_for_message(facts.text.substr(std::max(facts.text.size(), context) - context));
-  switch (code) {
-    case decode_errc::unknown_token: return token + " is not in the vocabulary";
-    case decode_errc::illegal_token:
-      return token + (facts.bytes.empty() ? ", a control token," : " " + quoted_for_message(facts.bytes)) +
-             " is not allowed at " + place;
-    case decode_errc::early_stop: return token + " is a stop, and the text is not whole at " + place;
-    case decode_errc::over_budget: return token + " leaves too few tokens to finish the text at " + place;
-    case decode_errc::finished: return token + " came after the sequence had finished";
-    case decode_errc::dead_end: return "no token or stop of the vocabulary can continue the text at " + place;
-    case decode_errc::too_costly:
-      return std::string{"the schema keeps too many alternatives open for decode_limits::"} +
-             (facts.lacks_memory ? "states" : "steps") + " at " + place;
-    default:
-      return "max_tokens is " + std::to_string(facts.max_tokens) + ", and the shortest valid text needs " +
-             std::to_string(facts.needed_tokens) + " with its stop token";
-  }
-}
-
-}  // namespace strictly::detail
-
 // ---- strictly/detail/regex/automaton.hpp
 
 #include <algorithm>
@@ -13686,6 +14386,46 @@ inline language_result make_string_language(const string_rule& rule) {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_grammar/doubt.hpp
+
+// The recogniser does not compare values, so it also takes some that repeat an earlier element or key, and
+// some beginnings that have only such endings. A *doubt* says when a token must be checked for that.
+
+#include <cstdint>
+
+namespace strictly::detail {
+
+enum class doubt : std::uint8_t {
+  never,
+  near_budget,   // it ends in a string that a few more bytes can always make new
+  under_budget,  // the same, but that may take many
+  always,
+};
+
+// With more tokens than this to spare, a budget is not near.
+inline constexpr cost near_budget_margin = 32;
+
+// For a language that refuses no character: how many bytes make any string a new one. Four characters have
+// more choices than a matcher can hold values, and then the pattern may need six bytes for each of its own.
+inline std::uint32_t longest_detour(const string_language& language) {
+  return 4 + (language.dfa() ? 6 * language.dfa()->farthest_ending() : 0);
+}
+
+// For a token that ends in a string of this language.
+inline doubt doubt_in(const string_language& language) {
+  const automaton* const dfa = language.dfa().get();
+  if (language.max_length() != unbounded) return doubt::always;
+  if (dfa == nullptr || dfa->never_dies())
+    return longest_detour(language) < near_budget_margin ? doubt::near_budget : doubt::under_budget;
+  // If every state has a step, every beginning has endlessly many endings. Steps are in order of their
+  // states.
+  std::uint32_t with_step = 0;
+  for (const automaton::step& step : dfa->steps()) with_step += step.from == with_step ? 1 : 0;
+  return with_step == dfa->size() ? doubt::under_budget : doubt::always;
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_grammar/grammar_data.hpp
 
 #include <atomic>
@@ -13725,348 +14465,21 @@ struct grammar_data {
   std::shared_ptr<const void> owner{};  // keeps alive what the above point to, unless the compiler made it
   bool is_bare = false;                 // the root is a string written without quotes or escapes
   grammar_identity identity = grammar_identity::next();
+  // Some array or object has parts that must differ. If so, `doubts` has that of each string language.
+  bool minds_repeats = false;
+  std::vector<doubt> doubts{};
+
+  [[nodiscard]] doubt doubt_in(std::uint32_t rule) const {
+    return tables.rules[rule].kind == rule_kind::string ? doubts[tables.rules[rule].language] : doubt::always;
+  }
+
+  // The same grammar with its keys in any order, made when a matcher first asks for that.
+  mutable std::once_flag any_order_once{};
+  mutable std::shared_ptr<const grammar_data> any_order{};
 
   // The look-ups with which `parse` checks a text, made when it first does.
   mutable std::once_flag prepared_once{};
   mutable std::shared_ptr<const prepared_shape> prepared{};
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/json_grammar/ending_prices.hpp
-
-// What the shortest value of each rule costs, in tokens. Literals cost what the vocabulary needs to spell
-// them and every other byte costs one, so from any position some token lowers the cost by at least one.
-
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <numeric>
-#include <stdexcept>
-#include <utility>
-#include <vector>
-
-namespace strictly::detail {
-
-using cost = std::uint64_t;
-inline constexpr cost endless = cost{1} << 30;
-
-class ending_prices {
- public:
-  // `spelling_costs` has, for each byte of the grammar's spellings, the cost of its literal from there on.
-  ending_prices(const grammar_data& grammar, std::vector<std::uint32_t> spelling_costs, cost separator,
-                std::uint32_t max_depth)
-      : spelling_costs_(std::move(spelling_costs)),
-        separator_(separator),
-        cheapest_first_(grammar.tables.literals.size()) {
-    const grammar_tables& tables = grammar.tables;
-    std::iota(cheapest_first_.begin(), cheapest_first_.end(), 0U);
-    std::vector<std::uint32_t> scalars;
-    for (const grammar_rule& rule : tables.rules) scalars.push_back(clamp(price_scalar(grammar, rule)));
-    // Near the depth limit the shortest value may not fit, so each depth has prices until they settle.
-    for (std::uint32_t depth = 0; depth <= max_depth; ++depth) {
-      layer next = price_layer(tables, scalars);
-      if (depth != 0 && next.rules == layers_.back().rules) break;
-      layers_.add(std::move(next));
-      if (memory() > 4 * decode_limits::prices)
-        throw std::invalid_argument{
-            "strictly: bad decode_options: this grammar is too large and deep for wind_down"};
-    }
-  }
-
-  // Of a comma or a colon.
-  [[nodiscard]] cost separator() const { return separator_; }
-  [[nodiscard]] cost of_rule(std::uint32_t rule, std::uint32_t depth_left) const {
-    return at(depth_left).rules[rule];
-  }
-  [[nodiscard]] cost of_slot(std::uint32_t slot, std::uint32_t depth_left) const {
-    return at(depth_left).slots[slot];
-  }
-
-  [[nodiscard]] cost of_literal(const grammar_tables& tables, std::uint32_t literal,
-                                std::uint32_t offset = 0) const {
-    const index_range spelling = tables.literals[literal].spelling;
-    return offset == spelling.size ? 0 : spelling_costs_[spelling.first + offset];
-  }
-
-  // Of an array's elements from `count` up to `at_least`, each after a comma.
-  template <class IsUsed>
-  [[nodiscard]] cost of_elements(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t count,
-                                 std::uint32_t at_least, std::uint32_t depth_left, IsUsed is_used) const {
-    if (at_least > rule.max_count) return endless;
-    cost total = 0;
-    for (; count < at_least && count < rule.members.size; ++count) {
-      total += separator_ + of_slot(tables.member(rule, count).slot, depth_left);
-    }
-    if (count >= at_least) return total;
-    const std::uint32_t slot = tables.member(rule, rule.members.size).slot;
-    if (!rule.minds_literal) return total + (at_least - count) * (separator_ + of_slot(slot, depth_left));
-    for (std::uint32_t i = tables.rules[tables.rules_in(slot)[0]].literals.first; count != at_least; ++i) {
-      if (is_used(cheapest_first_[i])) continue;
-      total += separator_ + of_literal(tables, cheapest_first_[i]);
-      ++count;
-    }
-    return total;
-  }
-
-  // Of an object's members from `member` on, each after a comma, when it has `count` and needs `at_least`.
-  [[nodiscard]] cost of_members(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t member,
-                                std::uint32_t count, std::uint32_t at_least, std::uint32_t depth_left) const {
-    const layer& prices = at(depth_left);
-    if (rule.minds_literal) return prices.members[rule.members.first];
-    cost total = 0;
-    if (member != rule.members.size) {
-      const grammar_member& next = tables.member(rule, member);
-      total = prices.required_from[rule.members.first + member];
-      count += next.required_after + (next.next_required == member ? 1 : 0);
-    }
-    if (count >= at_least) return total;
-    cost extra = endless;
-    for (std::uint32_t i = 0; i != rule.extras; ++i) {
-      extra = std::min<cost>(extra, prices.members[rule.members.end() + i]);
-    }
-    // Takes the optional members in order of price, until an undeclared one is cheaper.
-    for (std::uint32_t rank = rule.members.first; rank != rule.members.end() && count != at_least; ++rank) {
-      const std::uint32_t i = prices.optional_by_price[rank];
-      if (i == none || prices.members[rule.members.first + i] > extra) break;
-      if (i < member) continue;
-      total += prices.members[rule.members.first + i];
-      ++count;
-    }
-    return total + (at_least - count) * extra;
-  }
-
-  [[nodiscard]] std::size_t memory() const {
-    const layer& one = layers_[0];
-    return 4 * (spelling_costs_.size() + cheapest_first_.size() +
-                layers_.size() * (one.rules.size() + one.slots.size() + 3 * one.members.size()));
-  }
-
-  static std::uint32_t clamp(cost value) { return static_cast<std::uint32_t>(std::min(value, endless)); }
-
- private:
-  struct layer {
-    std::vector<std::uint32_t> rules;
-    std::vector<std::uint32_t> slots;
-    std::vector<std::uint32_t> members;  // with comma, key and colon
-    std::vector<std::uint32_t> required_from;
-    std::vector<std::uint32_t> optional_by_price;  // of each object, padded with `none`
-  };
-
-  [[nodiscard]] const layer& at(std::uint32_t depth_left) const {
-    return layers_[std::min(depth_left, layers_.size() - 1)];
-  }
-
-  cost price_scalar(const grammar_data& grammar, const grammar_rule& rule) {
-    if (rule.kind == rule_kind::string)
-      return cost{2} + grammar.strings[rule.language]->shortest_ending(0, 0);
-    if (rule.kind == rule_kind::number) return grammar.numbers[rule.language].shortest_ending({});
-    if (rule.kind != rule_kind::literals || rule.literals.size == 0) return endless;
-    std::uint32_t* const first = cheapest_first_.data() + rule.literals.first;
-    std::sort(first, first + rule.literals.size, [&](std::uint32_t a, std::uint32_t b) {
-      return of_literal(grammar.tables, a) < of_literal(grammar.tables, b);
-    });
-    return of_literal(grammar.tables, *first);
-  }
-
-  [[nodiscard]] cost price_container(const grammar_tables& tables, const grammar_rule& rule) const {
-    if (layers_.empty() || rule.min_depth > layers_.size()) return endless;
-    const std::uint32_t inside = layers_.size() - 1;
-    const cost contents =
-        rule.kind == rule_kind::array
-            ? of_elements(tables, rule, 0, rule.min_count, inside, [](std::uint32_t) { return false; })
-            : of_members(tables, rule, 0, 0, rule.min_count, inside);
-    return contents == 0 ? 2 : 2 + contents - separator_;
-  }
-
-  layer price_layer(const grammar_tables& tables, const std::vector<std::uint32_t>& scalars) {
-    layer next{scalars, {}, std::vector<std::uint32_t>(tables.members.size()), {}, {}};
-    next.required_from = next.members;
-    next.optional_by_price.assign(tables.members.size(), none);
-    for (std::size_t i = 0; i != tables.rules.size(); ++i) {
-      if (tables.rules[i].kind >= rule_kind::array)
-        next.rules[i] = clamp(price_container(tables, tables.rules[i]));
-    }
-    for (std::uint32_t slot = 0; slot != tables.slots.size(); ++slot) {
-      std::uint32_t best = endless;
-      for (const std::uint32_t rule : tables.rules_in(slot)) best = std::min(best, next.rules[rule]);
-      next.slots.push_back(best);
-    }
-    for (const grammar_rule& rule : tables.rules) {
-      if (rule.kind == rule_kind::object && !rule.minds_literal) price_members(tables, rule, next);
-    }
-    layers_.add(std::move(next));
-    for (const grammar_rule& rule : tables.rules) {
-      if (rule.kind == rule_kind::object && rule.minds_literal) price_tag(tables, rule);
-    }
-    next = std::move(layers_.back());
-    layers_.truncate(layers_.size() - 1);
-    return next;
-  }
-
-  void price_members(const grammar_tables& tables, const grammar_rule& rule, layer& prices) const {
-    cost required = 0;
-    std::uint32_t* const optional = prices.optional_by_price.data() + rule.members.first;
-    std::uint32_t optional_count = 0;
-    for (std::uint32_t i = rule.members.size + rule.extras; i-- != 0;) {
-      const grammar_member& member = tables.member(rule, i);
-      const cost key = i < rule.members.size ? of_literal(tables, member.key) : prices.rules[member.key];
-      const cost price = 2 * separator_ + key + prices.slots[member.slot];
-      if (i < rule.members.size && member.next_required == i) required += price;
-      if (i < rule.members.size && member.next_required != i) optional[optional_count++] = i;
-      prices.members[rule.members.first + i] = clamp(price);
-      prices.required_from[rule.members.first + i] = clamp(required);
-    }
-    const std::uint32_t* const members = prices.members.data() + rule.members.first;
-    std::sort(optional, optional + optional_count,
-              [&](std::uint32_t a, std::uint32_t b) { return members[a] < members[b]; });
-  }
-
-  // A tag's member is priced as the whole contents of the cheapest object that it can name.
-  void price_tag(const grammar_tables& tables, const grammar_rule& rule) {
-    const index_range tags = tables.rules[tables.rules_in(tables.member(rule, 0).slot)[0]].literals;
-    cost best = endless;
-    for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
-      const grammar_rule& tagged = tables.rules[tables.literals[i].meaning];
-      if (tagged.min_depth > layers_.size()) continue;
-      best = std::min(best, of_members(tables, tagged, 0, 0, tagged.min_count, none));
-    }
-    layers_.back().members[rule.members.first] = clamp(best);
-  }
-
-  std::vector<std::uint32_t> spelling_costs_;
-  cost separator_;
-  std::vector<std::uint32_t> cheapest_first_;  // each list of literals, in order of price
-  table<layer> layers_;                        // by the depth left
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/json_grammar/ending_reserves.hpp
-
-// Under wind-down, whitespace, free text and lists give way early, so that the values after them have room to
-// be what the model means. A reserve is that room: how many tokens a value may need beyond its shortest
-// spelling.
-
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <vector>
-
-namespace strictly::detail {
-
-class ending_reserves {
- public:
-  // `spacing` is the room for the whitespace around one member.
-  ending_reserves(const grammar_data& grammar, const ending_prices& prices, cost digits_per_token,
-                  cost spacing)
-      : digits_per_token_(digits_per_token),
-        spacing_(spacing),
-        rules_(grammar.tables.rules.size()),
-        slots_(grammar.tables.slots.size()),
-        from_member_(grammar.tables.members.size()) {
-    const grammar_tables& tables = grammar.tables;
-    // Slots are numbered parents first. The second pass serves the parts that are shared or recursive.
-    for (int pass = 0; pass != 2; ++pass) {
-      std::vector<bool> is_done(rules_.size());
-      for (auto slot = static_cast<std::uint32_t>(slots_.size()); slot-- != 0;) {
-        for (const std::uint32_t id : tables.rules_in(slot)) {
-          if (prices.of_rule(id, none) >= endless) continue;
-          if (!is_done[id]) rules_[id] = capped(of_rule(grammar, prices, id));
-          is_done[id] = true;
-          slots_[slot] = std::max(slots_[slot],
-                                  capped(prices.of_rule(id, none) + rules_[id] - prices.of_slot(slot, none)));
-        }
-      }
-    }
-  }
-
-  [[nodiscard]] cost of_slot(std::uint32_t slot) const { return slots_[slot]; }
-
-  // Of a container's members or required elements, from the one at `index` on.
-  [[nodiscard]] cost from(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t index) const {
-    cost total = index < rule.members.size ? from_member_[rule.members.first + index] : 0;
-    const std::uint32_t first_extra = std::max(index, rule.members.size);
-    if (rule.kind == rule_kind::array && rule.min_count > first_extra) {
-      total += cost{rule.min_count - first_extra} * slots_[tables.member(rule, rule.members.size).slot];
-    }
-    return total;
-  }
-
-  [[nodiscard]] std::size_t memory() const {
-    return 4 * (rules_.size() + slots_.size() + from_member_.size());
-  }
-
- private:
-  // A longer number or patterned string is rare, and room for it would be taken from every text before it.
-  static constexpr std::uint32_t usual_length = 16;
-
-  static std::uint32_t capped(cost reserve) {
-    return static_cast<std::uint32_t>(std::min<cost>(reserve, 1 << 16));
-  }
-
-  cost of_rule(const grammar_data& grammar, const ending_prices& prices, std::uint32_t id) {
-    const grammar_tables& tables = grammar.tables;
-    const grammar_rule& rule = tables.rules[id];
-    cost longest = 0;
-    if (rule.kind == rule_kind::number) {
-      longest = longest_number(grammar.numbers[rule.language].range());
-    } else if (rule.kind == rule_kind::string) {
-      const string_language& language = *grammar.strings[rule.language];
-      if (!language.dfa()) return 0;
-      return std::min({language.dfa()->longest(), language.max_length()}) == language.shortest_ending(0, 0)
-                 ? 0
-                 : usual_length;
-    } else if (rule.kind == rule_kind::literals) {
-      for (std::uint32_t i = rule.literals.first; i != rule.literals.end(); ++i)
-        longest = std::max(longest, prices.of_literal(tables, i));
-    } else if (rule.kind == rule_kind::object && rule.minds_literal) {
-      const index_range tags = tables.rules[tables.rules_in(tables.member(rule, 0).slot)[0]].literals;
-      for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
-        const std::uint32_t tagged = tables.literals[i].meaning;
-        if (prices.of_rule(tagged, none) < endless)
-          longest = std::max(longest, prices.of_rule(tagged, none) + rules_[tagged]);
-      }
-    } else {
-      sum_members(tables, prices, rule);
-      return from(tables, rule, 0);
-    }
-    return longest - std::min(longest, prices.of_rule(id, none));
-  }
-
-  [[nodiscard]] cost longest_number(const number_range& range) const {
-    const int whole_digits =
-        std::max({range.sides[0].greatest.exponent, range.sides[1].greatest.exponent, 1});
-    const cost digits =
-        range.integer ? std::min(static_cast<std::uint32_t>(whole_digits), usual_length) : usual_length;
-    return (digits + digits_per_token_ - 1) / digits_per_token_ + (range.integer ? 0 : 2) +
-           (range.sides[1].empty() ? 0 : 1);
-  }
-
-  void sum_members(const grammar_tables& tables, const ending_prices& prices, const grammar_rule& rule) {
-    cost total = 0;
-    for (std::uint32_t i = rule.members.size; i-- != 0;) {
-      const grammar_member& member = tables.member(rule, i);
-      const cost price = prices.of_slot(member.slot, none);
-      const cost reserve = price < endless ? slots_[member.slot] : 0;
-      total += reserve + (reserve != 0 ? spacing_ : 0);
-      if (rule.kind == rule_kind::object && member.next_required != i && price < endless) {
-        total += 2 * prices.separator() + prices.of_literal(tables, member.key) + price;
-      }
-      from_member_[rule.members.first + i] = capped(total);
-    }
-  }
-
-  cost digits_per_token_;
-  cost spacing_;
-  std::vector<std::uint32_t> rules_;
-  std::vector<std::uint32_t> slots_;
-  std::vector<std::uint32_t> from_member_;
-};
-
-struct budget_prices {
-  ending_prices shortest;
-  ending_reserves reserves;
 };
 
 }  // namespace strictly::detail
@@ -14387,30 +14800,33 @@ struct literal_cursor {
 };
 
 struct container_cursor {
-  std::uint32_t rule;    // the item's own, until a tag names another
-  std::uint32_t count;   // of finished elements or members
-  std::uint32_t member;  // the one being read; between members, the first declared one that may come
-  std::uint32_t used;    // the first item that holds bits for the literals taken, or `none`
+  std::uint32_t rule;   // the item's own, until a tag names another
+  std::uint32_t count;  // of finished elements or members
+  // The one being read. An array that minds literals has its last literal here.
+  std::uint32_t member;
+  std::uint32_t next_ordered;  // the first of an object's ordered members that is still to come
+  std::uint64_t marks;         // see `container_marks`
 };
 
 enum class item_kind : std::uint8_t { literal, string, number, container };
 
 struct item {
-  static constexpr std::uint32_t bit_count = 192;
+  static constexpr std::uint32_t word_count = 6;
 
   item() : item(0, none, {}) {}
   item(std::uint32_t of_rule, std::uint32_t for_owner, index_range within)
-      : rule(of_rule), owner(for_owner), parents(within), bits{} {}
+      : rule(of_rule), owner(for_owner), parents(within), words{} {}
 
   item_kind kind = item_kind::container;
-  std::uint16_t extra = 0;  // which of an object's undeclared members this key is for
+  bool awaits_marks = false;  // only while a level is being made
+  std::uint16_t extra = 0;    // which of an object's undeclared members this key is for
   std::uint32_t rule;
   // The parent that this key or literal is for, or `none` if it serves each whose slot has its rule.
   std::uint32_t owner;
   index_range parents;
   std::uint32_t ending_after = none;  // kept here by `ending_costs`
   union {
-    std::uint32_t bits[bit_count / 32];
+    std::uint32_t words[word_count];
     literal_cursor literal;
     string_cursor string;
     number_cursor number;
@@ -14437,7 +14853,9 @@ struct position {
   std::uint16_t spaces_left = 0;
   json_phase phase = json_phase::value;
   bool needs_space = false;
-  bool is_refusal = false;
+  bool is_refusal : 1 = false;
+  bool may_repeat : 1 = false;  // `value_history::may_repeat` before the token being read
+  doubt token_doubt : 6 = doubt::never;
   // The outermost level of nesting at which the token being read has added an element or a member, or 0.
   std::uint8_t extended_level = 0;
 
@@ -14445,7 +14863,8 @@ struct position {
 
   friend bool operator==(const position& a, const position& b) {
     return a.items.first == b.items.first && a.items.size == b.items.size && a.phase == b.phase &&
-           a.spaces_left == b.spaces_left && a.needs_space == b.needs_space && a.depth_left == b.depth_left;
+           a.spaces_left == b.spaces_left && a.needs_space == b.needs_space && a.depth_left == b.depth_left &&
+           a.may_repeat == b.may_repeat;
   }
 };
 
@@ -14478,7 +14897,7 @@ class item_arena {
     return hints_[rule];
   }
 
-  work_meter meter;
+  mutable work_meter meter;
 
  private:
   STRICTLY_NOINLINE void grow(const item& value) {
@@ -14497,95 +14916,516 @@ class item_arena {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_grammar/container_marks.hpp
+
+// What an open container remembers beyond its count, as a row of bits. An array that minds literals has one
+// for each. An object has one for each member that is not ordered, and then one for having an undeclared
+// member. Tallies follow.
+//
+// Up to 64 bits lie in the cursor. More form a tree in the arena, of which a change copies one branch.
+
+#include <cstdint>
+
+namespace strictly::detail {
+
+class container_marks {
+ public:
+  static constexpr std::uint32_t bits_in_cursor = 64;
+
+  container_marks(std::uint64_t marks, std::uint32_t size) : marks_(marks), size_(size) {}
+
+  [[nodiscard]] std::uint64_t stored() const { return marks_; }
+
+  [[nodiscard]] std::uint32_t word(const item_arena& arena, std::uint32_t index) const {
+    if (size_ <= bits_in_cursor) return static_cast<std::uint32_t>(marks_ >> 32 * index);
+    auto found = static_cast<std::uint32_t>(marks_);
+    for (std::uint32_t span = root_span(); span != 0 && found != 0; span /= item::word_count)
+      found = arena[found - 1].words[index / span % item::word_count];
+    return found;
+  }
+
+  // Adds one to the number that begins at this bit, and has room for it within its word.
+  void increment(item_arena& arena, std::uint32_t offset) {
+    if (size_ <= bits_in_cursor) {
+      marks_ += std::uint64_t{1} << offset;
+    } else {
+      marks_ = incremented(arena, static_cast<std::uint32_t>(marks_), root_span(), offset);
+    }
+  }
+
+ private:
+  // How many words lie below each child of the root.
+  [[nodiscard]] std::uint32_t root_span() const {
+    std::uint32_t span = 1;
+    while (span * item::word_count * 32 < size_) span *= item::word_count;
+    return span;
+  }
+
+  // A node is named by its index plus one, and 0 is a node of zeros.
+  static std::uint32_t incremented(item_arena& arena, std::uint32_t node, std::uint32_t span,
+                                   std::uint32_t offset) {
+    item copy = node == 0 ? item{} : arena[node - 1];
+    std::uint32_t& child = copy.words[offset / 32 / span % item::word_count];
+    child =
+        span == 1 ? child + (1U << offset % 32) : incremented(arena, child, span / item::word_count, offset);
+    arena.add(copy);
+    return arena.size();
+  }
+
+  std::uint64_t marks_;
+  std::uint32_t size_;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_grammar/containers.hpp
 
 // What an open array or object can take next, such that it can still be closed within the depth limit.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 namespace strictly::detail {
 
 class open_container {
  public:
-  open_container(const grammar_tables& tables, const container_cursor& cursor, std::uint32_t depth_left)
-      : tables_(tables), rule_(tables.rules[cursor.rule]), at_(cursor), depth_left_(depth_left) {}
+  open_container(const grammar_tables& tables, const item_arena& arena, const container_cursor& cursor,
+                 std::uint32_t depth_left)
+      : tables_(&tables),
+        arena_(&arena),
+        rule_(&tables.rules[cursor.rule]),
+        at_(cursor),
+        depth_left_(depth_left) {}
 
-  [[nodiscard]] const grammar_rule& rule() const { return rule_; }
+  [[nodiscard]] const grammar_rule& rule() const { return *rule_; }
   [[nodiscard]] const container_cursor& cursor() const { return at_; }
-  [[nodiscard]] bool is_array() const { return rule_.kind == rule_kind::array; }
+  [[nodiscard]] std::uint32_t depth_left() const { return depth_left_; }
+  [[nodiscard]] bool is_array() const { return rule_->kind == rule_kind::array; }
   [[nodiscard]] const grammar_member& member(std::uint32_t index) const {
-    return tables_.member(rule_, index);
+    return tables_->member(*rule_, index);
+  }
+  [[nodiscard]] std::uint32_t member_count() const { return rule_->members.size + rule_->extras; }
+
+  // Whether the recogniser picks a class for each element, as a key picks a member.
+  [[nodiscard]] bool picks_classes() const { return is_array() && rule_->tallies.size != 0; }
+
+  // The member that is being read or, in an array that picks no classes, comes next.
+  [[nodiscard]] std::uint32_t current() const {
+    return is_array() && !picks_classes() ? std::min(at_.count, rule_->members.size) : at_.member;
+  }
+  [[nodiscard]] std::uint32_t slot() const { return member(current()).slot; }
+
+  [[nodiscard]] std::uint32_t next_ordered() const { return at_.next_ordered; }
+  // Of a declared member.
+  [[nodiscard]] bool has_member(std::uint32_t index) const {
+    return index < rule_->ordered ? index < at_.next_ordered
+                                  : is_unmarked(index) || has_mark(index - rule_->ordered);
+  }
+  [[nodiscard]] bool has_undeclared() const {
+    return !is_array() && rule_->extras != 0 && has_mark(rule_->members.size - rule_->ordered);
+  }
+  // For an array that minds literals.
+  [[nodiscard]] bool has_element(std::uint32_t literal) const {
+    return is_unmarked(literal) || has_mark(literal - first_literal());
   }
 
-  // Of the value that is being read or comes next.
-  [[nodiscard]] std::uint32_t slot() const {
-    return member(is_array() ? std::min(at_.count, rule_.members.size) : at_.member).slot;
+  [[nodiscard]] std::uint32_t tally(std::uint32_t index) const {
+    const grammar_tally& kept = tables_->tallies[rule_->tallies.first + index];
+    const std::uint32_t marked =
+        marks().word(*arena_, kept.offset / 32) >> kept.offset % 32 &
+        static_cast<std::uint32_t>((std::uint64_t{1} << std::bit_width(kept.top)) - 1);
+    return marked + (has_unmarked_ && marked != kept.top && counts_for(index) ? 1 : 0);
   }
 
-  [[nodiscard]] std::uint32_t next_required() const {
-    return at_.member == rule_.members.size ? at_.member : member(at_.member).next_required;
+  // The first of the declared members before `end` that is not written, or `none`.
+  [[nodiscard]] std::uint32_t first_missing(std::uint32_t end) const {
+    if (at_.next_ordered != rule_->ordered) return at_.next_ordered;
+    for (std::uint32_t i = rule_->ordered; i < end; ++i) {
+      if ((i - rule_->ordered) % 32 == 0 && marks().word(*arena_, (i - rule_->ordered) / 32) == ~0U) {
+        i += 31;
+      } else if (!has_member(i)) {
+        return i;
+      }
+    }
+    return none;
   }
-  [[nodiscard]] bool lacks_required() const { return !is_array() && next_required() != rule_.members.size; }
-  [[nodiscard]] bool lacks_declared() const { return !is_array() && at_.member != rule_.members.size; }
-  [[nodiscard]] bool can_close() const { return at_.count >= rule_.min_count && !lacks_required(); }
+  [[nodiscard]] bool lacks_required() const { return first_missing(rule_->required) != none; }
+  [[nodiscard]] bool lacks_declared() const {
+    return !is_array() && first_missing(rule_->members.size) != none;
+  }
 
+  // The count once the required members are all written.
+  [[nodiscard]] std::uint32_t count_with_required() const {
+    const std::uint32_t unordered = rule_->required - rule_->ordered;
+    std::uint32_t count = at_.count + rule_->required - at_.next_ordered;
+    for (std::uint32_t bit = 0; bit < unordered; bit += 32) {
+      const std::uint32_t word = marks().word(*arena_, bit / 32) << (32 - std::min(32U, unordered - bit));
+      count -= static_cast<std::uint32_t>(std::popcount(word));
+    }
+    return count - (has_unmarked_ && at_.member >= rule_->ordered && at_.member < rule_->required ? 1 : 0);
+  }
+
+  [[nodiscard]] bool can_close() const {
+    if (at_.count < rule_->min_count || lacks_required()) return false;
+    for (std::uint32_t i = 0; i != rule_->tallies.size; ++i) {
+      if (tally(i) < tables_->tallies[rule_->tallies.first + i].min) return false;
+    }
+    return true;
+  }
+
+  // Not for an array that picks classes.
   [[nodiscard]] bool can_grow() const {
-    if (at_.count >= rule_.max_count) return false;
-    if (is_array()) return tables_.slots[slot()].min_depth <= depth_left_;
+    if (at_.count >= rule_->max_count) return false;
+    if (is_array()) return fits(current());
     if (lacks_required()) return true;
-    for (std::uint32_t i = at_.member; i != rule_.members.size + rule_.extras; ++i) {
+    for (std::uint32_t i = member_count(); i-- != rule_->required;) {
       if (offers(i)) return true;
     }
     return false;
   }
 
-  // Whether an object's member, declared or not, can come next.
+  // Whether an object's member, declared or not, or an array's class can come next.
   [[nodiscard]] bool offers(std::uint32_t index) const {
-    if (index >= rule_.members.size) return !lacks_required() && at_.count < rule_.max_count && fits(index);
-    if (index < at_.member || index > next_required() || !fits(index)) return false;
-    const std::uint32_t at_least = at_.count + 1 + member(index).required_after;
-    return at_least <= rule_.max_count && (at_least >= rule_.min_count || can_fill_after(index));
+    if (index < rule_->ordered) return index == at_.next_ordered;
+    const bool is_declared = index < rule_->members.size;
+    if (is_array()    ? (is_declared ? member(index).key != at_.count : member(index).key > at_.count)
+        : is_declared ? has_member(index)
+                      : first_missing(rule_->before_undeclared) != none) {
+      return false;
+    }
+    // Only a maximum can make one more part a dead end.
+    return fits(index) &&
+           (index < rule_->required || (rule_->max_count == unbounded && !is_array() && is_declared) ||
+            has_room_for(index));
   }
 
-  // Whether `literal` can be the value being read, for a container that minds.
-  [[nodiscard]] bool takes_value(const item_arena& arena, std::uint32_t literal) const {
-    if (!is_array()) return tables_.rules[tables_.literals[literal].meaning].min_depth <= depth_left_ + 1;
-    if (at_.used == none) return true;
-    const std::uint32_t bit = literal - elements().first;
-    return (arena[at_.used + bit / item::bit_count].bits[bit % item::bit_count / 32] >> bit % 32 & 1) == 0;
+  // Whether `literal` can be the value being read, for a container that minds literals.
+  [[nodiscard]] bool takes_value(std::uint32_t literal) const {
+    if (is_array()) return !has_element(literal);
+    return tables_->rules[tables_->literals[literal].meaning].min_depth <= depth_left_ + 1;
   }
 
-  // The list that an array without repeats draws from.
-  [[nodiscard]] index_range elements() const { return tables_.rules[tables_.rules_in(slot())[0]].literals; }
-
-  // The cursor after the value being read, leaving aside which literals are used.
-  [[nodiscard]] container_cursor after_value(std::uint32_t literal) const {
-    container_cursor next = at_;
-    ++next.count;
-    if (is_array()) return next;
-    if (rule_.minds_literal) next.rule = tables_.literals[literal].meaning;
-    next.member = std::min(at_.member + 1, rule_.members.size);
+  [[nodiscard]] open_container reading(std::uint32_t index) const {
+    open_container next = *this;
+    next.at_.member = index;
     return next;
   }
 
- private:
-  [[nodiscard]] bool fits(std::uint32_t index) const {
-    return tables_.slots[member(index).slot].min_depth <= depth_left_;
+  // The container after the value being read, which is `literal` if it minds. Its cursor lacks the marks for
+  // that value, since they may need room in the arena.
+  [[nodiscard]] open_container after_value(std::uint32_t literal) const {
+    open_container next = *this;
+    ++next.at_.count;
+    if (rule_->minds_literal && is_array()) next.at_.member = literal;
+    if (rule_->minds_literal && !is_array())
+      next.rule_ = &tables_->rules[next.at_.rule = tables_->literals[literal].meaning];
+    const bool is_ordered = at_.member < rule_->ordered;
+    next.at_.next_ordered += is_ordered ? 1 : 0;
+    next.has_unmarked_ = !is_ordered && rule_->mark_bits != 0;
+    return next;
   }
 
-  [[nodiscard]] bool can_fill_after(std::uint32_t index) const {
-    std::uint32_t count = at_.count + 1;
-    for (std::uint32_t i = index + 1; i != rule_.members.size + rule_.extras; ++i) {
-      if (fits(i) && (i >= rule_.members.size || ++count >= rule_.min_count)) return true;
+  [[nodiscard]] bool has_unmarked() const { return has_unmarked_; }
+
+  // The marks with those of the last value, for a cursor from `after_value`.
+  [[nodiscard]] std::uint64_t marks_with_last(item_arena& arena) const {
+    container_marks next = marks();
+    if (rule_->minds_literal) {
+      next.increment(arena, at_.member - first_literal());
+    } else if (!is_array() && (at_.member < rule_->members.size || !has_undeclared())) {
+      next.increment(arena, std::min(at_.member, rule_->members.size) - rule_->ordered);
     }
-    return false;
+    open_container before = *this;
+    before.has_unmarked_ = false;
+    for (std::uint32_t i = 0; i != rule_->tallies.size; ++i) {
+      const grammar_tally& kept = tables_->tallies[rule_->tallies.first + i];
+      if (counts_for(i) && before.tally(i) != kept.top) next.increment(arena, kept.offset);
+    }
+    return next.stored();
   }
 
-  const grammar_tables& tables_;
-  const grammar_rule& rule_;
+  [[nodiscard]] bool spend(std::uint32_t steps) const {
+    arena_->meter.spend(steps);
+    return true;
+  }
+
+ private:
+  [[nodiscard]] container_marks marks() const { return {at_.marks, rule_->mark_bits}; }
+  [[nodiscard]] bool has_mark(std::uint32_t bit) const {
+    return (marks().word(*arena_, bit / 32) >> bit % 32 & 1) != 0;
+  }
+  [[nodiscard]] bool is_unmarked(std::uint32_t part) const { return has_unmarked_ && at_.member == part; }
+
+  [[nodiscard]] std::uint32_t first_literal() const {
+    return tables_->rules[tables_->rules_in(member(0).slot)[0]].literals.first;
+  }
+
+  [[nodiscard]] bool counts_for(std::uint32_t tally) const {
+    const grammar_member& last = member(at_.member);
+    return last.pool == tally || (tally < 32 && (last.counts_for >> tally & 1) != 0);
+  }
+
+  [[nodiscard]] bool fits(std::uint32_t index) const {
+    return tables_->slots[member(index).slot].min_depth <= depth_left_;
+  }
+
+  [[nodiscard]] bool has_room_for(std::uint32_t index) const {
+    if (rule_->tallies.size != 0) return can_finish_after(index);
+    return rule_->max_count == unbounded || count_with_required() < rule_->max_count;
+  }
+
+  [[nodiscard]] STRICTLY_NOINLINE bool can_finish_after(std::uint32_t index) const {
+    arena_->meter.spend(10 + rule_->tallies.size);
+    return owed_parts{*tables_, reading(index).after_value(none)}.price() == 0;
+  }
+
+  const grammar_tables* tables_;
+  const item_arena* arena_;
+  const grammar_rule* rule_;
   container_cursor at_;
   std::uint32_t depth_left_;
+  bool has_unmarked_ = false;  // the value of `at_.member` has ended, and is not yet in the marks
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/json_grammar/ending_prices.hpp
+
+// What the shortest value of each rule costs, in tokens. Literals cost what the vocabulary needs to spell
+// them and every other byte costs one, so from any position some token lowers the cost by at least one.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+class ending_prices {
+ public:
+  // `spelling_costs` has, for each byte of the grammar's spellings, the cost of its literal from there on.
+  ending_prices(const grammar_data& grammar, std::vector<std::uint32_t> spelling_costs, cost separator,
+                std::uint32_t max_depth)
+      : spelling_costs_(std::move(spelling_costs)),
+        separator_(separator),
+        cheapest_first_(grammar.tables.literals.size()) {
+    const grammar_tables& tables = grammar.tables;
+    std::iota(cheapest_first_.begin(), cheapest_first_.end(), 0U);
+    std::vector<std::uint32_t> scalars;
+    for (const grammar_rule& rule : tables.rules) scalars.push_back(clamp(price_scalar(grammar, rule)));
+    std::uint32_t deepest_pool = 0;
+    for (const grammar_tally& pool : tables.tallies) deepest_pool = std::max(deepest_pool, pool.min_depth);
+    // Near the depth limit the shortest value may not fit, so each depth has prices until they settle.
+    for (std::uint32_t depth = 0; depth <= max_depth; ++depth) {
+      layer next = price_layer(tables, scalars);
+      if (depth > deepest_pool + (deepest_pool != 0 ? 1 : 0) && next.rules == layers_.back().rules) break;
+      layers_.add(std::move(next));
+      if (memory() > 4 * decode_limits::prices) throw_too_large();
+    }
+  }
+
+  // Of a comma or a colon.
+  [[nodiscard]] cost separator() const { return separator_; }
+  [[nodiscard]] cost of_rule(std::uint32_t rule, std::uint32_t depth_left) const {
+    return at(depth_left).rules[rule];
+  }
+  [[nodiscard]] cost of_slot(std::uint32_t slot, std::uint32_t depth_left) const {
+    return at(depth_left).slots[slot];
+  }
+
+  [[nodiscard]] cost of_literal(const grammar_tables& tables, std::uint32_t literal,
+                                std::uint32_t offset = 0) const {
+    const index_range spelling = tables.literals[literal].spelling;
+    return offset == spelling.size ? 0 : spelling_costs_[spelling.first + offset];
+  }
+
+  // With its comma, and with its key and colon in an object.
+  [[nodiscard]] cost of_member(const grammar_rule& rule, std::uint32_t index,
+                               std::uint32_t depth_left) const {
+    return at(depth_left).members[rule.members.first + index];
+  }
+
+  // Of an object's required members that are not ordered, and are missing.
+  template <class Container>
+  [[nodiscard]] cost of_unordered(const Container& object) const {
+    cost total = 0;
+    for (std::uint32_t i = object.rule().ordered; i != object.rule().required; ++i) {
+      if (!object.has_member(i)) total += of_member(object.rule(), i, object.depth_left());
+    }
+    return total;
+  }
+
+  // Of the other parts that a container needs before it can close, each after a comma.
+  template <class Container>
+  [[nodiscard]] cost of_parts(const grammar_tables& tables, const Container& container) const {
+    const grammar_rule& rule = container.rule();
+    if (rule.kind == rule_kind::array && rule.tallies.size == 0)
+      return of_elements(tables, container, rule.min_count);
+    const layer& prices = at(container.depth_left());
+    if (rule.minds_literal) return prices.members[rule.members.first];
+    const std::uint32_t next = container.next_ordered();
+    const cost ordered = next == rule.ordered ? 0 : prices.ordered_from[rule.members.first + next];
+    if (rule.tallies.size == 0 && rule.min_count <= rule.required) return ordered;
+    const part_prices parts{prices.members.data(), prices.slots.data(), prices.optional_by_price.data()};
+    return ordered + owed_parts{tables, container, parts}.price();
+  }
+
+  // Of the elements that an array without tallies needs to hold `at_least`, each after a comma.
+  template <class Container>
+  [[nodiscard]] cost of_elements(const grammar_tables& tables, const Container& array,
+                                 std::uint32_t at_least) const {
+    const grammar_rule& rule = array.rule();
+    std::uint32_t count = array.count_with_required();
+    if (count >= at_least) return 0;
+    if (at_least > rule.max_count ||
+        !array.spend(std::min(at_least, rule.members.size) / 2 + (rule.minds_literal ? 2 * at_least : 0)))
+      return endless;
+    cost total = 0;
+    for (; count != at_least && count < rule.members.size; ++count)
+      total += of_member(rule, count, array.depth_left());
+    if (count == at_least) return total;
+    if (!rule.minds_literal)
+      return total + (at_least - count) * of_member(rule, rule.members.size, array.depth_left());
+    for (std::uint32_t i = tables.rules[tables.rules_in(tables.member(rule, 0).slot)[0]].literals.first;
+         count != at_least; ++i) {
+      if (array.has_element(cheapest_first_[i])) continue;
+      total += separator_ + of_literal(tables, cheapest_first_[i]);
+      ++count;
+    }
+    return total;
+  }
+
+  // Of the cheapest member that an object offers, after a comma. It lacks no required one.
+  template <class Container>
+  [[nodiscard]] cost of_one_more(const Container& object) const {
+    const grammar_rule& rule = object.rule();
+    const layer& prices = at(object.depth_left());
+    cost best = endless;
+    for (std::uint32_t i = rule.members.size; i != object.member_count(); ++i) {
+      if (object.offers(i)) best = std::min(best, of_member(rule, i, object.depth_left()));
+    }
+    for (std::uint32_t rank = rule.required; rank != rule.members.size && object.spend(1); ++rank) {
+      const std::uint32_t i = prices.optional_by_price[rule.members.first + rank];
+      if (object.offers(i)) return std::min(best, of_member(rule, i, object.depth_left()));
+    }
+    return best;
+  }
+
+  [[nodiscard]] std::size_t memory() const {
+    const layer& one = layers_[0];
+    return 4 * (spelling_costs_.size() + cheapest_first_.size() +
+                layers_.size() * (one.rules.size() + one.slots.size() + 3 * one.members.size()));
+  }
+
+  static std::uint32_t clamp(cost value) { return static_cast<std::uint32_t>(std::min(value, endless)); }
+
+ private:
+  struct layer {
+    std::vector<std::uint32_t> rules;
+    std::vector<std::uint32_t> slots;
+    std::vector<std::uint32_t> members;       // with comma, key and colon
+    std::vector<std::uint32_t> ordered_from;  // the sum of an object's ordered members from this one on
+    std::vector<std::uint32_t> optional_by_price;
+  };
+
+  [[nodiscard]] const layer& at(std::uint32_t depth_left) const {
+    return layers_[std::min(depth_left, layers_.size() - 1)];
+  }
+
+  cost price_scalar(const grammar_data& grammar, const grammar_rule& rule) {
+    if (rule.kind == rule_kind::string)
+      return cost{2} + grammar.strings[rule.language]->shortest_ending(0, 0);
+    if (rule.kind == rule_kind::number) return grammar.numbers[rule.language].shortest_ending({});
+    if (rule.kind != rule_kind::literals || rule.literals.size == 0) return endless;
+    std::uint32_t* const first = cheapest_first_.data() + rule.literals.first;
+    std::sort(first, first + rule.literals.size, [&](std::uint32_t a, std::uint32_t b) {
+      return of_literal(grammar.tables, a) < of_literal(grammar.tables, b);
+    });
+    return of_literal(grammar.tables, *first);
+  }
+
+  // Of all that a container needs, by the last layer.
+  [[nodiscard]] cost of_contents(const grammar_tables& tables, const grammar_rule& rule) {
+    const empty_container container{rule, layers_.size() - 1, steps_left_};
+    const cost contents = of_unordered(container) + of_parts(tables, container);
+    if (steps_left_ < 0) throw_too_large();
+    return contents;
+  }
+
+  [[noreturn]] static void throw_too_large() {
+    throw std::invalid_argument{
+        "strictly: bad decode_options: this grammar is too large and deep for wind_down"};
+  }
+
+  [[nodiscard]] cost price_container(const grammar_tables& tables, const grammar_rule& rule) {
+    if (layers_.empty() || rule.min_depth > layers_.size()) return endless;
+    const cost contents = of_contents(tables, rule);
+    return contents == 0 ? 2 : 2 + contents - separator_;
+  }
+
+  layer price_layer(const grammar_tables& tables, const std::vector<std::uint32_t>& scalars) {
+    layer next{scalars, {}, std::vector<std::uint32_t>(tables.members.size()), {}, {}};
+    next.ordered_from = next.optional_by_price = next.members;
+    for (std::size_t i = 0; i != tables.rules.size(); ++i) {
+      if (tables.rules[i].kind >= rule_kind::array)
+        next.rules[i] = clamp(price_container(tables, tables.rules[i]));
+    }
+    for (std::uint32_t slot = 0; slot != tables.slots.size(); ++slot) {
+      std::uint32_t best = endless;
+      for (const std::uint32_t rule : tables.rules_in(slot)) best = std::min(best, next.rules[rule]);
+      next.slots.push_back(best);
+    }
+    for (const grammar_rule& rule : tables.rules) {
+      if (rule.kind == rule_kind::object && !rule.minds_literal) price_members(tables, rule, next);
+      for (std::uint32_t i = rule.members.first;
+           rule.kind == rule_kind::array && i != rule.members.end() + rule.extras; ++i)
+        next.members[i] = clamp(separator_ + next.slots[tables.members[i].slot]);
+    }
+    layers_.add(std::move(next));
+    for (const grammar_rule& rule : tables.rules) {
+      if (rule.kind == rule_kind::object && rule.minds_literal) price_tag(tables, rule);
+    }
+    next = std::move(layers_.back());
+    layers_.truncate(layers_.size() - 1);
+    return next;
+  }
+
+  void price_members(const grammar_tables& tables, const grammar_rule& rule, layer& prices) const {
+    std::uint32_t* const members = prices.members.data() + rule.members.first;
+    cost ordered = 0;
+    for (std::uint32_t i = rule.members.size + rule.extras; i-- != 0;) {
+      const grammar_member& member = tables.member(rule, i);
+      const cost key = i < rule.members.size ? of_literal(tables, member.key) : prices.rules[member.key];
+      members[i] = clamp(2 * separator_ + key + prices.slots[member.slot]);
+      if (i < rule.ordered) prices.ordered_from[rule.members.first + i] = clamp(ordered += members[i]);
+    }
+    std::uint32_t* const ranks = prices.optional_by_price.data() + rule.members.first;
+    std::iota(ranks, ranks + rule.members.size, 0U);
+    std::sort(ranks + rule.required, ranks + rule.members.size,
+              [&](std::uint32_t a, std::uint32_t b) { return members[a] < members[b]; });
+  }
+
+  // A tag's member is priced as the whole contents of the cheapest object that it can name.
+  void price_tag(const grammar_tables& tables, const grammar_rule& rule) {
+    const index_range tags = tables.rules[tables.rules_in(tables.member(rule, 0).slot)[0]].literals;
+    cost best = endless;
+    for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
+      const grammar_rule& tagged = tables.rules[tables.literals[i].meaning];
+      if (tagged.min_depth > layers_.size()) continue;
+      best = std::min(best, of_contents(tables, tagged));
+    }
+    layers_.back().members[rule.members.first] = clamp(best);
+  }
+
+  std::vector<std::uint32_t> spelling_costs_;
+  cost separator_;
+  std::int64_t steps_left_ = 100 * decode_limits::prices;
+  std::vector<std::uint32_t> cheapest_first_;  // each list of literals, in order of price
+  table<layer> layers_;                        // by the depth left
 };
 
 }  // namespace strictly::detail
@@ -14607,6 +15447,7 @@ struct json_style {
   bool allows_nul = true;
   bool allows_leading_space = false;
   bool allows_refusal = false;
+  std::uint32_t root = none;  // a slot to read in place of the whole value
 };
 
 // Moves positions through a grammar. Every position that it makes can be finished. After a refused byte the
@@ -14621,7 +15462,7 @@ class recognizer {
   [[nodiscard]] const json_style& style() const { return style_; }
   [[nodiscard]] item_arena& arena() const { return arena_; }
   [[nodiscard]] std::uint32_t root_slot() const {
-    return style_.allows_refusal ? tables_.root_or_refusal : tables_.root;
+    return style_.root != none ? style_.root : style_.allows_refusal ? tables_.root_or_refusal : tables_.root;
   }
 
   [[nodiscard]] string_reader string_of(const item& scalar) const {
@@ -14631,7 +15472,7 @@ class recognizer {
     return grammar_.numbers[tables_.rules[scalar.rule].language];
   }
   [[nodiscard]] open_container container_of(std::uint32_t index, const position& at) const {
-    return {tables_, arena_[index].container, at.depth_left};
+    return {tables_, arena_, arena_[index].container, at.depth_left};
   }
 
   [[nodiscard]] std::uint32_t level_of(const position& at) const {
@@ -14717,6 +15558,7 @@ class recognizer {
       case json_phase::after_value:
         if (byte != ',') return close_container(at, byte);
         if (!keep_growing(at)) return false;
+        if (grammar_.minds_repeats) at.token_doubt = std::max<doubt>(at.token_doubt, doubt_after_comma(at));
         enter_gap_after_separator(
             at, container_of(at.items.first, at).is_array() ? json_phase::value : json_phase::key);
         return true;
@@ -14738,9 +15580,10 @@ class recognizer {
     if (at.phase == json_phase::in_key) {
       while (range.first != range.end && !owner.offers(tables_.literals[range.first].meaning)) ++range.first;
     } else {
-      while (range.first != range.end && !owner.takes_value(arena_, range.first)) ++range.first;
+      while (range.first != range.end && !owner.takes_value(range.first)) ++range.first;
     }
-    arena_.meter.spend(std::uint64_t{range.first - first} * (1 + owner.rule().min_count / 4));
+    arena_.meter.spend(std::uint64_t{range.first - first} *
+                       (owner.rule().max_count == unbounded ? 1 : 1 + owner.rule().required / 64));
   }
 
   // The byte that a literal has at `offset`, or -1 if it ends there.
@@ -14801,6 +15644,45 @@ class recognizer {
     return i - level.first < level.size && arena_[i].rule == rule && arena_[i].owner == none ? i : none;
   }
 
+  // Drops the innermost items that `keeps` rejects by their index. False if none is left.
+  template <class Predicate>
+  bool keep_if(position& at, Predicate keeps) const {
+    if (at.items.size == 1) return keeps(at.items.first);
+    const std::uint32_t first = arena_.size();
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      if (keeps(i)) arena_.add(arena_[i]);
+    }
+    return enter_level(at, first);
+  }
+
+  [[nodiscard]] bool can_end_number(const item& scalar) const {
+    return scalar.kind == item_kind::number ? number_of(scalar).can_end(scalar.number)
+                                            : is_whole(scalar.literal);
+  }
+
+  // False if the open number cannot end here.
+  bool end_number(position& at) const {
+    if (!keep_if(at, [&](std::uint32_t i) { return can_end_number(arena_[i]); })) return false;
+    finish_level(at);
+    return true;
+  }
+
+  // For the tokens that end between a comma and the end of the next key or element.
+  [[nodiscard]] doubt doubt_after_comma(const position& at) const {
+    doubt most = doubt::never;
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const open_container open = container_of(i, at);
+      if (open.has_undeclared()) {
+        for (std::uint32_t m = open.rule().members.size; m != open.member_count(); ++m)
+          most = std::max(most, grammar_.doubt_in(open.member(m).key));
+      } else if (open.is_array() && (open.rule().is_distinct || open.rule().is_keyed)) {
+        for (const std::uint32_t rule : tables_.rules_in(open.slot()))
+          most = std::max(most, grammar_.doubt_in(rule));
+      }
+    }
+    return most;
+  }
+
   // Ends the open scalar as if those added since `first` were its only items.
   void finish(position& at, std::uint32_t first) const {
     at.items = arena_.since(first);
@@ -14829,24 +15711,36 @@ class recognizer {
     return at.items.size != 0;
   }
 
-  template <class Predicate>
-  bool keep_if(position& at, Predicate keeps) const {
-    if (at.items.size == 1) return keeps(at.items.first);
-    const std::uint32_t first = arena_.size();
-    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
-      if (keeps(i)) arena_.add(arena_[i]);
-    }
-    return enter_level(at, first);
-  }
-
   bool keep_growing(position& at) const {
     // Deeper lists than this counts do not give way.
     if (level_of(at) < (at.extended_level == 0 ? 0x100U : at.extended_level))
       at.extended_level = static_cast<std::uint8_t>(level_of(at));
-    return keep_if(at, [&](std::uint32_t i) {
-      arena_.meter.spend(1 + container_of(i, at).rule().extras / 2);
-      return container_of(i, at).can_grow();
-    });
+    if (at.items.size == 1 && !container_of(at.items.first, at).picks_classes())
+      return can_grow(at.items.first, at);
+    const std::uint32_t first = arena_.size();
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      if (container_of(i, at).picks_classes()) {
+        add_classes(i, at);
+      } else if (can_grow(i, at)) {
+        arena_.add(arena_[i]);
+      }
+    }
+    return enter_level(at, first);
+  }
+
+  [[nodiscard]] bool can_grow(std::uint32_t container, const position& at) const {
+    arena_.meter.spend(1 + container_of(container, at).rule().extras / 2);
+    return container_of(container, at).can_grow();
+  }
+
+  // Adds a copy of the array for each class that its next element can have.
+  STRICTLY_NOINLINE void add_classes(std::uint32_t index, const position& at) const {
+    const open_container array = container_of(index, at);
+    item picked = arena_[index];
+    arena_.meter.spend(array.member_count() / 2);
+    for (std::uint32_t& i = picked.container.member = 0; i != array.member_count(); ++i) {
+      if (array.offers(i)) arena_.add(picked);
+    }
   }
 
   bool close_container(position& at, char byte) const {
@@ -14857,30 +15751,18 @@ class recognizer {
     return true;
   }
 
-  [[nodiscard]] bool can_end_number(const item& scalar) const {
-    return scalar.kind == item_kind::number ? number_of(scalar).can_end(scalar.number)
-                                            : is_whole(scalar.literal);
-  }
-
-  bool end_number(position& at) const {
-    if (!keep_if(at, [&](std::uint32_t i) { return can_end_number(arena_[i]); })) return false;
-    finish_level(at);
-    return true;
-  }
-
   bool open_key(position& at) const {
     const std::uint32_t first = arena_.size();
     at.phase = json_phase::in_key;
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       const open_container object = container_of(i, at);
       const grammar_rule& rule = object.rule();
-      const std::uint32_t next = object.cursor().member;
       item key{0, i, at.items};
       key.kind = item_kind::literal;
-      if (next != rule.members.size) {
-        const std::uint32_t only = object.member(next).key;
-        key.literal = object.next_required() == next
-                          ? literal_cursor{only, only + 1, 1}
+      if (object.next_ordered() != rule.members.size) {
+        const std::uint32_t next = object.member(object.next_ordered()).key;
+        key.literal = rule.ordered == rule.members.size
+                          ? literal_cursor{next, next + 1, 1}
                           : literal_cursor{rule.literals.first, rule.literals.end(), 1};
         skip_unwanted(key, key.literal, at);
         if (key.literal.first != key.literal.end) arena_.add(key);
@@ -14949,7 +15831,7 @@ class recognizer {
         opened.kind = item_kind::number;
         opened.number = {};
         return true;
-      default: opened.container = {opened.rule, 0, 0, none}; return true;
+      default: opened.container = {opened.rule, 0, 0, 0, 0}; return true;
     }
   }
 
@@ -15009,6 +15891,9 @@ class recognizer {
       at.items = {};
       return enter_gap(at, json_phase::done);
     }
+    for (std::uint32_t i = finished.first; at.token_doubt != doubt::never && i != finished.end(); ++i) {
+      if (arena_[i].kind == item_kind::string) at.token_doubt = doubt::always;
+    }
     const std::uint32_t first =
         at.phase == json_phase::in_key ? finish_keys(finished) : finish_values(finished, parents, at);
     enter_gap(at, at.phase == json_phase::in_key ? json_phase::colon : json_phase::after_value);
@@ -15052,7 +15937,7 @@ class recognizer {
   [[nodiscard]] std::uint32_t finish_values(index_range values, index_range parents,
                                             const position& at) const {
     const std::uint32_t first = arena_.size();
-    bool has_used_literal = false;
+    bool has_long_marks = false;
     for (std::uint32_t v = values.first; values.size > wide_level && v != values.end(); ++v) {
       arena_.hint_for(arena_[v].rule) = v;
     }
@@ -15062,31 +15947,27 @@ class recognizer {
       const std::uint32_t v =
           container.rule().minds_literal ? literal_for(p, literals) : value_for(p, values, at);
       if (v == none) continue;
-      const std::uint32_t literal = container.rule().minds_literal ? arena_[v].literal.first : none;
+      const open_container next =
+          container.after_value(container.rule().minds_literal ? arena_[v].literal.first : none);
       item parent = arena_[p];
-      parent.container = container.after_value(literal);
-      if (literal != none && container.is_array()) {
-        parent.container.member = literal;
-        has_used_literal = true;
+      parent.container = next.cursor();
+      if (next.has_unmarked() && next.rule().mark_bits <= container_marks::bits_in_cursor) {
+        parent.container.marks = next.marks_with_last(arena_);
+      } else if (next.has_unmarked()) {
+        parent.awaits_marks = has_long_marks = true;
       }
       arena_.add(parent);
     }
-    return has_used_literal ? mark_used(arena_.since(first), at) : first;
+    return has_long_marks ? add_long_marks(arena_.since(first), at) : first;
   }
 
-  // Gives each array without repeats new bits, with the literal that its `member` holds set. The innermost
-  // level must come last, so this adds it again after them, and returns where.
-  [[nodiscard]] std::uint32_t mark_used(index_range level, const position& at) const {
+  // Long marks take items of their own. The innermost level must come last, so this adds it again after them,
+  // and returns where.
+  [[nodiscard]] STRICTLY_NOINLINE std::uint32_t add_long_marks(index_range level, const position& at) const {
     for (std::uint32_t i = level.first; i != level.end(); ++i) {
-      const open_container array = container_of(i, at);
-      if (!array.is_array() || !array.rule().minds_literal) continue;
-      const std::uint32_t used = arena_.size();
-      for (std::uint32_t part = 0; part * item::bit_count < array.elements().size; ++part) {
-        arena_.add(array.cursor().used == none ? item{} : arena_[array.cursor().used + part]);
-      }
-      const std::uint32_t bit = std::exchange(arena_[i].container.member, 0) - array.elements().first;
-      arena_[used + bit / item::bit_count].bits[bit % item::bit_count / 32] |= 1U << bit % 32;
-      arena_[i].container.used = used;
+      if (!std::exchange(arena_[i].awaits_marks, false)) continue;
+      const std::uint64_t marks = container_of(i, at).marks_with_last(arena_);
+      arena_[i].container.marks = marks;
     }
     const std::uint32_t first = arena_.size();
     for (std::uint32_t i = level.first; i != level.end(); ++i) arena_.add(arena_[i]);
@@ -15097,6 +15978,1539 @@ class recognizer {
   const grammar_tables& tables_;
   json_style style_;
   item_arena& arena_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/json_grammar/ending_costs.hpp
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+// The fewest tokens that finish the text from a position.
+class ending_costs {
+ public:
+  ending_costs(const recognizer& json, const ending_prices& prices)
+      : json_(json), tables_(json.tables()), arena_(json.arena()), prices_(prices) {}
+
+  // A refusal is no way to meet a budget, so the start is priced without it.
+  [[nodiscard]] cost of_value() const { return prices_.of_slot(tables_.root, json_.style().max_depth); }
+
+  [[nodiscard]] cost of(const position& at) const {
+    if (at.items.size == 0) return at.phase == json_phase::done ? 0 : of_value();
+    cost best = endless;
+    settle_wide_level(at.items, at.is_between_lexemes() ? outer_position(at) : at);
+    arena_.meter.spend(4 * std::uint64_t{at.items.size});
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) best = std::min(best, of_item(i, at));
+    return best;
+  }
+
+  // The same by one of the position's items.
+  [[nodiscard]] cost of_item(std::uint32_t index, const position& at) const {
+    return at.is_between_lexemes() ? of_container(index, at) + (at.needs_space ? 1 : 0)
+                                   : of_scalar(arena_[index], at);
+  }
+
+  [[nodiscard]] cost of_scalar(item& scalar, const position& at) const {
+    arena_.meter.spend(scalar.kind == item_kind::number ? 50 : 2);
+    if (scalar.kind == item_kind::string)
+      return json_.string_of(scalar).shortest_ending(scalar.string) + after(scalar, at);
+    if (scalar.kind == item_kind::number)
+      return json_.number_of(scalar).shortest_ending(scalar.number) + after(scalar, at);
+    cost best = endless;
+    for_each_literal(scalar, scalar.literal.offset, at, [&](cost ending) { best = std::min(best, ending); });
+    return best;
+  }
+
+  // Visits the cost of finishing the text with each literal that the item can still be, from byte `offset`
+  // on.
+  template <class Visit>
+  void for_each_literal(item& scalar, std::uint32_t offset, const position& at, Visit visit) const {
+    arena_.meter.spend(std::uint64_t{scalar.literal.end - scalar.literal.first} *
+                       (scalar.owner == none ? 1 : 3));
+    for (literal_cursor range = scalar.literal; range.first != range.end; ++range.first) {
+      json_.skip_unwanted(scalar, range, at);
+      if (range.first == range.end) break;
+      const cost rest =
+          scalar.owner == none ? after(scalar, at) : after_literal(scalar.owner, range.first, at);
+      visit(prices_.of_literal(tables_, range.first, offset) + rest);
+    }
+  }
+
+  // What follows a value, or a key that is no literal. `at` has the depth inside its parent.
+  [[nodiscard]] cost after(item& value, const position& at) const {
+    if (value.ending_after != none) return value.ending_after;
+    cost best = value.parents.size == 0 ? 0 : endless;
+    if (value.owner != none) {
+      best = after_key(value.owner, json_.member_of(value), at);
+    } else {
+      settle_wide_level(value.parents, outer_position(at));
+      arena_.meter.spend(2 * std::uint64_t{value.parents.size});
+      for (std::uint32_t p = value.parents.first; p != value.parents.end(); ++p) {
+        if (json_.fills(value, p, at))
+          best = std::min(best, after_member(p, json_.container_of(p, at), none, at));
+      }
+    }
+    return value.ending_after = ending_prices::clamp(best);
+  }
+
+  // Works out `after` for all the values of a level in one pass over their parents, where asking for each
+  // would take the product of the two numbers.
+  void settle_wide_level(index_range values, const position& at) const {
+    if (values.size <= recognizer::wide_level || at.phase == json_phase::in_key) return;
+    const index_range parents = arena_[values.first].parents;
+    if (parents.size <= 1 || arena_[values.end() - 1].ending_after != none) return;
+    settle_wide_level(parents, outer_position(at));
+    std::vector<cost> endings;
+    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
+      endings.push_back(json_.container_of(p, at).rule().minds_literal
+                            ? endless
+                            : after_member(p, json_.container_of(p, at), none, at));
+    }
+    for (std::uint32_t v = values.first; v != values.end(); ++v) {
+      if (arena_[v].owner != none) continue;
+      arena_.hint_for(arena_[v].rule) = v;
+      arena_[v].ending_after = endless;
+    }
+    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
+      for (const std::uint32_t rule : tables_.rules_in(json_.container_of(p, at).slot())) {
+        const std::uint32_t v = json_.hinted(rule, values);
+        if (v != none)
+          arena_[v].ending_after =
+              std::min(arena_[v].ending_after, ending_prices::clamp(endings[p - parents.first]));
+      }
+    }
+    // A container has an item for each class of its open part, and the hint names only one of them.
+    for (std::uint32_t v = values.first; v != values.end(); ++v) {
+      if (arena_[v].owner == none)
+        arena_[v].ending_after = arena_[json_.hinted(arena_[v].rule, values)].ending_after;
+    }
+  }
+
+ private:
+  static position outer_position(const position& at) {
+    return position{.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)};
+  }
+
+  [[nodiscard]] cost outside(std::uint32_t container, const position& at) const {
+    return after(arena_[container], outer_position(at));
+  }
+
+  // Long marks are named by their place in the arena, which a walk uses again for those that it makes.
+  [[nodiscard]] bool has_new_marks(const open_container& container) const {
+    return container.rule().mark_bits > container_marks::bits_in_cursor &&
+           container.cursor().marks > old_items_;
+  }
+
+  // The parts that a container still needs, each after a comma.
+  [[nodiscard]] cost contents(const open_container& container) const {
+    const grammar_rule& rule = container.rule();
+    if (rule.required == rule.ordered) return prices_.of_parts(tables_, container);
+    // Each key that an object offers asks for the same sum, less its own member.
+    const container_cursor& cursor = container.cursor();
+    const std::array<std::uint64_t, 3> asked{cursor.rule, cursor.marks, container.depth_left()};
+    if (std::exchange(last_asked_, asked) != asked || has_new_marks(container)) {
+      arena_.meter.spend((rule.required - rule.ordered) / 4);
+      last_unordered_ = prices_.of_unordered(open_container{tables_, arena_, cursor, container.depth_left()});
+    }
+    const bool is_written = container.has_unmarked() && cursor.member < rule.required;
+    return last_unordered_ -
+           (is_written ? prices_.of_member(rule, cursor.member, container.depth_left()) : 0) +
+           prices_.of_parts(tables_, container);
+  }
+
+  [[nodiscard]] cost after_member(std::uint32_t index, const open_container& container, std::uint32_t literal,
+                                  const position& at) const {
+    return contents(container.after_value(literal)) + 1 + outside(index, at);
+  }
+
+  // From the value of the member being read on.
+  [[nodiscard]] cost from_value(std::uint32_t index, const open_container& container,
+                                const position& at) const {
+    if (!container.rule().minds_literal) {
+      return prices_.of_slot(container.slot(), at.depth_left) + after_member(index, container, none, at);
+    }
+    const cost key = 2 * prices_.separator() + prices_.of_literal(tables_, container.member(0).key);
+    return contents(container) - key + 1 + outside(index, at);
+  }
+
+  [[nodiscard]] cost after_key(std::uint32_t index, std::uint32_t member, const position& at) const {
+    return prices_.separator() + from_value(index, json_.container_of(index, at).reading(member), at) +
+           surcharge(index, at);
+  }
+
+  [[nodiscard]] cost after_literal(std::uint32_t owner, std::uint32_t literal, const position& at) const {
+    if (at.phase == json_phase::in_key) return after_key(owner, tables_.literals[literal].meaning, at);
+    return after_member(owner, json_.container_of(owner, at), literal, at);
+  }
+
+  // Until its key is written, a refusal costs no less than a value. Otherwise a tight budget would steer the
+  // model into one.
+  [[nodiscard]] cost surcharge(std::uint32_t container, const position& at) const {
+    if (arena_[container].rule != tables_.refusal) return 0;
+    const cost after_its_key = prices_.of_rule(tables_.refusal, at.depth_left + 1U) - 1 -
+                               prices_.of_literal(tables_, tables_.rules[tables_.refusal].literals.first);
+    return std::max(of_value(), after_its_key) - after_its_key;
+  }
+
+  [[nodiscard]] cost of_container(std::uint32_t index, const position& at) const {
+    const open_container container = json_.container_of(index, at);
+    if (at.phase == json_phase::colon) return prices_.separator() + from_value(index, container, at);
+    if (at.phase == json_phase::value && (!container.is_array() || container.picks_classes()))
+      return from_value(index, container, at);
+    // A comma calls for one more part.
+    cost members =
+        at.phase == json_phase::value
+            ? prices_.of_elements(tables_, container,
+                                  std::max(container.cursor().count + 1, container.rule().min_count))
+            : contents(container);
+    if (members == 0 && at.phase == json_phase::key) members = prices_.of_one_more(container);
+    if (members != 0 && at.phase != json_phase::after_value)
+      members += surcharge(index, at) - prices_.separator();
+    return members + 1 + outside(index, at);
+  }
+
+  const recognizer& json_;
+  const grammar_tables& tables_;
+  item_arena& arena_;
+  const ending_prices& prices_;
+  std::uint32_t old_items_ = arena_.size();
+  mutable std::array<std::uint64_t, 3> last_asked_{none};
+  mutable cost last_unordered_ = 0;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/repeats/hash_log.hpp
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace strictly::detail {
+
+// Adds a value to a hash, such that every bit of each affects every bit of the result. These hashes stand for
+// values, so they must be much better than those that only pick a bucket.
+constexpr std::uint64_t stir(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ hash >> 29) * 0x9E37'79B9'7F4A'7C15 + value + 1;
+  hash = (hash ^ hash >> 32) * 0xD6E8'FEB8'6659'FD93;
+  return hash ^ hash >> 32;
+}
+
+// A set of such hashes, which can forget those that were added last.
+class hash_log {
+ public:
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
+
+  [[nodiscard]] bool contains(std::uint64_t hash) const {
+    std::uint32_t at = buckets_.empty() ? none : buckets_[bucket_of(hash)];
+    while (at != none && entries_[at].hash != hash) at = entries_[at].earlier;
+    return at != none;
+  }
+
+  // Returns whether it is new.
+  bool add(std::uint64_t hash) {
+    if (contains(hash)) return false;
+    if (entries_.size() == buckets_.size()) grow();
+    entries_.push_back({hash, none});
+    link(size() - 1);
+    return true;
+  }
+
+  void truncate(std::uint32_t size) {
+    for (; entries_.size() > size; entries_.pop_back())
+      buckets_[bucket_of(entries_.back().hash)] = entries_.back().earlier;
+  }
+
+ private:
+  struct entry {
+    std::uint64_t hash;
+    std::uint32_t earlier;  // in the same bucket
+  };
+
+  [[nodiscard]] std::size_t bucket_of(std::uint64_t hash) const { return hash & (buckets_.size() - 1); }
+
+  void link(std::uint32_t index) {
+    std::uint32_t& first = buckets_[bucket_of(entries_[index].hash)];
+    entries_[index].earlier = first;
+    first = index;
+  }
+
+  void grow() {
+    if (size() >= decode_limits::remembered) throw past_limit{true};
+    buckets_.assign(std::max<std::size_t>(2 * buckets_.size(), 128), none);
+    entries_.reserve(buckets_.size());
+    for (std::uint32_t i = 0; i != size(); ++i) link(i);
+  }
+
+  std::vector<entry> entries_;
+  std::vector<std::uint32_t> buckets_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/repeats/value_history.hpp
+
+// What a text has written that must not come again: undeclared keys, and the elements of arrays without
+// repeats. Values are compared by 64-bit hashes, so a collision could refuse a new value, but could never let
+// a repeat through.
+//
+// Most values soon show that they are new, by a *feature* that nothing before them had: the beginning of a
+// string or an integer, or the length of an array. Until then the open value *may repeat*, and only such a
+// value can lead to a dead end.
+
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace strictly::detail {
+
+enum class scalar_kind : std::uint8_t { unrecorded, string, keyword, number };
+
+class value_history {
+ public:
+  // All but this is only ever added to, so it is all that going back needs.
+  struct state {
+    std::uint32_t log_size = 0;
+    std::uint32_t text_size = 0;
+    std::uint32_t frame_count = 0;
+    std::uint32_t frame = none;  // the innermost open container whose value is needed
+    std::uint32_t scalar_start = 0;
+    std::uint32_t escape_size = 0;  // of one that is not whole yet
+    std::uint32_t roots = 0;        // the whole values before this one, as in a turn with several calls
+    // The level of nesting of the outermost container whose open element or key may repeat, or 0.
+    std::uint16_t doubted_level = 0;
+    scalar_kind scalar = scalar_kind::unrecorded;
+    bool has_one_rule = false;    // that container has one item
+    std::uint64_t contents = 0;   // of the log
+    std::uint64_t beginning = 0;  // of the open scalar, while it may repeat
+    // While a value may repeat: its container and its bytes so far, and the log's contents before it.
+    std::uint64_t path = 0;
+    std::uint64_t contents_before = 0;
+  };
+
+  [[nodiscard]] const state& now() const { return now_; }
+  [[nodiscard]] bool may_repeat() const { return now_.doubted_level != 0; }
+  [[nodiscard]] bool needs_value() const { return now_.frame != none; }
+  // The open scalar as written, without its opening quote.
+  [[nodiscard]] std::string_view scalar_text() const {
+    return std::string_view{text_}.substr(now_.scalar_start);
+  }
+
+  void go_back(const state& earlier) {
+    now_ = earlier;
+    log_.truncate(now_.log_size);
+    text_.resize(now_.text_size);
+    frames_.resize(now_.frame_count);
+  }
+
+  // Returns false if the container has had this element or key.
+  bool add_part(std::uint64_t container, std::uint64_t value) {
+    return remember(stir(stir(container, now_.roots), value));
+  }
+
+  void add_feature(std::uint64_t feature) {
+    if (remember(feature)) now_.doubted_level = 0;
+  }
+
+  void end_root() { ++now_.roots; }
+
+  // The next element or key of the container at `level` could equal an earlier one.
+  void begin_doubt(std::uint32_t level, std::uint64_t container, bool has_one_rule) {
+    now_.doubted_level = static_cast<std::uint16_t>(level);
+    now_.has_one_rule = has_one_rule;
+    now_.path = stir(container, now_.roots);
+    now_.contents_before = now_.contents;
+    log_.add(now_.contents);
+    now_.log_size = log_.size();
+  }
+  void end_doubt(std::uint32_t level) {
+    if (now_.doubted_level == level) now_.doubted_level = 0;
+  }
+  void extend_path(std::string_view bytes) {
+    for (const char byte : bytes) now_.path = stir(now_.path, static_cast<unsigned char>(byte));
+  }
+
+  void begin_scalar(scalar_kind kind) {
+    now_.scalar = kind;
+    now_.scalar_start = now_.text_size;
+    now_.beginning = seed_of(kind);
+  }
+
+  // `is_integer`: an open number can only be one, so that its digits are final. Other numbers have spellings
+  // that begin differently, and some round to the same value.
+  void add_to_scalar(std::string_view bytes, bool is_integer) {
+    const std::size_t first = text_.size();
+    if (first + bytes.size() > longest_text) throw past_limit{true};
+    text_ += bytes;
+    now_.text_size = static_cast<std::uint32_t>(text_.size());
+    for (std::size_t i = first; i != text_.size() && may_repeat(); ++i) {
+      if (now_.scalar == scalar_kind::number) {
+        if (text_[i] != '-') follow(text_[i], is_integer && text_[i] != '0');
+      } else if (now_.escape_size == 0 && text_[i] != '\\') {
+        if (text_[i] != '"') follow(text_[i], true);
+      } else {
+        follow_escape(std::string_view{text_}.substr(i - now_.escape_size, now_.escape_size + 1));
+      }
+    }
+  }
+
+  // Whether this next byte would show that the open string is new. It is only a quick look, and may miss
+  // that.
+  [[nodiscard]] bool is_new_with(char byte) const {
+    return now_.scalar == scalar_kind::string && now_.escape_size == 0 && byte != '\\' && byte != '"' &&
+           !log_.contains(stir(now_.beginning, static_cast<unsigned char>(byte)));
+  }
+
+  // Each of these returns the value's hash.
+  std::uint64_t end_text() {
+    const std::string_view text = scalar_text();
+    if (now_.scalar == scalar_kind::keyword) return end_scalar(text);
+    return text.contains('\\') ? end_scalar(decoded(text)) : end_scalar(text.substr(0, text.size() - 1));
+  }
+
+  // Numbers are equal if they are stored alike: as a `Float`, or exactly if they are whole and `is_exact`.
+  template <class Float>
+  std::uint64_t end_number(bool is_exact) {
+    const std::string_view text = scalar_text();
+    std::optional<scanned_number> number = scan_number(text);
+    char shortest[32];
+    if (!is_exact || number->last_exponent < 0) {
+      Float stored = 0;  // also if the number is too small for it
+      static_cast<void>(std::from_chars(text.data(), text.data() + text.size(), stored));
+      number = scan_number(
+          {shortest, std::to_chars(shortest, std::end(shortest), stored, std::chars_format::scientific).ptr});
+    }
+    std::string digits{number->digits};
+    std::erase(digits, '.');
+    const std::uint64_t hash = end_scalar(digits);
+    return digits.empty()
+               ? hash
+               : stir(hash,
+                      static_cast<std::uint64_t>(2 * number->last_exponent + number->value.head.negative));
+  }
+
+  void skip_scalar() {
+    now_.scalar = scalar_kind::unrecorded;
+    now_.escape_size = 0;
+  }
+
+  void open_container(char bracket) {
+    set_frame({now_.frame, stir(0, static_cast<unsigned char>(bracket)), 0});
+  }
+  void set_key(std::uint64_t key) { set_frame({top().outer, top().parts, key}); }
+  // Parts are added up, so that their order matters only through their keys.
+  void add_value(std::uint64_t value) { set_frame({top().outer, top().parts + stir(top().key, value), 0}); }
+  std::uint64_t close_container() {
+    const std::uint64_t hash = stir(top().parts, 0);
+    now_.frame = top().outer;
+    return hash;
+  }
+  [[nodiscard]] std::uint64_t parts_so_far() const { return top().parts; }
+
+  // What a search has learnt of a place: by how much, at least, avoiding a repeat lengthens its ending. More
+  // values can only lengthen it further, so this holds for as long as those it was learnt from do.
+  [[nodiscard]] cost known_detour(std::uint64_t place) const {
+    const auto found = detours_.find(place);
+    return found != detours_.end() && log_.contains(found->second.contents) ? found->second.size : 0;
+  }
+  void learn_detour(std::uint64_t place, cost size) {
+    if (size <= known_detour(place)) return;
+    if (detours_.size() == decode_limits::remembered / 16) detours_.clear();
+    detours_[place] = {now_.contents_before, size};
+  }
+
+ private:
+  static constexpr std::size_t longest_text = std::size_t{1} << 31;
+
+  struct frame {
+    std::uint32_t outer = none;
+    std::uint64_t parts = 0;
+    std::uint64_t key = 0;  // or the index of an element
+  };
+
+  struct detour {
+    std::uint64_t contents;
+    cost size;
+  };
+
+  static std::uint64_t seed_of(scalar_kind kind) { return stir(1, static_cast<std::uint64_t>(kind)); }
+
+  // `text` ends with its closing quote.
+  static std::string decoded(std::string_view text) {
+    const std::string quoted = '"' + std::string{text};
+    scanner tokens{0};
+    tokens.extend(quoted, true);
+    tokens.next();
+    return std::string{tokens.value()};
+  }
+
+  [[nodiscard]] const frame& top() const { return frames_[now_.frame]; }
+
+  void set_frame(const frame& changed) {
+    frames_.push_back(changed);
+    now_.frame = now_.frame_count++;
+  }
+
+  bool remember(std::uint64_t hash) {
+    if (!log_.add(hash)) return false;
+    now_.log_size = log_.size();
+    now_.contents = stir(now_.contents, hash);
+    return true;
+  }
+
+  void follow(char byte, bool is_final) {
+    now_.beginning = stir(now_.beginning, static_cast<unsigned char>(byte));
+    if (is_final && !log_.contains(now_.beginning)) now_.doubted_level = 0;
+  }
+
+  void follow_escape(std::string_view escape) {
+    const bool is_pair = escape.size() >= 4 && hex_value(escape[2]) == 0xD && hex_value(escape[3]) >= 8;
+    now_.escape_size = static_cast<std::uint32_t>(escape.size());
+    if (escape.size() == 1 || escape.size() != (escape[1] != 'u' ? 2 : is_pair ? 12 : 6)) return;
+    now_.escape_size = 0;
+    for (const char byte : decoded(std::string{escape} + '"')) follow(byte, true);
+  }
+
+  std::uint64_t end_scalar(std::string_view value) {
+    std::uint64_t hash = seed_of(now_.scalar);
+    for (const char byte : value) add_feature(hash = stir(hash, static_cast<unsigned char>(byte)));
+    hash = stir(hash, 0x100);
+    add_feature(hash);
+    skip_scalar();
+    return hash;
+  }
+
+  state now_;
+  hash_log log_;
+  std::string text_;  // of the scalars that are recorded
+  std::vector<frame> frames_;
+  std::unordered_map<std::uint64_t, detour> detours_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/repeats/distinct_reader.hpp
+
+// Reads as the recogniser does, and also refuses an element or a key where it ends as a repeat.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace strictly::detail {
+
+class distinct_reader {
+ public:
+  // All that reading changes beside the position.
+  struct bookmark {
+    std::uint32_t items;
+    value_history::state history;
+  };
+
+  distinct_reader(const recognizer& json, value_history& history) : json_(json), history_(history) {}
+
+  [[nodiscard]] const recognizer& json() const { return json_; }
+  [[nodiscard]] value_history& history() const { return history_; }
+  [[nodiscard]] bookmark here() const { return {json_.arena().size(), history_.now()}; }
+  void go_back(const bookmark& earlier) const {
+    json_.arena().truncate(earlier.items);
+    history_.go_back(earlier.history);
+  }
+
+  // How many repeats it has met. One refuses a byte only if no alternative allows repeats.
+  [[nodiscard]] std::uint32_t repeats() const { return repeats_; }
+
+  // As `recognizer::read`.
+  std::size_t read(position& at, std::string_view bytes) {
+    if (at.phase == json_phase::in_number && !is_kind(bytes[0], byte_kind::within_number) && !end_number(at))
+      return 0;
+    const position before = at;
+    bytes = bytes.substr(0, json_.read(at, bytes));
+    if (bytes.empty() || (before.is_between_lexemes() && is_kind(bytes[0], byte_kind::space)))
+      return bytes.size();
+    if (history_.may_repeat()) history_.extend_path(bytes);
+    return (before.is_between_lexemes() ? follow_mark(at, bytes) : follow_scalar(before, at, bytes))
+               ? bytes.size()
+               : 0;
+  }
+
+  bool end_number(position& at) {
+    const number_storage storage = storage_at(at);
+    if (!json_.end_number(at)) return false;
+    if (!history_.needs_value()) return end_unrecorded(at);
+    return end_value(at, storage == number_storage::float32
+                             ? history_.end_number<float>(false)
+                             : history_.end_number<double>(storage != number_storage::float64));
+  }
+
+  // The coarsest type that may receive the open number.
+  [[nodiscard]] number_storage storage_at(const position& at) const {
+    number_storage coarsest = number_storage::any;
+    for (std::uint32_t i = at.items.first; i != at.items.end() && history_.needs_value(); ++i) {
+      const std::uint32_t language = rule_of(i).language;
+      const slice<number_rule> rules = json_.grammar().source.numbers;
+      if (rule_of(i).kind != rule_kind::number || language == rules.size()) continue;
+      if (coarsest != number_storage::float32 && float_format_of(rules[language].storage) != nullptr)
+        coarsest = rules[language].storage;
+    }
+    return coarsest;
+  }
+
+  template <class Predicate>
+  static bool any_item(index_range items, Predicate holds) {
+    for (std::uint32_t i = items.first; i != items.end(); ++i) {
+      if (holds(i)) return true;
+    }
+    return false;
+  }
+
+ private:
+  [[nodiscard]] const item& item_at(std::uint32_t index) const { return json_.arena()[index]; }
+  [[nodiscard]] const grammar_rule& rule_of(std::uint32_t index) const {
+    return json_.tables().rules[item_at(index).rule];
+  }
+
+  [[nodiscard]] bool any_rule(index_range items, bool grammar_rule::* flag) const {
+    return any_item(items, [&](std::uint32_t i) { return rule_of(i).*flag; });
+  }
+
+  // Parents are added anew after each value, so their place tells an open container from all before it.
+  [[nodiscard]] std::uint64_t identity_of(index_range container) const {
+    const index_range parents = item_at(container.first).parents;
+    return std::uint64_t{parents.size} << 32 | parents.first;
+  }
+
+  bool follow_mark(position& at, std::string_view mark) {
+    if (!at.is_between_lexemes()) return begin_scalar(at, mark);
+    if (is_kind(mark[0], byte_kind::close)) return history_.needs_value() ? close(at) : end_unrecorded(at);
+    if (mark[0] == ',') {
+      if (!history_.may_repeat() && json_.doubt_after_comma(at) != doubt::never) begin_doubt(at);
+    } else if (mark[0] != ':' && (history_.needs_value() || any_rule(at.items, &grammar_rule::is_distinct) ||
+                                  any_rule(at.items, &grammar_rule::is_keyed))) {
+      history_.open_container(mark[0]);
+    }
+    return true;
+  }
+
+  void begin_doubt(const position& at) {
+    std::uint64_t container = stir(identity_of(at.items), at.depth_left);
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const open_container open = json_.container_of(i, at);
+      container = stir(stir(container, open.cursor().rule), open.is_array() ? open.current() : 0);
+    }
+    history_.begin_doubt(json_.level_of(at), container, at.items.size == 1);
+  }
+
+  bool begin_scalar(const position& at, std::string_view first) {
+    const auto is_string = [&](std::uint32_t i) { return item_at(i).kind == item_kind::string; };
+    if (!history_.needs_value() && !(at.phase == json_phase::in_key && any_item(at.items, is_string)))
+      return true;
+    history_.begin_scalar(first[0] == '"'                     ? scalar_kind::string
+                          : at.phase == json_phase::in_number ? scalar_kind::number
+                                                              : scalar_kind::keyword);
+    if (first[0] != '"') history_.add_to_scalar(first, is_integer(at));
+    return true;
+  }
+
+  [[nodiscard]] bool is_integer(const position& at) const {
+    return at.phase == json_phase::in_number && !any_item(at.items, [&](std::uint32_t i) {
+             return item_at(i).kind != item_kind::number || !json_.number_of(item_at(i)).range().integer;
+           });
+  }
+
+  bool follow_scalar(const position& before, position& at, std::string_view bytes) {
+    const bool is_recorded = history_.now().scalar != scalar_kind::unrecorded;
+    if (is_recorded) history_.add_to_scalar(bytes, is_integer(at));
+    if (!at.is_between_lexemes()) return true;
+    if (before.phase == json_phase::in_key) return end_key(at);
+    return is_recorded ? end_value(at, history_.end_text()) : end_unrecorded(at);
+  }
+
+  bool end_unrecorded(const position& at) {
+    if (at.phase == json_phase::done) history_.end_root();
+    return true;
+  }
+
+  bool end_key(const position& at) {
+    history_.end_doubt(json_.level_of(at));
+    const bool is_undeclared = any_item(at.items, [&](std::uint32_t i) {
+      return item_at(i).container.member >= json_.container_of(i, at).rule().members.size;
+    });
+    if (!is_undeclared && !history_.needs_value()) {
+      history_.skip_scalar();
+      return true;
+    }
+    const std::uint64_t key = history_.end_text();
+    if (history_.needs_value()) history_.set_key(key);
+    if (!is_undeclared || history_.add_part(identity_of(at.items), key)) return true;
+    ++repeats_;
+    return false;
+  }
+
+  bool close(position& at) {
+    const std::uint64_t value = history_.close_container();
+    return history_.needs_value() ? end_value(at, value) : end_unrecorded(at);
+  }
+
+  // `at` is after a value within a container whose own value is needed.
+  bool end_value(position& at, std::uint64_t value) {
+    const std::uint32_t count = at.items.size == 0 ? 0 : item_at(at.items.first).container.count;
+    const bool is_array = count != 0 && rule_of(at.items.first).kind == rule_kind::array;
+    const std::uint32_t level = json_.level_of(at);
+    if (is_array) {
+      history_.set_key(any_rule(at.items, &grammar_rule::is_set) ? 0 : count);
+      history_.add_feature(stir(2, count));
+      history_.end_doubt(level);
+    }
+    history_.add_value(value);
+    if (is_array) return keep_new(at, &grammar_rule::is_distinct, identity_of(at.items), value);
+    if (count != 1 || !any_rule(at.items, &grammar_rule::is_keyed)) return true;
+    const index_range map = item_at(at.items.first).parents;
+    if (!any_rule(map, &grammar_rule::is_distinct)) history_.end_doubt(level - 1);
+    return keep_new(at, &grammar_rule::is_keyed, ~identity_of(map), value);
+  }
+
+  // If the container has had the value, drops the items whose rules mind that.
+  bool keep_new(position& at, bool grammar_rule::* minds, std::uint64_t container, std::uint64_t value) {
+    if (!any_rule(at.items, minds) || history_.add_part(container, value)) return true;
+    ++repeats_;
+    return json_.keep_if(at, [&](std::uint32_t i) { return !(rule_of(i).*minds); });
+  }
+
+  recognizer json_;
+  value_history& history_;
+  std::uint32_t repeats_ = 0;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/repeats/continuations.hpp
+
+// The ways to go on from a position, for searches that look for values and not for texts. It leaves out other
+// spellings of the same value: spare whitespace, needless escapes and digits, other orders of required keys.
+//
+// What it leaves out depends on the position alone. So an ending that a search has found is found again from
+// each position on the way to it.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+// Each character as a string spells it, with only the first byte of a long one. The closing quote comes
+// first.
+inline const std::vector<std::string>& character_spellings() {
+  static const std::vector<std::string> spellings = [] {
+    std::vector<std::string> made{"\""};
+    for (unsigned i = 0; i != 256; ++i) {
+      const auto byte = static_cast<char>((i + 'a') % 256);
+      append_escaped(made.emplace_back(), {&byte, 1});
+    }
+    return made;
+  }();
+  return spellings;
+}
+
+class continuations {
+ public:
+  continuations(distinct_reader& reader, const position& from)
+      : reader_(&reader), from_(from), start_(reader.here()) {}
+
+  [[nodiscard]] const position& from() const { return from_; }
+  void go_back() const { reader_->go_back(start_); }
+
+  // Whether every item is a string between two characters.
+  [[nodiscard]] bool is_in_strings() const {
+    return !from_.is_between_lexemes() && !distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
+      return item_at(i).kind != item_kind::string || item_at(i).string.phase != string_phase::between;
+    });
+  }
+  void allow_only_quote() { end_ = 1; }
+
+  // Undoes the last way and takes the next, of so many bytes. False if none is left.
+  bool next(position& to, cost& size) {
+    for (std::string_view bytes; go_back(), find_next(bytes);) {
+      json().arena().meter.spend(6);
+      to = from_;
+      size = bytes.size();
+      if (bytes.empty() ? reader_->end_number(to) : read(to, bytes)) {
+        has_digit_ = has_digit_ || (!bytes.empty() && bytes[0] >= '0' && bytes[0] <= '9');
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  [[nodiscard]] const recognizer& json() const { return reader_->json(); }
+  [[nodiscard]] const item& item_at(std::uint32_t index) const { return json().arena()[index]; }
+
+  bool read(position& at, std::string_view bytes) const {
+    for (std::size_t taken = 1; !bytes.empty(); bytes.remove_prefix(taken)) {
+      if ((taken = reader_->read(at, bytes)) == 0) return false;
+    }
+    return true;
+  }
+
+  // No bytes stand for ending a number.
+  bool find_next(std::string_view& bytes) {
+    if (index_ >= end_) return false;
+    if (from_.needs_space) return pick(" ", bytes);
+    if (from_.phase == json_phase::in_number) return next_in_number(bytes);
+    return from_.is_between_lexemes() ? next_mark(bytes) : next_in_text(bytes);
+  }
+
+  bool pick(std::string_view list, std::string_view& byte, std::size_t skipped = 0) {
+    if (index_ - skipped >= list.size()) return false;
+    byte = list.substr(index_++ - skipped, 1);
+    return true;
+  }
+
+  bool next_mark(std::string_view& bytes) {
+    const bool awaits_key = from_.phase == json_phase::key || from_.phase == json_phase::first_key;
+    const std::uint32_t objects = awaits_key ? from_.items.size : 0;
+    while (index_ < objects) {
+      const open_container object = json().container_of(from_.items.first + index_++, from_);
+      const std::uint32_t missing = object.first_missing(object.rule().required);
+      takes_any_key_ = takes_any_key_ || missing == none;
+      if (missing == none) continue;
+      const std::uint32_t key = object.member(missing).key;
+      bytes = json().tables().spelling(key);
+      // Alternatives often want the same key, and one try serves them all.
+      if (bytes != std::exchange(last_key_, bytes)) return true;
+    }
+    // What closes comes first and what opens last, so that a search without prices soon ends.
+    while ((!awaits_key || takes_any_key_) && pick("]}:\"ntf1234567890-,[{", bytes, objects)) {
+      if (is_kind(bytes[0], json().expected(from_))) return true;
+    }
+    return false;
+  }
+
+  bool next_in_text(std::string_view& bytes) {
+    const item& first = item_at(from_.items.first);
+    if (from_.items.size == 1 && first.kind == item_kind::literal &&
+        first.literal.end - first.literal.first == 1) {
+      bytes = json().tables().spelling(first.literal.first).substr(first.literal.offset, 1);
+      return index_++ == 0;
+    }
+    const bool is_between_characters = distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
+      return item_at(i).kind == item_kind::string && item_at(i).string.phase == string_phase::between;
+    });
+    static constexpr std::array<char, 256> all_bytes = [] {
+      std::array<char, 256> made{};
+      for (unsigned i = 0; i != made.size(); ++i) made[i] = static_cast<char>((i + '"') % 256);
+      return made;
+    }();
+    if (!is_between_characters) return pick({all_bytes.data(), all_bytes.size()}, bytes);
+    if (index_ == character_spellings().size()) return false;
+    bytes = character_spellings()[index_++];
+    return true;
+  }
+
+  bool next_in_number(std::string_view& bytes) {
+    if (index_ == 0) {
+      ++index_;
+      bytes = {};
+      return true;
+    }
+    const std::string_view text = reader_->history().scalar_text();
+    const bool has_exponent = text.find_first_of("eE") != std::string_view::npos;
+    const bool skips_digits = is_settled(text, has_exponent) && (has_digit_ || can_end());
+    // After a zero in the fraction, an exponent only spells again what it would without that zero.
+    const bool skips_exponent = text.contains('.') && text.ends_with('0') && can_end();
+    while (pick("1234567890.-e", bytes, 1)) {
+      if (bytes == "e" ? !skips_exponent : bytes[0] < '0' || !skips_digits) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool can_end() const {
+    return distinct_reader::any_item(from_.items,
+                                     [&](std::uint32_t i) { return json().can_end_number(item_at(i)); });
+  }
+
+  // Whether further digits would leave the stored value as it is.
+  [[nodiscard]] bool is_settled(std::string_view text, bool has_exponent) const {
+    const std::string_view mantissa = text.substr(0, text.find_first_of("eE"));
+    const std::size_t first = mantissa.find_first_of("123456789");
+    if (first == std::string_view::npos || has_exponent)
+      return first == std::string_view::npos && has_exponent;
+    const number_storage storage = reader_->storage_at(from_);
+    if (storage == number_storage::any && !text.contains('.')) return false;
+    const std::size_t digits = mantissa.size() - first - (mantissa.substr(first).contains('.') ? 1 : 0);
+    return std::cmp_greater_equal(digits, storage == number_storage::float32
+                                              ? std::numeric_limits<float>::max_digits10
+                                              : std::numeric_limits<double>::max_digits10);
+  }
+
+  distinct_reader* reader_;
+  position from_;
+  distinct_reader::bookmark start_;
+  std::uint32_t index_ = 0;
+  std::uint32_t end_ = unbounded;
+  std::string_view last_key_;
+  bool takes_any_key_ = false;
+  bool has_digit_ = false;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/repeats/string_sizes.hpp
+
+// Counts the strings of a language by their size in JSON, without listing them.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+namespace strictly::detail {
+
+// For each class of characters, how many take 0, 1, ... 6 bytes. U+0000 is left out where an option can ban
+// it.
+inline std::vector<std::array<std::uint32_t, 7>> characters_by_size(const string_reader& reader) {
+  const automaton& dfa = reader.dfa();
+  std::vector<std::array<std::uint32_t, 7>> counts(dfa.class_count());
+  for (char32_t c = reader.bans_nul() ? 1 : 0; c != 0x80; ++c)
+    ++counts[dfa.class_of(c)][fewest_json_bytes(c, c)];
+  for (char32_t first = 0x80, end = 0; first <= last_code_point; first = end) {
+    const std::size_t range = dfa.range_of(first);
+    end = range + 1 == dfa.ranges().size() ? last_code_point + 1 : dfa.ranges()[range + 1].first;
+    end = std::min<char32_t>(end, first < 0x800 ? 0x800 : first < 0x10000 ? 0x10000 : end);
+    counts[dfa.ranges()[range].class_id][utf8_size(first)] += end - first;
+  }
+  return counts;
+}
+
+// The sizes of the `wanted` shortest strings, with their quotes, or of all that there are. A language with
+// few strings of each size ends sooner, but not before `needed` strings.
+inline std::vector<size_run> sizes_of_strings(const string_language& language, std::uint32_t needed,
+                                              std::uint32_t wanted, work_meter& meter) {
+  constexpr std::size_t most_sizes = 1000;
+  const string_reader reader{language, {.allows_nul = false}};
+  const auto characters = characters_by_size(reader);
+  // How many beginnings lead to each place, ordered by the least size of a whole string through it.
+  std::map<std::tuple<cost, cost, std::uint32_t, std::uint32_t>, std::uint64_t> places{
+      {{1 + reader.shortest_ending({}), 1, 0, 0}, 1}};
+  std::vector<size_run> runs;
+  for (std::uint64_t found = 0; !places.empty() && found < (runs.size() < most_sizes ? wanted : needed);) {
+    const auto [place, count] = *places.begin();
+    const auto [size, written, state, length] = place;
+    places.erase(places.begin());
+    if (language.accepts(state, length)) {
+      if (runs.empty() || runs.back().size != size)
+        runs.push_back({0, static_cast<std::uint32_t>(std::min(size, endless))});
+      runs.back().end = static_cast<std::uint32_t>(found = std::min<std::uint64_t>(found + count, wanted));
+    }
+    meter.spend(characters.size());
+    for (std::uint32_t id = 1; id != characters.size(); ++id) {
+      string_cursor next{reader.dfa().next_by_class(state, id), length};
+      if (next.state == none || !reader.count(next)) continue;
+      for (cost bytes = 1; bytes != characters[id].size(); ++bytes) {
+        if (characters[id][bytes] == 0) continue;
+        meter.spend(10);
+        std::uint64_t& ways = places[{written + bytes + reader.shortest_ending(next), written + bytes,
+                                      next.state, next.length}];
+        ways = std::min<std::uint64_t>(ways + count * characters[id][bytes], wanted);
+      }
+    }
+  }
+  return runs;
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/repeats/pool_sizes.hpp
+
+// Lists the cheapest values of each pool, as many as its container can need. That tells whether there are
+// enough, as there are not for four distinct integers from 1 to 3; how deep they are; and what the n-th costs
+// when the others may be gone.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+// A size must hold under all options, so it counts each byte as a token and a space after each separator.
+inline ending_prices prices_in_bytes(const grammar_data& grammar) {
+  std::vector<std::uint32_t> bytes_left(grammar.tables.spellings.size());
+  for (const grammar_literal& literal : grammar.tables.literals) {
+    for (std::uint32_t i = literal.spelling.first; i != literal.spelling.end(); ++i)
+      bytes_left[i] = literal.spelling.end() - i;
+  }
+  return {grammar, std::move(bytes_left), 2, deepest_nesting};
+}
+
+class value_lister {
+ public:
+  value_lister(const grammar_data& grammar, const ending_prices& prices, item_arena& arena,
+               std::uint32_t slot, std::uint32_t depth)
+      : reader_({grammar,
+                 {.whitespace = whitespace_style::spaced,
+                  .max_depth = static_cast<std::uint16_t>(depth),
+                  .allows_nul = false,
+                  .root = slot},
+                 arena},
+                history_),
+        prices_(prices),
+        least_(prices.of_slot(slot, depth)) {
+    arena.truncate(0);
+    history_.open_container('[');
+  }
+
+  // The sizes of `wanted` distinct values, or of all that there are, from the least.
+  std::vector<std::uint32_t> list(std::size_t wanted) {
+    // The bound grows by one at first, which finds the cheapest, and later faster, which finds any.
+    cost growth = 1;
+    for (cost bound = least_, round = 0; bound < endless && sizes_.size() != wanted;
+         growth *= ++round > 6 ? 2 : 1)
+      bound = std::max(list_within(bound, wanted), std::min(bound + growth, endless - 1));
+    std::ranges::sort(sizes_);
+    return std::move(sizes_);
+  }
+
+ private:
+  struct step {
+    continuations ways;
+    cost spent;
+    cost peak;  // the most that a text on the way here seemed to need in all
+  };
+
+  // Returns the least size that it passed over.
+  cost list_within(cost bound, std::size_t wanted) {
+    const ending_costs costs{reader_.json(), prices_};
+    cost passed_over = endless;
+    std::vector<step> path{{{reader_, reader_.json().start()}, 0, least_}};
+    while (!path.empty() && sizes_.size() != wanted) {
+      position at;
+      cost spent = 0;
+      if (!path.back().ways.next(at, spent)) {
+        path.pop_back();
+        continue;
+      }
+      spent += path.back().spent;
+      const cost peak = std::max(path.back().peak, spent + costs.of(at));
+      if (peak > bound) {
+        passed_over = std::min(passed_over, peak);
+      } else if (at.phase != json_phase::done) {
+        path.push_back({{reader_, at}, spent, peak});
+      } else if (seen_.find_or_add(history_.parts_so_far()) == sizes_.size()) {
+        sizes_.push_back(static_cast<std::uint32_t>(peak));
+      }
+    }
+    return passed_over;
+  }
+
+  value_history history_;
+  distinct_reader reader_;
+  const ending_prices& prices_;
+  cost least_;
+  hash_index seen_;
+  std::vector<std::uint32_t> sizes_;
+};
+
+// A pool's values may hold containers with pools of their own, which are flatter. So pools are measured in
+// order of depth, and one that lacks values at its depth waits for the next.
+class pool_measurer {
+ public:
+  // The tables of `grammar` are those of `draft`, and stay so.
+  pool_measurer(grammar_draft& draft, grammar_data& grammar) : draft_(draft), grammar_(grammar) {
+    arena_.meter.restart(static_cast<std::uint64_t>(draft.steps_left));
+  }
+
+  void run() {
+    try {
+      for (std::uint32_t depth = 0; (depth = next_depth()) != none && !draft_.too_large;) {
+        arena_.meter.spend(4 * std::uint64_t{draft_.rules.size() + draft_.members.size()});
+        const ending_prices prices = prices_in_bytes(grammar_);
+        for (std::uint32_t i = 0; i != draft_.tallies.size(); ++i) {
+          if (is_pending(i) && depth_of_pool(i) == depth) measure(i, prices);
+        }
+        settle_depths_again();
+      }
+    } catch (const past_limit&) {
+      draft_.too_large = true;
+    } catch (const std::invalid_argument&) {  // the prices are too many
+      draft_.too_large = true;
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_pending(std::uint32_t pool) const {
+    return draft_.tallies[pool].slot != none && draft_.tallies[pool].sizes.first == none;
+  }
+
+  // The keys of a map lie one level further in than its entries.
+  [[nodiscard]] std::uint32_t nesting_of(std::uint32_t pool) const {
+    return grammar_.source.nodes[draft_.tally_nodes[pool]].is_keyed ? 1 : 0;
+  }
+
+  [[nodiscard]] std::uint32_t depth_of_pool(std::uint32_t pool) const {
+    const std::uint32_t flattest = draft_.slots[draft_.tallies[pool].slot].min_depth;
+    return flattest == none ? none : std::max(draft_.tallies[pool].min_depth, flattest + nesting_of(pool));
+  }
+
+  [[nodiscard]] std::uint32_t next_depth() const {
+    std::uint32_t least = none;
+    for (std::uint32_t i = 0; i != draft_.tallies.size(); ++i) {
+      if (is_pending(i)) least = std::min(least, depth_of_pool(i));
+    }
+    return least;
+  }
+
+  void measure(std::uint32_t index, const ending_prices& prices) {
+    draft_.last_filled = draft_.tally_nodes[index];
+    grammar_tally& pool = draft_.tallies[index];
+    pool.min_depth = depth_of_pool(index);
+    // The alternatives of a choice often draw on the same pool.
+    const auto [known, is_new] =
+        measured_.try_emplace({pool.slot, pool.needed, pool.top, pool.min_depth - nesting_of(index)}, index);
+    if (!is_new && !is_pending(known->second)) {
+      pool.sizes = draft_.tallies[known->second].sizes;
+    } else if (const std::optional<std::vector<size_run>> runs = sizes_of(index, prices)) {
+      pool.sizes = {draft_.sizes.size(), static_cast<std::uint32_t>(runs->size())};
+      draft_.sizes.append(runs->data(), pool.sizes.size);
+      grammar_.tables = draft_.view();
+    } else {
+      ++pool.min_depth;
+    }
+  }
+
+  // Empty if the pool has more values further down.
+  std::optional<std::vector<size_run>> sizes_of(std::uint32_t index, const ending_prices& prices) {
+    const grammar_tally& pool = draft_.tallies[index];
+    const slice<std::uint32_t> rules = grammar_.tables.rules_in(pool.slot);
+    if (const grammar_rule& only = draft_.rules[rules[0]];
+        rules.size() == 1 && only.kind == rule_kind::string) {
+      return sizes_of_strings(*grammar_.strings[only.language], pool.needed, pool.top, arena_.meter);
+    }
+    const auto list = [&](std::uint32_t depth, std::size_t wanted) {
+      return value_lister{grammar_, prices, arena_, pool.slot, depth}.list(wanted);
+    };
+    const std::vector<std::uint32_t> sizes = list(pool.min_depth - nesting_of(index), pool.top);
+    if (sizes.size() != pool.top && pool.min_depth < deepest_nesting && has_containers(pool.slot) &&
+        list(deepest_nesting, sizes.size() + 1).size() != sizes.size()) {
+      return std::nullopt;
+    }
+    std::vector<size_run> runs;
+    for (std::uint32_t i = 0; i != sizes.size(); ++i) {
+      if (i + 1 == sizes.size() || sizes[i + 1] != sizes[i]) runs.push_back({i + 1, sizes[i]});
+    }
+    return runs;
+  }
+
+  [[nodiscard]] bool has_containers(std::uint32_t slot) const {
+    return (draft_.slots[slot].starts & (byte_kind::open_array | byte_kind::open_object)) != 0;
+  }
+
+  // Depths can only have grown, which `settle_depths` finds only by starting over.
+  void settle_depths_again() {
+    for (grammar_slot& slot : draft_.slots) slot.min_depth = none;
+    for (grammar_rule& rule : draft_.rules) {
+      if (rule.kind >= rule_kind::array) rule.min_depth = none;
+    }
+    settle_depths(draft_);
+  }
+
+  grammar_draft& draft_;
+  grammar_data& grammar_;
+  item_arena arena_;
+  std::map<std::array<std::uint32_t, 4>, std::uint32_t> measured_;  // a pool, by all that its sizes depend on
+};
+
+// Sets `draft.too_large` past the limit on its work.
+STRICTLY_COLD inline void measure_pools(grammar_draft& draft, grammar_data& grammar) {
+  pool_measurer{draft, grammar}.run();
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/json_grammar/make_grammar_data.hpp
+
+// Joins grammar tables with the languages that they name.
+
+#include <algorithm>
+#include <expected>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <utility>
+
+namespace strictly::detail {
+
+STRICTLY_COLD inline std::unique_ptr<grammar_data> make_grammar_data(
+    const shape& source, const grammar_tables& tables, const number_language* numbers,
+    decltype(grammar_data::strings) strings) {
+  auto data = std::make_unique<grammar_data>(source, tables, std::move(strings), numbers);
+  data->minds_repeats = std::ranges::any_of(tables.rules, [](const grammar_rule& rule) {
+    return rule.is_distinct || rule.is_keyed || (rule.kind == rule_kind::object && rule.extras != 0);
+  });
+  if (data->minds_repeats) {
+    for (const auto& language : data->strings) data->doubts.push_back(doubt_in(*language));
+  }
+  return data;
+}
+
+// Makes the tables too. `owner` keeps alive the shape and the numbers.
+STRICTLY_COLD inline std::expected<std::unique_ptr<grammar_data>, grammar_problem> lower_at_run_time(
+    const shape& source, const number_language* numbers, decltype(grammar_data::strings) strings,
+    std::shared_ptr<const void> owner, bool keeps_order = true) {
+  const auto kept = std::make_shared<std::pair<grammar_draft, std::shared_ptr<const void>>>(
+      lower(source, keeps_order), std::move(owner));
+  grammar_draft& draft = kept->first;
+  auto data = make_grammar_data(source, draft.view(), numbers, std::move(strings));
+  data->owner = kept;
+  if (!draft.too_large && !draft.tallies.empty()) measure_pools(draft, *data);
+  if (draft.too_large) return std::unexpected{grammar_problem{true, draft.last_filled}};
+  if (draft.slots[draft.root].min_depth == none) return std::unexpected{grammar_problem{}};
+  return data;
+}
+
+// The result is valid for as long as `grammar` is.
+STRICTLY_COLD inline const grammar_data& in_any_order(const grammar_data& grammar) {
+  if (grammar.is_bare) return grammar;
+  std::call_once(grammar.any_order_once, [&] {
+    auto made = lower_at_run_time(grammar.source, grammar.numbers, grammar.strings, nullptr, false);
+    if (!made)
+      throw std::invalid_argument{
+          "strictly: bad decode_options: this grammar is too large for key_order::any"};
+    grammar.any_order = std::move(*made);
+  });
+  return *grammar.any_order;
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/decode_error.hpp
+
+// The words for a matcher's errors.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace strictly::detail {
+
+[[noreturn]] STRICTLY_COLD inline void throw_bad_options(const char* subject, const char* fault = "") {
+  throw std::invalid_argument{std::string{"strictly: bad decode_options: "}.append(subject).append(fault)};
+}
+
+struct decode_facts {
+  std::int32_t token;
+  std::string_view bytes;
+  std::string_view text;
+  std::size_t max_tokens;
+  std::uint64_t needed_tokens;
+  bool lacks_memory;
+};
+
+// In quotes, with a question mark for each byte of a broken character.
+STRICTLY_COLD inline std::string quoted_for_message(std::string_view bytes) {
+  std::string whole;
+  for (std::size_t at = 0; at != bytes.size();) {
+    const char32_t c = read_utf8(bytes, at);
+    append_utf8(whole, c == bad_utf8 ? U'?' : c);
+  }
+  std::string quoted;
+  append_quoted(quoted, whole);
+  return quoted;
+}
+
+STRICTLY_COLD inline std::string cause_of(decode_errc code, const decode_facts& facts) {
+  constexpr std::size_t context = 24;
+  const std::string token = "token " + std::to_string(facts.token);
+  const std::string place =
+      "byte " + std::to_string(facts.text.size()) + ", after " +
+      quoted_for_message(facts.text.substr(std::max(facts.text.size(), context) - context));
+  switch (code) {
+    case decode_errc::unknown_token: return token + " is not in the vocabulary";
+    case decode_errc::illegal_token:
+      return token + (facts.bytes.empty() ? ", a control token," : " " + quoted_for_message(facts.bytes)) +
+             " is not allowed at " + place;
+    case decode_errc::early_stop: return token + " is a stop, and the text is not whole at " + place;
+    case decode_errc::over_budget: return token + " leaves too few tokens to finish the text at " + place;
+    case decode_errc::finished: return token + " came after the sequence had finished";
+    case decode_errc::dead_end: return "no token or stop of the vocabulary can continue the text at " + place;
+    case decode_errc::too_costly:
+      return std::string{"the schema keeps too many alternatives open for decode_limits::"} +
+             (facts.lacks_memory ? "states" : "steps") + " at " + place;
+    default:
+      return "max_tokens is " + std::to_string(facts.max_tokens) + ", and the shortest valid text needs " +
+             std::to_string(facts.needed_tokens) + " with its stop token";
+  }
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/json_grammar/ending_reserves.hpp
+
+// Under wind-down, whitespace, free text and lists give way early, so that the values after them have room to
+// be what the model means. A reserve is that room: how many tokens a value may need beyond its shortest
+// spelling.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace strictly::detail {
+
+class ending_reserves {
+ public:
+  // `spacing` is the room for the whitespace around one member.
+  ending_reserves(const grammar_data& grammar, const ending_prices& prices, cost digits_per_token,
+                  cost spacing)
+      : digits_per_token_(digits_per_token),
+        spacing_(spacing),
+        rules_(grammar.tables.rules.size()),
+        slots_(grammar.tables.slots.size()),
+        from_member_(grammar.tables.members.size()) {
+    const grammar_tables& tables = grammar.tables;
+    // Slots are numbered parents first. The second pass serves the parts that are shared or recursive.
+    for (int pass = 0; pass != 2; ++pass) {
+      std::vector<bool> is_done(rules_.size());
+      for (auto slot = static_cast<std::uint32_t>(slots_.size()); slot-- != 0;) {
+        for (const std::uint32_t id : tables.rules_in(slot)) {
+          if (prices.of_rule(id, none) >= endless) continue;
+          if (!is_done[id]) rules_[id] = capped(of_rule(grammar, prices, id));
+          is_done[id] = true;
+          slots_[slot] = std::max(slots_[slot],
+                                  capped(prices.of_rule(id, none) + rules_[id] - prices.of_slot(slot, none)));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] cost of_slot(std::uint32_t slot) const { return slots_[slot]; }
+
+  // Of the declared members and required elements that a container lacks, beside the one being read if any.
+  [[nodiscard]] cost of_rest(const grammar_tables& tables, const open_container& open,
+                             bool is_reading) const {
+    const grammar_rule& rule = open.rule();
+    if (open.is_array()) return from(tables, rule, open.cursor().count + (is_reading ? 1 : 0));
+    const std::uint32_t current = is_reading ? open.current() : none;
+    cost total = from(tables, rule, open.next_ordered() + (current < rule.ordered ? 1 : 0));
+    for (std::uint32_t i = rule.ordered; i != rule.members.size && open.spend(i % 4 == 0 ? 1 : 0); ++i) {
+      if (i == current || open.has_member(i)) total -= from(tables, rule, i) - from(tables, rule, i + 1);
+    }
+    return total;
+  }
+
+  [[nodiscard]] std::size_t memory() const {
+    return 4 * (rules_.size() + slots_.size() + from_member_.size());
+  }
+
+ private:
+  // A longer number or patterned string is rare, and room for it would be taken from every text before it.
+  static constexpr std::uint32_t usual_length = 16;
+
+  // Of a container's members or required elements, from the one at `index` on.
+  [[nodiscard]] cost from(const grammar_tables& tables, const grammar_rule& rule, std::uint32_t index) const {
+    cost total = index < rule.members.size ? from_member_[rule.members.first + index] : 0;
+    const std::uint32_t first_extra = std::max(index, rule.members.size);
+    if (rule.kind == rule_kind::array && rule.min_count > first_extra) {
+      total += cost{rule.min_count - first_extra} * slots_[tables.member(rule, rule.members.size).slot];
+    }
+    return total;
+  }
+
+  static std::uint32_t capped(cost reserve) {
+    return static_cast<std::uint32_t>(std::min<cost>(reserve, 1 << 16));
+  }
+
+  cost of_rule(const grammar_data& grammar, const ending_prices& prices, std::uint32_t id) {
+    const grammar_tables& tables = grammar.tables;
+    const grammar_rule& rule = tables.rules[id];
+    cost longest = 0;
+    if (rule.kind == rule_kind::number) {
+      longest = longest_number(grammar.numbers[rule.language].range());
+    } else if (rule.kind == rule_kind::string) {
+      const string_language& language = *grammar.strings[rule.language];
+      if (!language.dfa()) return 0;
+      return std::min({language.dfa()->longest(), language.max_length()}) == language.shortest_ending(0, 0)
+                 ? 0
+                 : usual_length;
+    } else if (rule.kind == rule_kind::literals) {
+      for (std::uint32_t i = rule.literals.first; i != rule.literals.end(); ++i)
+        longest = std::max(longest, prices.of_literal(tables, i));
+    } else if (rule.kind == rule_kind::object && rule.minds_literal) {
+      const index_range tags = tables.rules[tables.rules_in(tables.member(rule, 0).slot)[0]].literals;
+      for (std::uint32_t i = tags.first; i != tags.end(); ++i) {
+        const std::uint32_t tagged = tables.literals[i].meaning;
+        if (prices.of_rule(tagged, none) < endless)
+          longest = std::max(longest, prices.of_rule(tagged, none) + rules_[tagged]);
+      }
+    } else {
+      sum_members(tables, prices, rule);
+      return from(tables, rule, 0);
+    }
+    return longest - std::min(longest, prices.of_rule(id, none));
+  }
+
+  [[nodiscard]] cost longest_number(const number_range& range) const {
+    const int whole_digits =
+        std::max({range.sides[0].greatest.exponent, range.sides[1].greatest.exponent, 1});
+    const cost digits =
+        range.integer ? std::min(static_cast<std::uint32_t>(whole_digits), usual_length) : usual_length;
+    return (digits + digits_per_token_ - 1) / digits_per_token_ + (range.integer ? 0 : 2) +
+           (range.sides[1].empty() ? 0 : 1);
+  }
+
+  void sum_members(const grammar_tables& tables, const ending_prices& prices, const grammar_rule& rule) {
+    cost total = 0;
+    for (std::uint32_t i = rule.members.size; i-- != 0;) {
+      const grammar_member& member = tables.member(rule, i);
+      const cost price = prices.of_slot(member.slot, none);
+      const cost reserve = price < endless ? slots_[member.slot] : 0;
+      total += reserve + (reserve != 0 ? spacing_ : 0);
+      if (rule.kind == rule_kind::object && i >= rule.required && price < endless) {
+        total += 2 * prices.separator() + prices.of_literal(tables, member.key) + price;
+      }
+      from_member_[rule.members.first + i] = ending_prices::clamp(total);
+    }
+  }
+
+  cost digits_per_token_;
+  cost spacing_;
+  std::vector<std::uint32_t> rules_;
+  std::vector<std::uint32_t> slots_;
+  std::vector<std::uint32_t> from_member_;
+};
+
+struct budget_prices {
+  ending_prices shortest;
+  ending_reserves reserves;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/json_grammar/giving_way.hpp
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace strictly::detail {
+
+// What gives way to the budget in a token that starts at one position, and how much room it must leave. This
+// depends on the start alone, so that a mask and `accept` agree however they reach the token's end.
+class giving_way {
+ public:
+  // No more than `most` tokens are kept back. None are while the open value may be a repeat, since the only
+  // way on may then be one that looks like a detour.
+  giving_way(const recognizer& json, const ending_reserves& reserves, cost most, const position& start)
+      : json_(json), reserves_(reserves), most_(start.may_repeat ? 0 : most), start_(start) {}
+
+  // Whether `at` is in the string or number in which the token starts.
+  [[nodiscard]] bool is_in_first_scalar(const position& at) const {
+    return !start_.is_between_lexemes() && at.phase == start_.phase && at.extended_level == 0 &&
+           json_.arena()[at.items.first].parents.first == json_.arena()[start_.items.first].parents.first;
+  }
+
+  // The room that a token must leave if it stays in the string in which it starts.
+  [[nodiscard]] cost room_after_text() const {
+    if (start_.items.size != 1 || !json_.is_free_text(json_.arena()[start_.items.first], start_)) return 0;
+    return room_after(json_.arena()[start_.items.first].parents, 0);
+  }
+
+  // Whether `at` is in the run of whitespace in which the token starts.
+  [[nodiscard]] bool is_in_first_gap(const position& at) const {
+    return start_.phase < json_phase::done && at.phase == start_.phase &&
+           at.items.size == start_.items.size && at.items.first == start_.items.first;
+  }
+
+  // The room that a token of whitespace alone must leave.
+  [[nodiscard]] cost room_after_space() const {
+    if (start_.items.size == 0) return std::min(most_, reserves_.of_slot(json_.tables().root));
+    const open_container open = json_.container_of(start_.items.first, start_);
+    const bool awaits_value = start_.phase == json_phase::value || start_.phase == json_phase::colon;
+    const cost own = awaits_value ? reserves_.of_slot(open.slot()) : 0;
+    return room_after(json_.arena()[start_.items.first].parents,
+                      own + reserves_.of_rest(json_.tables(), open, awaits_value));
+  }
+
+  // The room that a token must leave if it adds to the container at this level of nesting. Empty unless that
+  // is a list which could end instead; an object counts as one once only undeclared members can follow.
+  [[nodiscard]] std::optional<cost> room_after_growth(std::uint32_t level) const {
+    // A walk asks once for each alternative, and the answer takes a pass over all of them.
+    if (std::exchange(known_level_, level) != level) known_room_ = find_room_after_growth(level);
+    return known_room_;
+  }
+
+ private:
+  [[nodiscard]] std::optional<cost> find_room_after_growth(std::uint32_t level) const {
+    std::uint32_t own_level = json_.level_of(start_);
+    if (level > own_level) return 0;
+    index_range containers =
+        start_.is_between_lexemes() ? start_.items : json_.arena()[start_.items.first].parents;
+    const bool is_between_members = level == own_level && (start_.phase == json_phase::after_value ||
+                                                           start_.phase == json_phase::first_element);
+    for (; own_level != level; --own_level) containers = json_.arena()[containers.first].parents;
+    cost element = 0;
+    json_.arena().meter.spend(2 * std::uint64_t{containers.size});
+    for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
+      const open_container now = json_.container_of(i, start_);
+      if (!now.is_array() && now.rule().minds_literal) return std::nullopt;
+      const open_container next = is_between_members ? now : now.after_value(none);
+      if (!next.can_close() || next.lacks_declared()) return std::nullopt;
+      const std::uint32_t following =
+          next.is_array() && !next.picks_classes() ? next.current() : next.rule().members.size;
+      if (following < next.member_count())
+        element = std::max(element, reserves_.of_slot(next.member(following).slot));
+    }
+    return room_after(json_.arena()[containers.first].parents, element);
+  }
+
+  // For what follows the value that these containers, and those around them, are reading.
+  [[nodiscard]] cost room_after(index_range containers, cost room) const {
+    for (; containers.size != 0 && room < most_; containers = json_.arena()[containers.first].parents) {
+      cost rest = 0;
+      json_.arena().meter.spend(containers.size);
+      for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
+        rest = std::max(rest, reserves_.of_rest(json_.tables(), json_.container_of(i, start_), true));
+      }
+      room += rest;
+    }
+    return std::min(room, most_);
+  }
+
+  recognizer json_;
+  const ending_reserves& reserves_;
+  cost most_;
+  position start_;
+  mutable std::uint32_t known_level_ = none;
+  mutable std::optional<cost> known_room_;
 };
 
 }  // namespace strictly::detail
@@ -15371,6 +17785,16 @@ class token_set {
     for (const patch p : patches_) mask[p.word] |= p.bits;
     const mask_word* const bits = bits_.data();
     combine_words(mask, bits_.size(), [=](std::size_t i) { return mask[i] | bits[i]; });
+  }
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    const auto visit_word = [&](patch p) {
+      for (; p.bits != 0; p.bits &= p.bits - 1)
+        visit(p.word * 32 + static_cast<std::uint32_t>(std::countr_zero(p.bits)));
+    };
+    for (const patch p : patches_) visit_word(p);
+    for (std::uint32_t i = 0; i != bits_.size(); ++i) visit_word({i, bits_[i]});
   }
 
  private:
@@ -16095,829 +18519,6 @@ shortcut make_shortcut(const Lexeme& lexeme, trie_place place, rise limit, const
 
 }  // namespace strictly::detail
 
-// ---- strictly/engine/matcher/token_prices.hpp
-
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <span>
-#include <utility>
-#include <vector>
-
-namespace strictly::detail {
-
-// For each byte of each literal, the fewest tokens that spell the literal from there on. A stop spells
-// nothing.
-inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, const token_trie& trie,
-                                                  std::span<const token_id> stops) {
-  const auto has_text = [&](const trie_node& node) {
-    for (const std::uint32_t token : trie.tokens(node)) {
-      if (std::find(stops.begin(), stops.end(), static_cast<token_id>(token)) == stops.end()) return true;
-    }
-    return false;
-  };
-  std::vector<std::uint32_t> costs(tables.spellings.size());
-  for (const grammar_literal& literal : tables.literals) {
-    const std::uint32_t end = literal.spelling.end();
-    for (std::uint32_t from = end; from-- != literal.spelling.first;) {
-      cost best = endless;
-      const trie_node* node = &trie.root();
-      for (std::uint32_t to = from;
-           to != end && (node = trie.child(*node, tables.spellings[to])) != nullptr;) {
-        ++to;
-        if (has_text(*node)) best = std::min(best, cost{1} + (to == end ? 0 : costs[to]));
-      }
-      costs[from] = ending_prices::clamp(best);
-    }
-  }
-  return costs;
-}
-
-// Shared, because a matcher may outlive the memo in which it found them.
-struct shared_prices {
-  std::shared_ptr<const budget_prices> prices;
-
-  [[nodiscard]] std::size_t memory() const { return prices->shortest.memory() + prices->reserves.memory(); }
-};
-
-inline std::shared_ptr<const budget_prices> prices_of(const grammar_data& grammar, const json_style& style,
-                                                      std::span<const token_id> stops,
-                                                      const shortcut_source& source) {
-  const std::uint32_t spacing = style.whitespace == whitespace_style::flexible ? 2 : 0;
-  const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
-  const auto identity = std::bit_cast<std::array<std::uint32_t, 4>>(grammar.identity);
-  std::vector<std::uint32_t> terms{identity[0], identity[1],     identity[2], identity[3],
-                                   separator,   style.max_depth, spacing};
-  for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
-  const list_question question{terms};
-  if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;
-  ending_prices shortest{grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator,
-                         style.max_depth};
-  // Tokenizers that group digits take at most three at a time, whatever longer tokens they have.
-  ending_reserves reserves{grammar, shortest, std::clamp(source.vocabulary().longest_number, 1U, 3U),
-                           spacing};
-  auto made = std::make_shared<const budget_prices>(std::move(shortest), std::move(reserves));
-  return source.cache().add(question, shared_prices{std::move(made)}).prices;
-}
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/matcher/turn_layout.hpp
-
-// What surrounds the JSON in a turn: a reasoning block, prose, and the markers around tool calls.
-
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace strictly::detail {
-
-// What can come next between the parts of a turn. The markers are first.
-enum class turn_next : std::uint8_t {
-  think_open,
-  think_close,
-  call_open,
-  call_close,
-  separator,
-  answer,
-  call,
-  prose,
-  stop
-};
-inline constexpr std::size_t marker_count = 5;
-
-using turn_nexts = std::uint16_t;
-constexpr turn_nexts bit_of(turn_next next) {
-  return static_cast<turn_nexts>(1U << static_cast<unsigned>(next));
-}
-
-enum class turn_part : std::uint8_t { answer, call, gap, reasoning, prose };
-
-struct turn_position {
-  position json{};
-  std::uint32_t calls = 0;
-  turn_nexts expected = 0;        // in a gap
-  std::uint16_t spaces_left = 0;  // likewise
-  std::uint16_t matched = 0;      // bytes of a marker
-  turn_part part = turn_part::answer;
-  bool must_close = false;  // the reasoning has had its tokens
-
-  [[nodiscard]] bool is_in_json() const { return part <= turn_part::call; }
-  [[nodiscard]] bool expects(turn_next next) const { return (expected & bit_of(next)) != 0; }
-
-  friend bool operator==(const turn_position&, const turn_position&) = default;
-};
-
-// How much of `marker` the text ends with, after `byte` follows `matched` bytes of it.
-inline std::uint16_t match_marker(std::string_view marker, std::uint16_t matched, char byte) {
-  for (std::size_t size = std::min<std::size_t>(matched + 1U, marker.size()); size != 0; --size) {
-    if (marker[size - 1] == byte && marker.substr(0, matched).ends_with(marker.substr(0, size - 1))) {
-      return static_cast<std::uint16_t>(size);
-    }
-  }
-  return 0;
-}
-
-struct turn_marker {
-  std::string text;
-  std::vector<std::uint32_t> costs{0};  // the tokens that spell it from each byte on
-};
-
-struct marker_token {
-  std::uint32_t id;
-  std::string_view spelling;
-};
-
-// The fixed rules of a turn. Immutable, so that copies of a matcher share it.
-struct turn_layout {
-  turn_layout(const decode_options& options, const vocabulary_data& vocabulary,
-              std::span<const token_id> stops)
-      : start(options.reasoning.start),
-        reasoning_tokens(options.reasoning.max_tokens),
-        max_whitespace(static_cast<std::uint16_t>(options.max_whitespace)) {
-    if (start != reasoning_start::off)
-      set(turn_next::think_close, options.reasoning.close, "reasoning.close", true);
-    if (start == reasoning_start::opened_by_model)
-      set(turn_next::think_open, options.reasoning.open, "reasoning.open", true);
-    if (options.calls) take_calls(*options.calls);
-    for (const special_token& special : vocabulary.options.special_tokens) {
-      if (is_in_marker(special.text) && std::find(stops.begin(), stops.end(), special.id) == stops.end())
-        marker_tokens.add({static_cast<std::uint32_t>(special.id), special.text});
-    }
-    for (turn_marker& marker : markers) price(marker);
-  }
-
-  [[nodiscard]] const turn_marker& marker(turn_next which) const {
-    return markers[static_cast<std::size_t>(which)];
-  }
-  [[nodiscard]] bool has(turn_next which) const { return !marker(which).text.empty(); }
-
-  reasoning_start start;
-  std::size_t reasoning_tokens;
-  std::uint16_t max_whitespace;
-  std::array<turn_marker, marker_count> markers;
-  table<marker_token> marker_tokens;  // special tokens that spell a marker, or part of one
-  std::optional<grammar> call_grammar;
-  std::size_t max_calls = 0;
-  turn_nexts call_starts = 0;
-  turn_nexts body = bit_of(turn_next::answer);  // what follows the reasoning
-
- private:
-  static constexpr std::size_t longest_marker = 256;
-
-  [[nodiscard]] bool is_in_marker(std::string_view spelling) const {
-    for (const turn_marker& marker : markers) {
-      if (!spelling.empty() && marker.text.find(spelling) != std::string::npos) return true;
-    }
-    return false;
-  }
-
-  // Whitespace around a marker is the gap's.
-  void set(turn_next which, std::string_view text, const char* name, bool is_needed = false) {
-    while (!text.empty() && is_kind(text.front(), byte_kind::space)) text.remove_prefix(1);
-    while (!text.empty() && is_kind(text.back(), byte_kind::space)) text.remove_suffix(1);
-    if (text.empty() && is_needed) throw_bad_options(name, " is empty");
-    if (text.size() > longest_marker) throw_bad_options(name, " is longer than 256 bytes");
-    if (text.starts_with('{') && which != turn_next::think_close)
-      throw_bad_options(name, " begins like a JSON object");
-    markers[static_cast<std::size_t>(which)].text = text;
-  }
-
-  void take_calls(const call_options& calls) {
-    const grammar_tables& tables = data_of(calls.grammar).tables;
-    if (tables.slots[tables.root].starts != byte_kind::open_object)
-      throw_bad_options("a call must be a JSON object");
-    set(turn_next::call_open, calls.open, "calls.open", calls.otherwise == without_calls::answer);
-    set(turn_next::call_close, calls.close, "calls.close");
-    set(turn_next::separator, calls.separator, "calls.separator");
-    const std::string& think = marker(turn_next::think_open).text;
-    const std::string& call = marker(turn_next::call_open).text;
-    if (!think.empty() && !call.empty() && (think.starts_with(call) || call.starts_with(think)))
-      throw_bad_options("one of reasoning.open and calls.open begins with the other");
-    call_grammar = calls.grammar;
-    max_calls = calls.max_calls;
-    // Beside an answer, only the marker tells a call from it.
-    const bool may_be_bare =
-        !has(turn_next::call_open) || (calls.open_is_optional && calls.otherwise != without_calls::answer);
-    if (has(turn_next::call_open)) call_starts |= bit_of(turn_next::call_open);
-    if (may_be_bare) call_starts |= bit_of(turn_next::call);
-    if (calls.otherwise == without_calls::prose) body = bit_of(turn_next::prose) | bit_of(turn_next::stop);
-    if (calls.otherwise == without_calls::forbidden) body = 0;
-    if (max_calls != 0) body |= call_starts;
-    if (body == 0) throw_bad_options("calls are required but calls.max_calls is 0");
-  }
-
-  void price(turn_marker& marker) const {
-    marker.costs.assign(marker.text.size() + 1, 0);
-    for (std::size_t at = marker.text.size(); at-- != 0;) {
-      marker.costs[at] = marker.costs[at + 1] + 1;
-      for (const marker_token& token : marker_tokens) {
-        if (!std::string_view{marker.text}.substr(at).starts_with(token.spelling)) continue;
-        marker.costs[at] = std::min(marker.costs[at], marker.costs[at + token.spelling.size()] + 1);
-      }
-    }
-  }
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/matcher/transcript.hpp
-
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace strictly::detail {
-
-// The bytes of a turn, and where each of its parts begins.
-class transcript {
- public:
-  [[nodiscard]] std::string_view whole() const { return text_; }
-  [[nodiscard]] std::size_t size() const { return text_.size(); }
-  void append(std::string_view bytes) { text_.append(bytes); }
-  void reserve(std::size_t size) { text_.reserve(size); }
-
-  // The part changed as the bytes up to `end` were read. A value begins with the last of them, or with the
-  // `matched` before it that looked like a marker.
-  void note_change(turn_part from, turn_part to, std::size_t end, std::size_t matched) {
-    if (from == turn_part::gap && to == turn_part::prose) {
-      parts_.push_back({to, parts_.empty() ? 0 : parts_.back().begin, end});
-    } else {
-      parts_.push_back({to, to == turn_part::answer || to == turn_part::call ? end - 1 - matched : end, end});
-    }
-  }
-
-  void begin_with(turn_part part) { parts_.assign(1, {part, 0, 0}); }
-
-  void truncate(std::size_t size) {
-    text_.resize(size);
-    while (!parts_.empty() && parts_.back().known_at > size) parts_.pop_back();
-  }
-
-  // Visits each part of one kind and whether it has ended, without the `marker` that ends it.
-  template <class Visit>
-  void for_each(turn_part kind, std::string_view marker, Visit visit) const {
-    for (std::size_t i = 0; i != parts_.size(); ++i) {
-      if (parts_[i].kind != kind) continue;
-      const bool has_ended = i + 1 != parts_.size();
-      const std::size_t end = has_ended ? parts_[i + 1].begin - marker.size() : text_.size();
-      visit(whole().substr(parts_[i].begin, end - parts_[i].begin), has_ended);
-    }
-  }
-
-  // What the gap that the turn ends in holds so far.
-  [[nodiscard]] std::string_view last_part() const { return whole().substr(parts_.back().begin); }
-
- private:
-  struct part {
-    turn_part kind;
-    std::size_t begin;
-    std::size_t known_at;  // the size of the text when it became clear
-  };
-
-  std::string text_;
-  std::vector<part> parts_;
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/json_grammar/ending_costs.hpp
-
-#include <algorithm>
-#include <cstdint>
-#include <vector>
-
-namespace strictly::detail {
-
-// The fewest tokens that finish the text from a position.
-class ending_costs {
- public:
-  ending_costs(const recognizer& json, const ending_prices& prices)
-      : json_(json), tables_(json.tables()), arena_(json.arena()), prices_(prices) {}
-
-  // A refusal is no way to meet a budget, so the start is priced without it.
-  [[nodiscard]] cost of_value() const { return prices_.of_slot(tables_.root, json_.style().max_depth); }
-
-  [[nodiscard]] cost of(const position& at) const {
-    if (at.items.size == 0) return at.phase == json_phase::done ? 0 : of_value();
-    cost best = endless;
-    settle_wide_level(at.items, at.is_between_lexemes() ? outer_position(at) : at);
-    arena_.meter.spend(4 * std::uint64_t{at.items.size});
-    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
-      best = std::min(best, at.is_between_lexemes() ? of_container(i, at) : of_scalar(arena_[i], at));
-    }
-    return best + (at.needs_space ? 1 : 0);
-  }
-
-  [[nodiscard]] cost of_scalar(item& scalar, const position& at) const {
-    arena_.meter.spend(scalar.kind == item_kind::number ? 50 : 2);
-    if (scalar.kind == item_kind::string)
-      return json_.string_of(scalar).shortest_ending(scalar.string) + after(scalar, at);
-    if (scalar.kind == item_kind::number)
-      return json_.number_of(scalar).shortest_ending(scalar.number) + after(scalar, at);
-    cost best = endless;
-    for_each_literal(scalar, scalar.literal.offset, at, [&](cost ending) { best = std::min(best, ending); });
-    return best;
-  }
-
-  // Visits the cost of finishing the text with each literal that the item can still be, from byte `offset`
-  // on.
-  template <class Visit>
-  void for_each_literal(item& scalar, std::uint32_t offset, const position& at, Visit visit) const {
-    arena_.meter.spend(std::uint64_t{scalar.literal.end - scalar.literal.first} *
-                       (scalar.owner == none ? 1 : 3));
-    for (literal_cursor range = scalar.literal; range.first != range.end; ++range.first) {
-      json_.skip_unwanted(scalar, range, at);
-      if (range.first == range.end) break;
-      const cost rest =
-          scalar.owner == none ? after(scalar, at) : after_literal(scalar.owner, range.first, at);
-      visit(prices_.of_literal(tables_, range.first, offset) + rest);
-    }
-  }
-
-  // What follows a value, or a key that is no literal. `at` has the depth inside its parent.
-  [[nodiscard]] cost after(item& value, const position& at) const {
-    if (value.ending_after != none) return value.ending_after;
-    cost best = value.parents.size == 0 ? 0 : endless;
-    if (value.owner != none) {
-      best = after_key(value.owner, json_.member_of(value), at);
-    } else {
-      settle_wide_level(value.parents, outer_position(at));
-      arena_.meter.spend(2 * std::uint64_t{value.parents.size});
-      for (std::uint32_t p = value.parents.first; p != value.parents.end(); ++p) {
-        if (json_.fills(value, p, at)) best = std::min(best, after_member(p, arena_[p].container, none, at));
-      }
-    }
-    return value.ending_after = ending_prices::clamp(best);
-  }
-
-  // Works out `after` for all the values of a level in one pass over their parents, where asking for each
-  // would take the product of the two numbers.
-  void settle_wide_level(index_range values, const position& at) const {
-    if (values.size <= recognizer::wide_level || at.phase == json_phase::in_key) return;
-    const index_range parents = arena_[values.first].parents;
-    if (parents.size <= 1 || arena_[values.end() - 1].ending_after != none) return;
-    settle_wide_level(parents, outer_position(at));
-    std::vector<cost> endings;
-    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
-      endings.push_back(json_.container_of(p, at).rule().minds_literal
-                            ? endless
-                            : after_member(p, arena_[p].container, none, at));
-    }
-    for (std::uint32_t v = values.first; v != values.end(); ++v) {
-      if (arena_[v].owner != none) continue;
-      arena_.hint_for(arena_[v].rule) = v;
-      arena_[v].ending_after = endless;
-    }
-    for (std::uint32_t p = parents.first; p != parents.end(); ++p) {
-      for (const std::uint32_t rule : tables_.rules_in(json_.container_of(p, at).slot())) {
-        const std::uint32_t v = json_.hinted(rule, values);
-        if (v != none)
-          arena_[v].ending_after =
-              std::min(arena_[v].ending_after, ending_prices::clamp(endings[p - parents.first]));
-      }
-    }
-  }
-
- private:
-  static position outer_position(const position& at) {
-    return {.depth_left = static_cast<std::uint16_t>(at.depth_left + 1)};
-  }
-
-  [[nodiscard]] cost outside(std::uint32_t container, const position& at) const {
-    return after(arena_[container], outer_position(at));
-  }
-
-  // The members that a container needs to hold `at_least`, each after a comma.
-  [[nodiscard]] cost contents(const container_cursor& cursor, std::uint32_t at_least, std::uint32_t just_used,
-                              const position& at) const {
-    const open_container container{tables_, cursor, at.depth_left};
-    const grammar_rule& rule = container.rule();
-    at_least = std::max(at_least, rule.min_count);
-    if (at_least > cursor.count) {
-      // Pricing passes over what is behind, and stops once it has enough.
-      const std::uint32_t passed = std::min(at_least, rule.members.size) + cursor.member;
-      arena_.meter.spend(passed / 2 + rule.extras + (rule.minds_literal ? 2 * std::uint64_t{at_least} : 0));
-    }
-    if (!container.is_array()) {
-      return prices_.of_members(tables_, rule, cursor.member, cursor.count, at_least, at.depth_left);
-    }
-    return prices_.of_elements(tables_, rule, cursor.count, at_least, at.depth_left,
-                               [&](std::uint32_t literal) {
-                                 return literal == just_used || !container.takes_value(arena_, literal);
-                               });
-  }
-
-  [[nodiscard]] cost after_member(std::uint32_t container, const container_cursor& cursor,
-                                  std::uint32_t literal, const position& at) const {
-    const container_cursor next = open_container{tables_, cursor, at.depth_left}.after_value(literal);
-    return contents(next, 0, literal, at) + 1 + outside(container, at);
-  }
-
-  // From the value of an object's member on.
-  [[nodiscard]] cost from_value(std::uint32_t container, const container_cursor& cursor,
-                                const position& at) const {
-    const open_container object{tables_, cursor, at.depth_left};
-    if (!object.rule().minds_literal) {
-      return prices_.of_slot(object.slot(), at.depth_left) + after_member(container, cursor, none, at);
-    }
-    const cost key = 2 * prices_.separator() + prices_.of_literal(tables_, object.member(0).key);
-    return contents(cursor, 0, none, at) - key + 1 + outside(container, at);
-  }
-
-  [[nodiscard]] cost after_key(std::uint32_t container, std::uint32_t member, const position& at) const {
-    container_cursor cursor = arena_[container].container;
-    cursor.member = member;
-    return prices_.separator() + from_value(container, cursor, at) + surcharge(container, at);
-  }
-
-  [[nodiscard]] cost after_literal(std::uint32_t owner, std::uint32_t literal, const position& at) const {
-    if (at.phase == json_phase::in_key) return after_key(owner, tables_.literals[literal].meaning, at);
-    return after_member(owner, arena_[owner].container, literal, at);
-  }
-
-  // Until its key is written, a refusal costs no less than a value. Otherwise a tight budget would steer the
-  // model into one.
-  [[nodiscard]] cost surcharge(std::uint32_t container, const position& at) const {
-    if (arena_[container].rule != tables_.refusal) return 0;
-    const cost after_its_key = prices_.of_rule(tables_.refusal, at.depth_left + 1U) - 1 -
-                               prices_.of_literal(tables_, tables_.rules[tables_.refusal].literals.first);
-    return std::max(of_value(), after_its_key) - after_its_key;
-  }
-
-  [[nodiscard]] cost of_container(std::uint32_t index, const position& at) const {
-    const container_cursor cursor = arena_[index].container;
-    const bool is_array = tables_.rules[cursor.rule].kind == rule_kind::array;
-    if (at.phase == json_phase::colon) return prices_.separator() + from_value(index, cursor, at);
-    if (at.phase == json_phase::value && !is_array) return from_value(index, cursor, at);
-    const bool follows_comma = at.phase == json_phase::value || at.phase == json_phase::key;
-    cost members = contents(cursor, follows_comma ? cursor.count + 1 : 0, none, at);
-    if (members != 0 && at.phase != json_phase::after_value)
-      members += surcharge(index, at) - prices_.separator();
-    return members + 1 + outside(index, at);
-  }
-
-  const recognizer& json_;
-  const grammar_tables& tables_;
-  item_arena& arena_;
-  const ending_prices& prices_;
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/json_grammar/giving_way.hpp
-
-#include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <utility>
-
-namespace strictly::detail {
-
-// What gives way to the budget in a token that starts at one position, and how much room it must leave. This
-// depends on the start alone, so that a mask and `accept` agree however they reach the token's end.
-class giving_way {
- public:
-  // No more than `most` tokens are kept back.
-  giving_way(const recognizer& json, const ending_reserves& reserves, cost most, const position& start)
-      : json_(json), reserves_(reserves), most_(most), start_(start) {}
-
-  // Whether `at` is in the string or number in which the token starts.
-  [[nodiscard]] bool is_in_first_scalar(const position& at) const {
-    return !start_.is_between_lexemes() && at.phase == start_.phase && at.extended_level == 0 &&
-           json_.arena()[at.items.first].parents.first == json_.arena()[start_.items.first].parents.first;
-  }
-
-  // The room that a token must leave if it stays in the string in which it starts.
-  [[nodiscard]] cost room_after_text() const {
-    if (start_.items.size != 1 || !json_.is_free_text(json_.arena()[start_.items.first], start_)) return 0;
-    return room_after(json_.arena()[start_.items.first].parents, 0);
-  }
-
-  // Whether `at` is in the run of whitespace in which the token starts.
-  [[nodiscard]] bool is_in_first_gap(const position& at) const {
-    return start_.phase < json_phase::done && at.phase == start_.phase &&
-           at.items.size == start_.items.size && at.items.first == start_.items.first;
-  }
-
-  // The room that a token of whitespace alone must leave.
-  [[nodiscard]] cost room_after_space() const {
-    if (start_.items.size == 0) return std::min(most_, reserves_.of_slot(json_.tables().root));
-    const open_container open = json_.container_of(start_.items.first, start_);
-    const bool awaits_value = start_.phase == json_phase::value || start_.phase == json_phase::colon;
-    const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
-    const cost own = awaits_value ? reserves_.of_slot(open.slot()) : 0;
-    return room_after(json_.arena()[start_.items.first].parents,
-                      own + reserves_.from(json_.tables(), open.rule(), index + (awaits_value ? 1 : 0)));
-  }
-
-  // The room that a token must leave if it adds to the container at this level of nesting. Empty unless that
-  // is a list which could end instead; an object counts as one once only undeclared members can follow.
-  [[nodiscard]] std::optional<cost> room_after_growth(std::uint32_t level) const {
-    // A walk asks once for each alternative, and the answer takes a pass over all of them.
-    if (std::exchange(known_level_, level) != level) known_room_ = find_room_after_growth(level);
-    return known_room_;
-  }
-
- private:
-  [[nodiscard]] std::optional<cost> find_room_after_growth(std::uint32_t level) const {
-    std::uint32_t own_level = json_.level_of(start_);
-    if (level > own_level) return 0;
-    index_range containers =
-        start_.is_between_lexemes() ? start_.items : json_.arena()[start_.items.first].parents;
-    const bool is_between_members = level == own_level && (start_.phase == json_phase::after_value ||
-                                                           start_.phase == json_phase::first_element);
-    for (; own_level != level; --own_level) containers = json_.arena()[containers.first].parents;
-    cost element = 0;
-    json_.arena().meter.spend(2 * std::uint64_t{containers.size});
-    for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
-      const open_container now = json_.container_of(i, start_);
-      if (!now.is_array() && now.rule().minds_literal) return std::nullopt;
-      const open_container next{json_.tables(), is_between_members ? now.cursor() : now.after_value(none), 0};
-      if (!next.can_close() || next.lacks_declared()) return std::nullopt;
-      if (next.rule().extras != 0) element = std::max(element, reserves_.of_slot(next.slot()));
-    }
-    return room_after(json_.arena()[containers.first].parents, element);
-  }
-
-  // For what follows the value that these containers, and those around them, are reading.
-  [[nodiscard]] cost room_after(index_range containers, cost room) const {
-    for (; containers.size != 0 && room < most_; containers = json_.arena()[containers.first].parents) {
-      cost rest = 0;
-      json_.arena().meter.spend(containers.size);
-      for (std::uint32_t i = containers.first; i != containers.end(); ++i) {
-        const open_container open = json_.container_of(i, start_);
-        const std::uint32_t index = open.is_array() ? open.cursor().count : open.cursor().member;
-        rest = std::max(rest, reserves_.from(json_.tables(), open.rule(), index + 1));
-      }
-      room += rest;
-    }
-    return std::min(room, most_);
-  }
-
-  recognizer json_;
-  const ending_reserves& reserves_;
-  cost most_;
-  position start_;
-  mutable std::uint32_t known_level_ = none;
-  mutable std::optional<cost> known_room_;
-};
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/matcher/turn_recognizer.hpp
-
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string_view>
-
-namespace strictly::detail {
-
-// What stays the same throughout one turn. The prices are null without wind-down.
-struct turn_rules {
-  const grammar_data* answer = nullptr;
-  const turn_layout* layout = nullptr;  // null if the turn is the answer alone
-  json_style style{};
-  const budget_prices* answer_prices = nullptr;
-  const budget_prices* call_prices = nullptr;
-  cost most_reserved = 0;
-};
-
-// Moves positions through a whole turn. As with `recognizer`, every position can be finished.
-class turn_recognizer {
- public:
-  turn_recognizer(const turn_rules& rules, item_arena& arena) : rules_(rules), arena_(arena) {}
-
-  [[nodiscard]] const turn_layout& layout() const { return *rules_.layout; }
-  [[nodiscard]] item_arena& arena() const { return arena_; }
-
-  [[nodiscard]] recognizer json(turn_part part) const {
-    if (part == turn_part::answer) return {*rules_.answer, rules_.style, arena_};
-    json_style style = rules_.style;
-    style.allows_refusal = false;
-    return {data_of(*layout().call_grammar), style, arena_};
-  }
-
-  [[nodiscard]] const budget_prices& prices(turn_part part) const {
-    return part == turn_part::answer ? *rules_.answer_prices : *rules_.call_prices;
-  }
-
-  // For a token that starts at `start` and reaches a value in `part`. Nothing in a call gives way early,
-  // since a shortened call is of no use.
-  [[nodiscard]] giving_way way_in(turn_part part, const turn_position& start) const {
-    return {json(part), prices(part).reserves, part == turn_part::answer ? rules_.most_reserved : 0,
-            start.part == part ? start.json : position{.depth_left = rules_.style.max_depth}};
-  }
-
-  // The room that reasoning leaves for the answer.
-  [[nodiscard]] cost room_after_reasoning() const {
-    return std::min(rules_.most_reserved, rules_.answer_prices->reserves.of_slot(rules_.answer->tables.root));
-  }
-
-  [[nodiscard]] turn_position start() const {
-    if (rules_.layout == nullptr) return {.json = json(turn_part::answer).start()};
-    if (layout().start == reasoning_start::opened_by_prompt) return {.part = turn_part::reasoning};
-    return gap(0, layout().body |
-                      (layout().has(turn_next::think_open) ? bit_of(turn_next::think_open) : turn_nexts{0}));
-  }
-
-  // As `recognizer::read`.
-  std::size_t read(turn_position& at, std::string_view bytes) const {
-    if (!at.is_in_json()) return step(at, bytes[0]) == outcome::refused ? 0 : 1;
-    const std::size_t taken = json(at.part).read(at.json, bytes);
-    if (at.part == turn_part::call && at.json.phase == json_phase::done) at = after_call(at);
-    return taken;
-  }
-
-  // A special token is never text: each of its bytes must belong to a marker.
-  bool read_special(turn_position& at, std::string_view spelling) const {
-    return std::all_of(spelling.begin(), spelling.end(),
-                       [&](char byte) { return !at.is_in_json() && step(at, byte) == outcome::marker; });
-  }
-
-  [[nodiscard]] bool can_stop(const turn_position& at) const {
-    if (at.is_in_json()) return at.part == turn_part::answer && json(at.part).can_stop(at.json);
-    if (at.part != turn_part::gap) return at.part == turn_part::prose;
-    if (at.expects(at.matched == 0 ? turn_next::stop : turn_next::prose)) return true;
-    const std::uint32_t items = arena_.size();
-    const std::optional<turn_position> answer = as_answer(at);
-    const bool is_whole = answer && json(turn_part::answer).can_stop(answer->json);
-    arena_.truncate(items);
-    return is_whole;
-  }
-
-  [[nodiscard]] turn_position after_call(const turn_position& at) const {
-    if (layout().has(turn_next::call_close)) return gap(at.calls + 1, bit_of(turn_next::call_close));
-    return between_calls(at.calls + 1);
-  }
-
-  // The marker that ends a part of free text.
-  [[nodiscard]] const turn_marker& end_of(turn_part part) const {
-    return layout().marker(part == turn_part::reasoning ? turn_next::think_close : turn_next::call_open);
-  }
-
-  // Where prose would stand after the bytes that a gap has matched.
-  [[nodiscard]] std::uint16_t matched_as_prose(const turn_position& at) const {
-    std::uint16_t matched = 0;
-    for (const char byte : matched_text(at))
-      matched = match_marker(end_of(turn_part::prose).text, matched, byte);
-    return matched;
-  }
-
-  template <class Visit>
-  static void for_each_marker(const turn_position& at, Visit visit) {
-    for (std::uint8_t i = 0; i != marker_count; ++i) {
-      if (at.expects(turn_next{i})) visit(turn_next{i});
-    }
-  }
-
-  // The fewest tokens before the turn can stop.
-  [[nodiscard]] cost cost_of(const turn_position& at) const {
-    if (at.is_in_json()) {
-      const recognizer inner = json(at.part);
-      return ending_costs{inner, prices(at.part).shortest}.of(at.json) +
-             (at.part == turn_part::call ? cost_of(after_call(at)) : 0);
-    }
-    if (can_stop(at)) return 0;
-    const std::uint32_t items = arena_.size();
-    cost best = endless;
-    if (at.part == turn_part::reasoning) {
-      const turn_marker& close = end_of(at.part);
-      best = (at.must_close ? close.costs[at.matched] : std::min(close.costs[0], close.costs[at.matched])) +
-             cost_of(after_marker(at, turn_next::think_close));
-    }
-    for_each_marker(at, [&](turn_next which) {
-      best = std::min(best, layout().marker(which).costs[at.matched] + cost_of(after_marker(at, which)));
-    });
-    if (const std::optional<turn_position> answer = as_answer(at)) best = std::min(best, cost_of(*answer));
-    if (at.expects(turn_next::call)) best = std::min(best, cost_of(enter(at.calls, turn_part::call)));
-    arena_.truncate(items);
-    return best;
-  }
-
- private:
-  enum class outcome : std::uint8_t { refused, marker, other };
-
-  [[nodiscard]] turn_position enter(std::uint32_t calls, turn_part part) const {
-    return {.json = json(part).start(), .calls = calls, .part = part};
-  }
-
-  [[nodiscard]] std::string_view matched_text(const turn_position& at) const {
-    std::string_view text;
-    for_each_marker(at, [&](turn_next which) { text = layout().marker(which).text; });
-    return text.substr(0, at.matched);
-  }
-
-  // Where the answer would stand after the bytes that a gap has matched: "[" may begin "[THINK]" or an array.
-  [[nodiscard]] STRICTLY_NOINLINE std::optional<turn_position> as_answer(const turn_position& at) const {
-    if (!at.expects(turn_next::answer)) return std::nullopt;
-    turn_position answer = enter(at.calls, turn_part::answer);
-    for (const char byte : matched_text(at)) {
-      if (read(answer, {&byte, 1}) == 0) return std::nullopt;
-    }
-    return answer;
-  }
-
-  [[nodiscard]] turn_position gap(std::uint32_t calls, turn_nexts expected) const {
-    return {
-        .calls = calls, .expected = expected, .spaces_left = layout().max_whitespace, .part = turn_part::gap};
-  }
-
-  [[nodiscard]] turn_position between_calls(std::uint32_t calls) const {
-    const turn_nexts more =
-        layout().has(turn_next::separator) ? bit_of(turn_next::separator) : layout().call_starts;
-    return gap(calls, bit_of(turn_next::stop) | (calls < layout().max_calls ? more : turn_nexts{0}));
-  }
-
-  [[nodiscard]] turn_position after_marker(const turn_position& at, turn_next which) const {
-    switch (which) {
-      case turn_next::think_open: return {.part = turn_part::reasoning};
-      case turn_next::think_close: return gap(0, layout().body);
-      case turn_next::call_open: return gap(at.calls, bit_of(turn_next::call));
-      case turn_next::call_close: return between_calls(at.calls);
-      default: return gap(at.calls, layout().call_starts);
-    }
-  }
-
-  outcome step(turn_position& at, char byte) const {
-    return at.part == turn_part::gap ? step_in_gap(at, byte) : step_in_text(at, byte);
-  }
-
-  outcome step_in_text(turn_position& at, char byte) const {
-    const std::string_view marker = end_of(at.part).text;
-    if (at.must_close && byte != marker[at.matched]) return outcome::refused;
-    at.matched = match_marker(marker, at.matched, byte);
-    if (at.matched == 0) return outcome::other;
-    if (at.matched != marker.size()) return outcome::marker;
-    // Prose that may hold no call may not hold its marker either: a reader would take what follows for one.
-    if (at.part == turn_part::prose && layout().max_calls == 0) return outcome::refused;
-    at = after_marker(at, at.part == turn_part::prose ? turn_next::call_open : turn_next::think_close);
-    return outcome::marker;
-  }
-
-  outcome step_in_gap(turn_position& at, char byte) const {
-    if (at.matched == 0 && is_kind(byte, byte_kind::space)) {
-      // Bare text may have to begin with it.
-      if (rules_.answer->is_bare && begin_answer(at, byte)) return outcome::other;
-      // Before prose there is no cap, as prose itself has none.
-      return at.expects(turn_next::prose) || at.spaces_left-- != 0 ? outcome::other : outcome::refused;
-    }
-    turn_nexts matching = 0;
-    turn_next whole = turn_next::stop;
-    for_each_marker(at, [&](turn_next which) {
-      const std::string_view marker = layout().marker(which).text;
-      if (marker[at.matched] != byte) return;
-      matching |= bit_of(which);
-      if (marker.size() == at.matched + 1U) whole = which;
-    });
-    if (whole != turn_next::stop) {
-      at = after_marker(at, whole);
-    } else if (matching != 0) {
-      at.expected = matching | (at.expected & (bit_of(turn_next::prose) | bit_of(turn_next::answer)));
-      ++at.matched;
-    } else {
-      return leave_gap(at, byte);
-    }
-    return outcome::marker;
-  }
-
-  bool begin_answer(turn_position& at, char byte) const {
-    std::optional<turn_position> answer = as_answer(at);
-    if (!answer || read(*answer, {&byte, 1}) == 0) return false;
-    at = *answer;
-    return true;
-  }
-
-  outcome leave_gap(turn_position& at, char byte) const {
-    if (at.expects(turn_next::call) && byte == '{') {
-      at = enter(at.calls, turn_part::call);
-      return read(at, {&byte, 1}) == 0 ? outcome::refused : outcome::other;
-    }
-    if (begin_answer(at, byte)) return outcome::other;
-    if (!at.expects(turn_next::prose)) return outcome::refused;
-    at = {.matched = matched_as_prose(at), .part = turn_part::prose};
-    return step_in_text(at, byte) == outcome::refused ? outcome::refused : outcome::other;
-  }
-
-  const turn_rules& rules_;
-  item_arena& arena_;
-};
-
-}  // namespace strictly::detail
-
 // ---- strictly/engine/lexeme/lexemes.hpp
 
 // The lexemes that have shortcuts, each with what identifies a place in it across grammars.
@@ -17522,6 +19123,11 @@ struct list_lexeme {
   const item& scalar;
   const position& at;
 
+  // Which literals an owner still wants is not part of the key, so it must have taken none out of order.
+  static bool can_serve(const recognizer& json, const item& scalar) {
+    return scalar.owner == none || json.arena()[scalar.owner].container.marks == 0;
+  }
+
   [[nodiscard]] cursor start() const { return scalar.literal; }
 
   step_result advance(cursor& range, char byte) const {
@@ -17541,7 +19147,7 @@ struct list_lexeme {
     if (scalar.owner == none) return made;
     const container_cursor& owner = json.arena()[scalar.owner].container;
     const grammar_rule& rule = json.tables().rules[owner.rule];
-    made.place[3] = owner.member;
+    made.place[3] = owner.next_ordered;
     made.place[4] = rule.min_count == 0 && rule.max_count == unbounded ? 0 : owner.count;
     made.place[5] = at.depth_left + 1U;
     return made;
@@ -17632,6 +19238,13 @@ struct mask_part {
       set_bit(mask, token);
   }
 
+  template <class Visit>
+  void for_each(Visit visit) const {
+    if (list_size == 0) return set()->for_each(visit);
+    for (const std::uint32_t token : std::span{static_cast<const std::uint32_t*>(tokens), list_size})
+      visit(token);
+  }
+
   friend bool operator==(const mask_part&, const mask_part&) = default;
 };
 
@@ -17681,7 +19294,13 @@ struct ended_scalar {
   bool with_own_tokens;  // those that end at `place`
 };
 
-// A mask as the parts that it is the union of.
+// Tokens that the recogniser allows, and that may have to go as repeats.
+struct doubted_part {
+  mask_part tokens;
+  doubt degree;
+};
+
+// A mask as the parts that it is the union of, less a few tokens.
 class mask_recipe {
  public:
   // Takes tokens whatever they leave to be written.
@@ -17691,6 +19310,9 @@ class mask_recipe {
     large_.clear();
     small_.clear();
     ended_.clear();
+    doubted_.clear();
+    removed_.clear();
+    doubt_ = doubt::never;
     if (small_.capacity() == 0) {
       large_.reserve(16);
       small_.reserve(32);
@@ -17710,6 +19332,17 @@ class mask_recipe {
     if (!tokens.empty())
       add({&tokens, 0}, tokens.is_dense() ? tokens.bits().size() / 4 : tokens.patch_count());
   }
+
+  // The parts added from now on have this doubt. Returns that which they had before.
+  doubt set_doubt(doubt degree) { return std::exchange(doubt_, degree); }
+  [[nodiscard]] const std::vector<doubted_part>& doubted() const { return doubted_; }
+  // The least doubt that calls for a check.
+  [[nodiscard]] doubt least_checked() const {
+    if (!has_budget()) return doubt::always;
+    return is_narrowed_ || highest_cost_ + near_budget_margin >= budget_ ? doubt::near_budget
+                                                                         : doubt::under_budget;
+  }
+  [[nodiscard]] std::vector<std::uint32_t>& removed() { return removed_; }
 
   // A stack for the walk, kept here so that its room serves each mask.
   [[nodiscard]] std::vector<ended_scalar>& ended() { return ended_; }
@@ -17731,6 +19364,12 @@ class mask_recipe {
   [[nodiscard]] budget_effect& on_text() { return on_text_; }
   [[nodiscard]] budget_effect& on_value() { return on_value_; }
 
+  // The budget has withheld a token after the walk, so the effects hold for this step alone.
+  void note_narrowed() { is_narrowed_ = true; }
+
+  // Serves the next step, whose budget `is_same_under` has accepted.
+  void set_budget(cost budget) { budget_ = budget; }
+
   [[nodiscard]] bool is_same_under(cost budget) const {
     return budget == budget_ || (!is_narrowed_ && highest_cost_ < budget);
   }
@@ -17751,6 +19390,7 @@ class mask_recipe {
       if (union_ != nullptr) union_->note_use(mask, cache);
     }
     for (const mask_part& part : small_) part.add_to(mask.data());
+    for (const std::uint32_t token : removed_) clear_bit(mask.data(), token);
   }
 
  private:
@@ -17759,6 +19399,7 @@ class mask_recipe {
   void add(mask_part part, std::size_t weight) {
     (weight < large_part ? small_ : large_).push_back(part);
     if (weight >= large_part) weight_ += weight;
+    if (doubt_ != doubt::never) doubted_.push_back({part, doubt_});
   }
 
   void write_large_parts(std::span<mask_word> mask) const {
@@ -17778,6 +19419,9 @@ class mask_recipe {
   std::vector<mask_part> large_;
   std::vector<mask_part> small_;
   std::vector<ended_scalar> ended_;
+  std::vector<doubted_part> doubted_;
+  std::vector<std::uint32_t> removed_;
+  doubt doubt_ = doubt::never;
   std::size_t weight_ = 0;  // of the large parts, in patches
   const cached_union* union_ = nullptr;
   cost budget_ = no_budget;
@@ -17936,12 +19580,33 @@ const token_trie* cross(const Lexeme& lexeme, trie_place place, const shortcut_s
   return add_inside(*found, recipe);
 }
 
+// Notes what it does to the value that the budget withholds tokens which end at `at`.
+STRICTLY_NOINLINE inline void note_withheld(mask_recipe& recipe, const recognizer& json,
+                                            const giving_way& way, const position& at, harm degree) {
+  budget_effect effect{degree, harmed_part::next_value};
+  if (at.extended_level != 0 && way.room_after_growth(at.extended_level)) {
+    effect = {harm::perhaps_shortened, harmed_part::container, at.extended_level};
+  } else if (at.phase == json_phase::key || at.phase == json_phase::in_key) {
+    effect = {degree, harmed_part::container, json.level_of(at)};
+  } else if (way.is_in_first_scalar(at)) {
+    effect.part = harmed_part::open_scalar;
+    if (degree != harm::altered) recipe.on_text().worsen(effect);
+  }
+  recipe.on_value().worsen(effect);
+}
+
 // What a walk under wind-down needs to know.
 struct walk_budget {
   ending_costs costs;
   giving_way way;
   cost outer_cost;  // of what must follow the value
 };
+
+inline gap_lexeme gap_at(const recognizer& json, const position& at, const shortcut_source& source,
+                         trie_place place) {
+  return {static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source.reach(place))),
+          json.takes_any_space(), at.needs_space};
+}
 
 // What comes after the JSON value, where that is more than whitespace and a stop.
 struct walk_sequel {
@@ -17966,6 +19631,7 @@ class json_walker {
 
   // The same with those at `place` too.
   void visit(trie_place place, const position& at) {
+    const doubt outer = recipe_.set_doubt(at.token_doubt);
     const bool fits = add(place, at, [&] { return budget_->costs.of(at); });
     if (budget_ != nullptr && !at.is_between_lexemes()) {
       note_dear_choices(at);
@@ -17973,6 +19639,7 @@ class json_walker {
       note_withheld(at, harm::altered);
     }
     walk(place, at);
+    recipe_.set_doubt(outer);
   }
 
  private:
@@ -18013,18 +19680,8 @@ class json_walker {
     return true;
   }
 
-  // Tokens that end at `at` are withheld.
-  STRICTLY_NOINLINE void note_withheld(const position& at, harm degree) {
-    budget_effect effect{degree, harmed_part::next_value};
-    if (at.extended_level != 0 && budget_->way.room_after_growth(at.extended_level)) {
-      effect = {harm::perhaps_shortened, harmed_part::container, at.extended_level};
-    } else if (at.phase == json_phase::key || at.phase == json_phase::in_key) {
-      effect = {degree, harmed_part::container, json_.level_of(at)};
-    } else if (budget_->way.is_in_first_scalar(at)) {
-      effect.part = harmed_part::open_scalar;
-      if (degree != harm::altered) recipe_.on_text().worsen(effect);
-    }
-    recipe_.on_value().worsen(effect);
+  void note_withheld(const position& at, harm degree) {
+    detail::note_withheld(recipe_, json_, budget_->way, at, degree);
   }
 
   // A withheld token of a literal does no harm if another split of that literal fits. So this asks of each
@@ -18050,11 +19707,8 @@ class json_walker {
     // Siblings are sorted, so any whitespace comes first.
     if (place.node->child_count > 8 || static_cast<unsigned char>(place.children()[0].byte) <= ' ' ||
         at.needs_space) {
-      const auto spaces =
-          static_cast<std::uint16_t>(std::min<std::uint32_t>(at.spaces_left, source_.reach(place)));
-      const gap_lexeme gap{spaces, json_.takes_any_space(), at.needs_space};
       const token_trie* const exits = cross(
-          gap, place, source_, recipe_,
+          gap_at(json_, at, source_, place), place, source_, recipe_,
           [&] {
             return lexeme_terms{budget_->costs.of(at) + beyond_value(at),
                                 budget_->way.is_in_first_gap(at) ? budget_->way.room_after_space() : 0};
@@ -18159,8 +19813,10 @@ class json_walker {
 
   void visit_after_items(trie_place place, std::uint32_t first, position at, bool with_own_tokens) {
     json_.finish(at, first);
+    const doubt outer = recipe_.set_doubt(at.token_doubt);
     if (with_own_tokens) add(place, at, [&] { return budget_->costs.of(at); });
     walk(place, at);
+    recipe_.set_doubt(outer);
     json_.arena().truncate(first);
   }
 
@@ -18185,10 +19841,9 @@ class json_walker {
   }
 
   void walk_list(trie_place place, item& scalar, const position& at) {
-    const bool has_used = scalar.owner != none && json_.arena()[scalar.owner].container.used != none;
     // After a whole number, such as 1 among 1 to 999, every token of the vocabulary would be an exit.
-    if (scalar.literal.end - scalar.literal.first >= long_list && budget_ == nullptr && !has_used &&
-        !json_.is_whole(scalar.literal)) {
+    if (scalar.literal.end - scalar.literal.first >= long_list && budget_ == nullptr &&
+        list_lexeme::can_serve(json_, scalar) && !json_.is_whole(scalar.literal)) {
       const token_trie* const exits =
           add_inside(source_.find(list_lexeme{json_, scalar, at}, place), recipe_);
       if (exits == nullptr) return;
@@ -18231,6 +19886,765 @@ class json_walker {
   mask_recipe& recipe_;
   const walk_budget* budget_;
   walk_sequel* sequel_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/repeats/new_value_search.hpp
+
+// Whether a value that may still repeat an earlier one can be finished as a new one. The search follows the
+// text only while that doubt lasts, so it never visits more than the earlier values lead it to. What it
+// learns of places that are used up is kept, so a long array costs no more for each element than a short one.
+//
+// Under wind-down the ending must also fit a budget. The price of a position is then the larger of the
+// recogniser's own and one more than that of its cheapest continuation, so some byte always lowers it.
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace strictly::detail {
+
+// For the open scalar: the least doubt of its items.
+inline doubt doubt_at(const recognizer& json, const position& at) {
+  doubt least = doubt::always;
+  for (std::uint32_t i = at.items.first; i != at.items.end() && !at.is_between_lexemes(); ++i) {
+    if (json.arena()[i].kind == item_kind::string)
+      least = std::min(least, json.grammar().doubt_in(json.arena()[i].rule));
+  }
+  return least;
+}
+
+class new_value_search {
+ public:
+  // With `costs`, the ending may take `spare` tokens more than the recogniser says.
+  new_value_search(distinct_reader& reader, const ending_costs* costs, cost spare)
+      : reader_(reader), history_(reader.history()), costs_(costs), limit_(spare) {}
+
+  // Leaves the reader as it was.
+  bool can_finish(position at) {
+    limit_ = costs_ == nullptr ? 0 : std::min(limit_ + costs_->of(at), endless - 1);
+    const distinct_reader::bookmark start = reader_.here();
+    bool is_found = enter(at, 0);
+    while (!is_found && !path_.empty()) {
+      if (cost size = 0; path_.back().ways.next(at, size)) {
+        is_found = enter(at, path_.back().spent + (costs_ == nullptr ? 0 : size));
+      } else {
+        leave();
+      }
+    }
+    reader_.go_back(start);
+    return is_found;
+  }
+
+ private:
+  // A position on the way, with costs counted from the start of the search.
+  struct step {
+    continuations ways;
+    cost spent;
+    cost plain;    // of the ending, if repeats were allowed
+    cost nearest;  // no ending through the ways tried so far is cheaper
+  };
+
+  // Returns whether an ending from here surely fits.
+  bool enter(const position& at, cost spent) {
+    const cost plain = spent + (costs_ == nullptr ? 0 : costs_->of(at));
+    if (plain <= limit_ &&
+        (!history_.may_repeat() || (costs_ == nullptr && doubt_at(reader_.json(), at) != doubt::always)))
+      return true;
+    if (plain <= limit_ && is_at_doubted_key(at) && has_sure_key(at, spent)) return true;
+    const std::optional<std::uint64_t> place = plain <= limit_ ? place_of(at) : std::nullopt;
+    if (const cost least = plain + (place ? history_.known_detour(*place) : 0); least > limit_) {
+      note_bound(least);
+      return false;
+    }
+    path_.push_back({{reader_, at}, spent, plain, 2 * endless});
+    if (costs_ != nullptr && path_.back().ways.is_in_strings()) rule_out_characters(at, spent);
+    return false;
+  }
+
+  [[nodiscard]] bool is_at_doubted_key(const position& at) const {
+    return reader_.json().level_of(at) == history_.now().doubted_level &&
+           (at.phase == json_phase::key || at.phase == json_phase::in_key);
+  }
+
+  // A declared key is no repeat, and the price of a member that is owed allows for the keys that are gone.
+  [[nodiscard]] bool has_sure_key(const position& at, cost spent) const {
+    return distinct_reader::any_item(at.items, [&](std::uint32_t i) {
+      const item& one = reader_.json().arena()[i];
+      const bool is_sure = at.phase == json_phase::key ? !reader_.json().container_of(i, at).can_close()
+                                                       : one.kind == item_kind::literal;
+      return is_sure && (costs_ == nullptr || spent + costs_->of_item(i, at) <= limit_);
+    });
+  }
+
+  // Spares a string its hundreds of ways if even one more character and the quote are too many.
+  void rule_out_characters(const position& at, cost spent) {
+    cost least = endless;
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i)
+      least = std::min(least, spent + 2 + costs_->after(reader_.json().arena()[i], at));
+    if (least <= limit_) return;
+    path_.back().ways.allow_only_quote();
+    note_bound(least);
+  }
+
+  void leave() {
+    const step last = path_.back();
+    path_.pop_back();
+    const std::optional<std::uint64_t> place = place_of(last.ways.from());
+    // With several rules, the price of what follows differs among them from one element to the next.
+    if (place && (costs_ == nullptr || history_.now().has_one_rule))
+      history_.learn_detour(*place, std::min(last.nearest - last.plain, endless));
+    note_bound(last.nearest);
+  }
+
+  void note_bound(cost least) {
+    if (!path_.empty()) path_.back().nearest = std::min(path_.back().nearest, least);
+  }
+
+  // Names a position, if the same text leads to the same choices in each later element or key.
+  [[nodiscard]] std::optional<std::uint64_t> place_of(const position& at) const {
+    std::uint64_t place =
+        stir(history_.now().path, 4 * static_cast<unsigned>(at.phase) + (at.needs_space ? 2U : 0U) +
+                                      (costs_ != nullptr ? 1U : 0U));
+    if (!is_at_doubted_key(at)) return place;
+    // Which keys an object offers changes as it fills.
+    if (at.phase == json_phase::key || (costs_ != nullptr && at.items.size != 1)) return std::nullopt;
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const item& key = reader_.json().arena()[i];
+      if (key.kind != item_kind::string) return std::nullopt;
+      place = stir(place, key.rule);
+    }
+    return place;
+  }
+
+  distinct_reader& reader_;
+  value_history& history_;
+  const ending_costs* costs_;
+  cost limit_;
+  std::vector<step> path_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/possible_repeats.hpp
+
+// While the open value may repeat an earlier one, finds the tokens that keep it so or end it as a repeat. The
+// walk follows only what earlier values began with, so it is short. Once a token has made the value new, any
+// later doubt in it begins at a comma, where `json_walker` notes it.
+
+#include <cstdint>
+#include <vector>
+
+namespace strictly::detail {
+
+class possible_repeats {
+ public:
+  possible_repeats(distinct_reader& reader, doubt least_checked, std::vector<std::uint32_t>& tokens)
+      : reader_(reader), least_checked_(least_checked), tokens_(tokens) {}
+
+  // `checks_spaces`: the budget may have no room for a token of whitespace alone.
+  void find(const position& at, const shortcut_source& source, bool checks_spaces) {
+    trie_place place = root_of(source.vocabulary().trie);
+    if (!at.is_between_lexemes()) return walk(place, at, has_only_safe_strings(at) ? irregular_tag : 0xFF);
+    const shortcut& gap = source.find(gap_at(reader_.json(), at, source, place), place);
+    if (checks_spaces && gap.inside != nullptr)
+      gap.inside->for_each([&](std::uint32_t token) { tokens_.push_back(token); });
+    position after_spaces = at;
+    after_spaces.needs_space = false;
+    if (gap.exits != nullptr) walk(root_of(*gap.exits), after_spaces, 0xFF);
+  }
+
+ private:
+  // Whether a token needs no check unless it closes the open string.
+  [[nodiscard]] bool has_only_safe_strings(const position& at) const {
+    return !distinct_reader::any_item(at.items, [&](std::uint32_t i) {
+      const item& scalar = reader_.json().arena()[i];
+      // A declared key is no repeat, but within an element that may be one it proves nothing.
+      if (scalar.kind == item_kind::literal)
+        return at.phase != json_phase::in_key || reader_.history().needs_value() ||
+               least_checked_ != doubt::always;
+      return reader_.json().grammar().doubt_in(scalar.rule) >= least_checked_;
+    });
+  }
+
+  void walk(trie_place place, const position& at, std::uint8_t tags) {
+    const distinct_reader::bookmark start = reader_.here();
+    reader_.json().arena().meter.spend(place.node->child_count);
+    for (const trie_node& child : place.children()) {
+      if ((child.tags & tags) == 0 || reader_.history().is_new_with(child.byte)) continue;
+      reader_.json().arena().meter.spend(6);
+      const std::uint32_t repeats = reader_.repeats();
+      position next = at;
+      const bool is_taken = reader_.read(next, {&child.byte, 1}) != 0;
+      if (reader_.repeats() != repeats) {
+        add_all(place.at(child));
+      } else if (is_taken && reader_.history().may_repeat()) {
+        if (doubt_at(reader_.json(), next) >= least_checked_) tokens_.append_range(place.at(child).tokens());
+        walk(place.at(child), next, next.is_between_lexemes() ? 0xFF : tags);
+      }
+      reader_.go_back(start);
+    }
+  }
+
+  void add_all(trie_place place) {
+    tokens_.append_range(place.tokens());
+    for (const trie_node& child : place.children()) add_all(place.at(child));
+  }
+
+  distinct_reader& reader_;
+  doubt least_checked_;
+  std::vector<std::uint32_t>& tokens_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/token_prices.hpp
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+// For each byte of each literal, the fewest tokens that spell the literal from there on. A stop spells
+// nothing.
+inline std::vector<std::uint32_t> price_spellings(const grammar_tables& tables, const token_trie& trie,
+                                                  std::span<const token_id> stops) {
+  const auto has_text = [&](const trie_node& node) {
+    for (const std::uint32_t token : trie.tokens(node)) {
+      if (std::find(stops.begin(), stops.end(), static_cast<token_id>(token)) == stops.end()) return true;
+    }
+    return false;
+  };
+  std::vector<std::uint32_t> costs(tables.spellings.size());
+  for (const grammar_literal& literal : tables.literals) {
+    const std::uint32_t end = literal.spelling.end();
+    for (std::uint32_t from = end; from-- != literal.spelling.first;) {
+      cost best = endless;
+      const trie_node* node = &trie.root();
+      for (std::uint32_t to = from;
+           to != end && (node = trie.child(*node, tables.spellings[to])) != nullptr;) {
+        ++to;
+        if (has_text(*node)) best = std::min(best, cost{1} + (to == end ? 0 : costs[to]));
+      }
+      costs[from] = ending_prices::clamp(best);
+    }
+  }
+  return costs;
+}
+
+// Shared, because a matcher may outlive the memo in which it found them.
+struct shared_prices {
+  std::shared_ptr<const budget_prices> prices;
+
+  [[nodiscard]] std::size_t memory() const { return prices->shortest.memory() + prices->reserves.memory(); }
+};
+
+inline std::shared_ptr<const budget_prices> prices_of(const grammar_data& grammar, const json_style& style,
+                                                      std::span<const token_id> stops,
+                                                      const shortcut_source& source) {
+  const std::uint32_t spacing = style.whitespace == whitespace_style::flexible ? 2 : 0;
+  const std::uint32_t separator = style.whitespace == whitespace_style::spaced ? 2 : 1;
+  const auto identity = std::bit_cast<std::array<std::uint32_t, 4>>(grammar.identity);
+  std::vector<std::uint32_t> terms{identity[0], identity[1],     identity[2], identity[3],
+                                   separator,   style.max_depth, spacing};
+  for (const token_id stop : stops) terms.push_back(static_cast<std::uint32_t>(stop));
+  const list_question question{terms};
+  if (const auto* const known = source.cache().find<shared_prices>(question)) return known->prices;
+  ending_prices shortest{grammar, price_spellings(grammar.tables, source.vocabulary().trie, stops), separator,
+                         style.max_depth};
+  // Tokenizers that group digits take at most three at a time, whatever longer tokens they have.
+  ending_reserves reserves{grammar, shortest, std::clamp(source.vocabulary().longest_number, 1U, 3U),
+                           spacing};
+  auto made = std::make_shared<const budget_prices>(std::move(shortest), std::move(reserves));
+  return source.cache().add(question, shared_prices{std::move(made)}).prices;
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/turn_layout.hpp
+
+// What surrounds the JSON in a turn: a reasoning block, prose, and the markers around tool calls.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace strictly::detail {
+
+// What can come next between the parts of a turn. The markers are first.
+enum class turn_next : std::uint8_t {
+  think_open,
+  think_close,
+  call_open,
+  call_close,
+  separator,
+  answer,
+  call,
+  prose,
+  stop
+};
+inline constexpr std::size_t marker_count = 5;
+
+using turn_nexts = std::uint16_t;
+constexpr turn_nexts bit_of(turn_next next) {
+  return static_cast<turn_nexts>(1U << static_cast<unsigned>(next));
+}
+
+enum class turn_part : std::uint8_t { answer, call, gap, reasoning, prose };
+
+struct turn_position {
+  position json{};
+  std::uint32_t calls = 0;
+  turn_nexts expected = 0;        // in a gap
+  std::uint16_t spaces_left = 0;  // likewise
+  std::uint16_t matched = 0;      // bytes of a marker
+  turn_part part = turn_part::answer;
+  bool must_close = false;  // the reasoning has had its tokens
+
+  [[nodiscard]] bool is_in_json() const { return part <= turn_part::call; }
+  [[nodiscard]] bool expects(turn_next next) const { return (expected & bit_of(next)) != 0; }
+
+  friend bool operator==(const turn_position&, const turn_position&) = default;
+};
+
+// How much of `marker` the text ends with, after `byte` follows `matched` bytes of it.
+inline std::uint16_t match_marker(std::string_view marker, std::uint16_t matched, char byte) {
+  for (std::size_t size = std::min<std::size_t>(matched + 1U, marker.size()); size != 0; --size) {
+    if (marker[size - 1] == byte && marker.substr(0, matched).ends_with(marker.substr(0, size - 1))) {
+      return static_cast<std::uint16_t>(size);
+    }
+  }
+  return 0;
+}
+
+struct turn_marker {
+  std::string text;
+  std::vector<std::uint32_t> costs{0};  // the tokens that spell it from each byte on
+};
+
+struct marker_token {
+  std::uint32_t id;
+  std::string_view spelling;
+};
+
+// The fixed rules of a turn. Immutable, so that copies of a matcher share it.
+struct turn_layout {
+  turn_layout(const decode_options& options, const vocabulary_data& vocabulary,
+              std::span<const token_id> stops)
+      : start(options.reasoning.start),
+        reasoning_tokens(options.reasoning.max_tokens),
+        max_whitespace(static_cast<std::uint16_t>(options.max_whitespace)) {
+    if (start != reasoning_start::off)
+      set(turn_next::think_close, options.reasoning.close, "reasoning.close", true);
+    if (start == reasoning_start::opened_by_model)
+      set(turn_next::think_open, options.reasoning.open, "reasoning.open", true);
+    if (options.calls) take_calls(*options.calls);
+    for (const special_token& special : vocabulary.options.special_tokens) {
+      if (is_in_marker(special.text) && std::find(stops.begin(), stops.end(), special.id) == stops.end())
+        marker_tokens.add({static_cast<std::uint32_t>(special.id), special.text});
+    }
+    for (turn_marker& marker : markers) price(marker);
+  }
+
+  [[nodiscard]] const turn_marker& marker(turn_next which) const {
+    return markers[static_cast<std::size_t>(which)];
+  }
+  [[nodiscard]] bool has(turn_next which) const { return !marker(which).text.empty(); }
+
+  reasoning_start start;
+  std::size_t reasoning_tokens;
+  std::uint16_t max_whitespace;
+  std::array<turn_marker, marker_count> markers;
+  table<marker_token> marker_tokens;  // special tokens that spell a marker, or part of one
+  std::optional<grammar> call_grammar;
+  std::size_t max_calls = 0;
+  turn_nexts call_starts = 0;
+  turn_nexts body = bit_of(turn_next::answer);  // what follows the reasoning
+
+ private:
+  static constexpr std::size_t longest_marker = 256;
+
+  [[nodiscard]] bool is_in_marker(std::string_view spelling) const {
+    for (const turn_marker& marker : markers) {
+      if (!spelling.empty() && marker.text.find(spelling) != std::string::npos) return true;
+    }
+    return false;
+  }
+
+  // Whitespace around a marker is the gap's.
+  void set(turn_next which, std::string_view text, const char* name, bool is_needed = false) {
+    while (!text.empty() && is_kind(text.front(), byte_kind::space)) text.remove_prefix(1);
+    while (!text.empty() && is_kind(text.back(), byte_kind::space)) text.remove_suffix(1);
+    if (text.empty() && is_needed) throw_bad_options(name, " is empty");
+    if (text.size() > longest_marker) throw_bad_options(name, " is longer than 256 bytes");
+    if (text.starts_with('{') && which != turn_next::think_close)
+      throw_bad_options(name, " begins like a JSON object");
+    markers[static_cast<std::size_t>(which)].text = text;
+  }
+
+  void take_calls(const call_options& calls) {
+    const grammar_tables& tables = data_of(calls.grammar).tables;
+    if (tables.slots[tables.root].starts != byte_kind::open_object)
+      throw_bad_options("a call must be a JSON object");
+    set(turn_next::call_open, calls.open, "calls.open", calls.otherwise == without_calls::answer);
+    set(turn_next::call_close, calls.close, "calls.close");
+    set(turn_next::separator, calls.separator, "calls.separator");
+    const std::string& think = marker(turn_next::think_open).text;
+    const std::string& call = marker(turn_next::call_open).text;
+    if (!think.empty() && !call.empty() && (think.starts_with(call) || call.starts_with(think)))
+      throw_bad_options("one of reasoning.open and calls.open begins with the other");
+    call_grammar = calls.grammar;
+    max_calls = calls.max_calls;
+    // Beside an answer, only the marker tells a call from it.
+    const bool may_be_bare =
+        !has(turn_next::call_open) || (calls.open_is_optional && calls.otherwise != without_calls::answer);
+    if (has(turn_next::call_open)) call_starts |= bit_of(turn_next::call_open);
+    if (may_be_bare) call_starts |= bit_of(turn_next::call);
+    if (calls.otherwise == without_calls::prose) body = bit_of(turn_next::prose) | bit_of(turn_next::stop);
+    if (calls.otherwise == without_calls::forbidden) body = 0;
+    if (max_calls != 0) body |= call_starts;
+    if (body == 0) throw_bad_options("calls are required but calls.max_calls is 0");
+  }
+
+  void price(turn_marker& marker) const {
+    marker.costs.assign(marker.text.size() + 1, 0);
+    for (std::size_t at = marker.text.size(); at-- != 0;) {
+      marker.costs[at] = marker.costs[at + 1] + 1;
+      for (const marker_token& token : marker_tokens) {
+        if (!std::string_view{marker.text}.substr(at).starts_with(token.spelling)) continue;
+        marker.costs[at] = std::min(marker.costs[at], marker.costs[at + token.spelling.size()] + 1);
+      }
+    }
+  }
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/transcript.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace strictly::detail {
+
+// The bytes of a turn, and where each of its parts begins.
+class transcript {
+ public:
+  [[nodiscard]] std::string_view whole() const { return text_; }
+  [[nodiscard]] std::size_t size() const { return text_.size(); }
+  void append(std::string_view bytes) { text_.append(bytes); }
+  void reserve(std::size_t size) { text_.reserve(size); }
+
+  // The part changed as the bytes up to `end` were read. A value begins with the last of them, or with the
+  // `matched` before it that looked like a marker.
+  void note_change(turn_part from, turn_part to, std::size_t end, std::size_t matched) {
+    if (from == turn_part::gap && to == turn_part::prose) {
+      parts_.push_back({to, parts_.empty() ? 0 : parts_.back().begin, end});
+    } else {
+      parts_.push_back({to, to == turn_part::answer || to == turn_part::call ? end - 1 - matched : end, end});
+    }
+  }
+
+  void begin_with(turn_part part) { parts_.assign(1, {part, 0, 0}); }
+
+  void truncate(std::size_t size) {
+    text_.resize(size);
+    while (!parts_.empty() && parts_.back().known_at > size) parts_.pop_back();
+  }
+
+  // Visits each part of one kind and whether it has ended, without the `marker` that ends it.
+  template <class Visit>
+  void for_each(turn_part kind, std::string_view marker, Visit visit) const {
+    for (std::size_t i = 0; i != parts_.size(); ++i) {
+      if (parts_[i].kind != kind) continue;
+      const bool has_ended = i + 1 != parts_.size();
+      const std::size_t end = has_ended ? parts_[i + 1].begin - marker.size() : text_.size();
+      visit(whole().substr(parts_[i].begin, end - parts_[i].begin), has_ended);
+    }
+  }
+
+  // What the gap that the turn ends in holds so far.
+  [[nodiscard]] std::string_view last_part() const { return whole().substr(parts_.back().begin); }
+
+ private:
+  struct part {
+    turn_part kind;
+    std::size_t begin;
+    std::size_t known_at;  // the size of the text when it became clear
+  };
+
+  std::string text_;
+  std::vector<part> parts_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/matcher/turn_recognizer.hpp
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace strictly::detail {
+
+// What stays the same throughout one turn. The prices are null without wind-down.
+struct turn_rules {
+  const grammar_data* answer = nullptr;
+  const grammar_data* call = nullptr;
+  const turn_layout* layout = nullptr;  // null if the turn is the answer alone
+  json_style style{};
+  const budget_prices* answer_prices = nullptr;
+  const budget_prices* call_prices = nullptr;
+  cost most_reserved = 0;
+};
+
+// Moves positions through a whole turn. As with `recognizer`, every position can be finished.
+class turn_recognizer {
+ public:
+  // With a history, `read` adds to it and refuses repeats, and nothing else may be called.
+  turn_recognizer(const turn_rules& rules, item_arena& arena, value_history* history = nullptr)
+      : rules_(rules), arena_(arena), history_(history) {}
+
+  [[nodiscard]] const turn_layout& layout() const { return *rules_.layout; }
+  [[nodiscard]] item_arena& arena() const { return arena_; }
+
+  [[nodiscard]] recognizer json(turn_part part) const {
+    if (part == turn_part::answer) return {*rules_.answer, rules_.style, arena_};
+    json_style style = rules_.style;
+    style.allows_refusal = false;
+    return {*rules_.call, style, arena_};
+  }
+
+  [[nodiscard]] const budget_prices& prices(turn_part part) const {
+    return part == turn_part::answer ? *rules_.answer_prices : *rules_.call_prices;
+  }
+
+  // For a token that starts at `start` and reaches a value in `part`. Nothing in a call gives way early,
+  // since a shortened call is of no use.
+  [[nodiscard]] giving_way way_in(turn_part part, const turn_position& start) const {
+    return {json(part), prices(part).reserves, part == turn_part::answer ? rules_.most_reserved : 0,
+            start.part == part ? start.json : position{.depth_left = rules_.style.max_depth}};
+  }
+
+  // The room that reasoning leaves for the answer.
+  [[nodiscard]] cost room_after_reasoning() const {
+    return std::min(rules_.most_reserved, rules_.answer_prices->reserves.of_slot(rules_.answer->tables.root));
+  }
+
+  [[nodiscard]] turn_position start() const {
+    if (rules_.layout == nullptr) return {.json = json(turn_part::answer).start()};
+    if (layout().start == reasoning_start::opened_by_prompt) return {.part = turn_part::reasoning};
+    return gap(0, layout().body |
+                      (layout().has(turn_next::think_open) ? bit_of(turn_next::think_open) : turn_nexts{0}));
+  }
+
+  // As `recognizer::read`.
+  std::size_t read(turn_position& at, std::string_view bytes) const {
+    if (!at.is_in_json()) return step(at, bytes[0]) == outcome::refused ? 0 : 1;
+    const std::size_t taken = history_ == nullptr
+                                  ? json(at.part).read(at.json, bytes)
+                                  : distinct_reader{json(at.part), *history_}.read(at.json, bytes);
+    if (at.part == turn_part::call && at.json.phase == json_phase::done) at = after_call(at);
+    return taken;
+  }
+
+  // A special token is never text: each of its bytes must belong to a marker.
+  bool read_special(turn_position& at, std::string_view spelling) const {
+    return std::all_of(spelling.begin(), spelling.end(),
+                       [&](char byte) { return !at.is_in_json() && step(at, byte) == outcome::marker; });
+  }
+
+  [[nodiscard]] bool can_stop(const turn_position& at) const {
+    if (at.is_in_json()) return at.part == turn_part::answer && json(at.part).can_stop(at.json);
+    if (at.part != turn_part::gap) return at.part == turn_part::prose;
+    if (at.expects(at.matched == 0 ? turn_next::stop : turn_next::prose)) return true;
+    const std::uint32_t items = arena_.size();
+    const std::optional<turn_position> answer = as_answer(at);
+    const bool is_whole = answer && json(turn_part::answer).can_stop(answer->json);
+    arena_.truncate(items);
+    return is_whole;
+  }
+
+  [[nodiscard]] turn_position after_call(const turn_position& at) const {
+    if (layout().has(turn_next::call_close)) return gap(at.calls + 1, bit_of(turn_next::call_close));
+    return between_calls(at.calls + 1);
+  }
+
+  // The marker that ends a part of free text.
+  [[nodiscard]] const turn_marker& end_of(turn_part part) const {
+    return layout().marker(part == turn_part::reasoning ? turn_next::think_close : turn_next::call_open);
+  }
+
+  // Where prose would stand after the bytes that a gap has matched.
+  [[nodiscard]] std::uint16_t matched_as_prose(const turn_position& at) const {
+    std::uint16_t matched = 0;
+    for (const char byte : matched_text(at))
+      matched = match_marker(end_of(turn_part::prose).text, matched, byte);
+    return matched;
+  }
+
+  template <class Visit>
+  static void for_each_marker(const turn_position& at, Visit visit) {
+    for (std::uint8_t i = 0; i != marker_count; ++i) {
+      if (at.expects(turn_next{i})) visit(turn_next{i});
+    }
+  }
+
+  // The fewest tokens before the turn can stop.
+  [[nodiscard]] cost cost_of(const turn_position& at) const {
+    if (at.is_in_json()) {
+      const recognizer inner = json(at.part);
+      return ending_costs{inner, prices(at.part).shortest}.of(at.json) +
+             (at.part == turn_part::call ? cost_of(after_call(at)) : 0);
+    }
+    if (can_stop(at)) return 0;
+    const std::uint32_t items = arena_.size();
+    cost best = endless;
+    if (at.part == turn_part::reasoning) {
+      const turn_marker& close = end_of(at.part);
+      best = (at.must_close ? close.costs[at.matched] : std::min(close.costs[0], close.costs[at.matched])) +
+             cost_of(after_marker(at, turn_next::think_close));
+    }
+    for_each_marker(at, [&](turn_next which) {
+      best = std::min(best, layout().marker(which).costs[at.matched] + cost_of(after_marker(at, which)));
+    });
+    if (const std::optional<turn_position> answer = as_answer(at)) best = std::min(best, cost_of(*answer));
+    if (at.expects(turn_next::call)) best = std::min(best, cost_of(enter(at.calls, turn_part::call)));
+    arena_.truncate(items);
+    return best;
+  }
+
+ private:
+  enum class outcome : std::uint8_t { refused, marker, other };
+
+  [[nodiscard]] turn_position enter(std::uint32_t calls, turn_part part) const {
+    return {.json = json(part).start(), .calls = calls, .part = part};
+  }
+
+  [[nodiscard]] std::string_view matched_text(const turn_position& at) const {
+    std::string_view text;
+    for_each_marker(at, [&](turn_next which) { text = layout().marker(which).text; });
+    return text.substr(0, at.matched);
+  }
+
+  // Where the answer would stand after the bytes that a gap has matched: "[" may begin "[THINK]" or an array.
+  [[nodiscard]] STRICTLY_NOINLINE std::optional<turn_position> as_answer(const turn_position& at) const {
+    if (!at.expects(turn_next::answer)) return std::nullopt;
+    turn_position answer = enter(at.calls, turn_part::answer);
+    for (const char byte : matched_text(at)) {
+      if (read(answer, {&byte, 1}) == 0) return std::nullopt;
+    }
+    return answer;
+  }
+
+  [[nodiscard]] turn_position gap(std::uint32_t calls, turn_nexts expected) const {
+    return {
+        .calls = calls, .expected = expected, .spaces_left = layout().max_whitespace, .part = turn_part::gap};
+  }
+
+  [[nodiscard]] turn_position between_calls(std::uint32_t calls) const {
+    const turn_nexts more =
+        layout().has(turn_next::separator) ? bit_of(turn_next::separator) : layout().call_starts;
+    return gap(calls, bit_of(turn_next::stop) | (calls < layout().max_calls ? more : turn_nexts{0}));
+  }
+
+  [[nodiscard]] turn_position after_marker(const turn_position& at, turn_next which) const {
+    switch (which) {
+      case turn_next::think_open: return {.part = turn_part::reasoning};
+      case turn_next::think_close: return gap(0, layout().body);
+      case turn_next::call_open: return gap(at.calls, bit_of(turn_next::call));
+      case turn_next::call_close: return between_calls(at.calls);
+      default: return gap(at.calls, layout().call_starts);
+    }
+  }
+
+  outcome step(turn_position& at, char byte) const {
+    return at.part == turn_part::gap ? step_in_gap(at, byte) : step_in_text(at, byte);
+  }
+
+  outcome step_in_text(turn_position& at, char byte) const {
+    const std::string_view marker = end_of(at.part).text;
+    if (at.must_close && byte != marker[at.matched]) return outcome::refused;
+    at.matched = match_marker(marker, at.matched, byte);
+    if (at.matched == 0) return outcome::other;
+    if (at.matched != marker.size()) return outcome::marker;
+    // Prose that may hold no call may not hold its marker either: a reader would take what follows for one.
+    if (at.part == turn_part::prose && layout().max_calls == 0) return outcome::refused;
+    at = after_marker(at, at.part == turn_part::prose ? turn_next::call_open : turn_next::think_close);
+    return outcome::marker;
+  }
+
+  outcome step_in_gap(turn_position& at, char byte) const {
+    if (at.matched == 0 && is_kind(byte, byte_kind::space)) {
+      // Bare text may have to begin with it.
+      if (rules_.answer->is_bare && begin_answer(at, byte)) return outcome::other;
+      // Before prose there is no cap, as prose itself has none.
+      return at.expects(turn_next::prose) || at.spaces_left-- != 0 ? outcome::other : outcome::refused;
+    }
+    turn_nexts matching = 0;
+    turn_next whole = turn_next::stop;
+    for_each_marker(at, [&](turn_next which) {
+      const std::string_view marker = layout().marker(which).text;
+      if (marker[at.matched] != byte) return;
+      matching |= bit_of(which);
+      if (marker.size() == at.matched + 1U) whole = which;
+    });
+    if (whole != turn_next::stop) {
+      at = after_marker(at, whole);
+    } else if (matching != 0) {
+      at.expected = matching | (at.expected & (bit_of(turn_next::prose) | bit_of(turn_next::answer)));
+      ++at.matched;
+    } else {
+      return leave_gap(at, byte);
+    }
+    return outcome::marker;
+  }
+
+  bool begin_answer(turn_position& at, char byte) const {
+    const value_history::state before = history_ == nullptr ? value_history::state{} : history_->now();
+    std::optional<turn_position> answer = as_answer(at);
+    if (!answer || read(*answer, {&byte, 1}) == 0) {
+      if (history_ != nullptr) history_->go_back(before);
+      return false;
+    }
+    at = *answer;
+    return true;
+  }
+
+  outcome leave_gap(turn_position& at, char byte) const {
+    if (at.expects(turn_next::call) && byte == '{') {
+      at = enter(at.calls, turn_part::call);
+      return read(at, {&byte, 1}) == 0 ? outcome::refused : outcome::other;
+    }
+    if (begin_answer(at, byte)) return outcome::other;
+    if (!at.expects(turn_next::prose)) return outcome::refused;
+    at = {.matched = matched_as_prose(at), .part = turn_part::prose};
+    return step_in_text(at, byte) == outcome::refused ? outcome::refused : outcome::other;
+  }
+
+  const turn_rules& rules_;
+  item_arena& arena_;
+  value_history* history_;
 };
 
 }  // namespace strictly::detail
@@ -18490,6 +20904,12 @@ struct progress {
   bool has_stopped = false;
 };
 
+// How much a sequence held at some moment. Positions from before then stay valid when it goes back there.
+struct sequence_mark {
+  std::uint32_t items = 0;
+  std::uint32_t saved_histories = 0;
+};
+
 // The rules of one sequence in terms of tokens: which may come next, and where each leads. It holds the
 // items of its positions, but no position of its own.
 class sequence {
@@ -18504,17 +20924,21 @@ class sequence {
     if (options.reasoning.start != reasoning_start::off || options.calls) {
       layout_ = std::make_shared<const turn_layout>(options, tokens(), stops());
     }
-    rules_ = {&data_of(grammar_),
+    const auto ordered = [&](const grammar& rules) {
+      return options.keys == key_order::any ? &in_any_order(data_of(rules)) : &data_of(rules);
+    };
+    rules_ = {ordered(grammar_),
+              options.calls ? ordered(options.calls->grammar) : nullptr,
               layout_.get(),
               {options.whitespace, static_cast<std::uint16_t>(options.max_whitespace),
                static_cast<std::uint16_t>(options.max_depth), options.allow_nul,
                tokens().options.strips_leading_space,
                options.allow_refusal.value_or(false) && !data_of(grammar_).is_bare}};
+    minds_repeats_ = rules_.answer->minds_repeats || (rules_.call != nullptr && rules_.call->minds_repeats);
     if (!options.wind_down || max_tokens_ == 0) return;
     max_tokens_ = std::min<std::size_t>(max_tokens_, endless);  // or an endless text would seem to fit
-    answer_prices_ = prices_of(data_of(grammar_), rules_.style, own_stops_, source());
-    if (options.calls)
-      call_prices_ = prices_of(data_of(options.calls->grammar), rules_.style, own_stops_, source());
+    answer_prices_ = prices_of(*rules_.answer, rules_.style, own_stops_, source());
+    if (options.calls) call_prices_ = prices_of(*rules_.call, rules_.style, own_stops_, source());
     rules_.answer_prices = answer_prices_.get();
     rules_.call_prices = call_prices_.get();
     // A schema with many optional members could otherwise reserve the whole budget.
@@ -18529,6 +20953,16 @@ class sequence {
   [[nodiscard]] bool winds_down() const { return rules_.answer_prices != nullptr; }
   [[nodiscard]] item_arena& arena() { return arena_; }
   [[nodiscard]] turn_recognizer turn() { return {rules_, arena_}; }
+
+  [[nodiscard]] sequence_mark mark() const {
+    return {arena_.size(), static_cast<std::uint32_t>(histories_.size())};
+  }
+  void go_back(sequence_mark earlier) {
+    arena_.truncate(earlier.items);
+    if (earlier.saved_histories == histories_.size()) return;
+    history_.go_back(histories_[earlier.saved_histories]);
+    histories_.resize(earlier.saved_histories);
+  }
 
   [[nodiscard]] std::span<const token_id> stops() const {
     return own_stops_.empty() ? tokens().options.stops : own_stops_;
@@ -18561,9 +20995,10 @@ class sequence {
     }
     const turn_position start = now.at;
     restart_meter(3);
-    if (!read(now.at, static_cast<std::uint32_t>(token), text)) return decode_errc::illegal_token;
-    if (winds_down() && now.tokens + room_needed(start, now.at) >= max_tokens_)
-      return decode_errc::over_budget;
+    const cost left = winds_down() ? max_tokens_ - now.tokens : mask_recipe::no_budget;
+    if (const auto refusal = advance(now.at, static_cast<std::uint32_t>(token), left, text)) return refusal;
+    now.at.json.token_doubt = doubt::never;
+    now.at.json.may_repeat = history_.may_repeat();
     now.at.json.extended_level = 0;
     if (start.part == turn_part::reasoning && now.at.part == turn_part::reasoning &&
         ++now.reasoning_tokens == layout_->reasoning_tokens) {
@@ -18590,8 +21025,16 @@ class sequence {
       recipe_position_ = now.at;
       has_recipe_ = true;
     }
+    // The same position can come with another history.
+    if (minds_repeats_ && std::exchange(sifted_after_, now.tokens) != now.tokens) {
+      recipe_.set_budget(budget);
+      remove_repeats(recipe_, now.at);
+    }
     return recipe_;
   }
+
+  // What `recipe` last returned.
+  [[nodiscard]] mask_recipe& last_recipe() { return recipe_; }
 
   // Whether a token from `start` to `end` lies within one free string, or outside any value.
   [[nodiscard]] bool stays_in_text(const turn_position& start, const turn_position& end) {
@@ -18604,7 +21047,7 @@ class sequence {
   STRICTLY_COLD budget_effect effect_on(const progress& now, std::span<const float> logits) {
     const budget_effect on_text = recipe(now).on_text();
     const budget_effect on_value = recipe_.on_value();
-    const std::uint32_t items = arena_.size();
+    const sequence_mark start = mark();
     const token_id preferred = preferred_token(now.at, logits);
     budget_effect effect;
     if (progress trial = now; preferred >= 0 && take(trial, preferred) == decode_errc::over_budget) {
@@ -18620,12 +21063,15 @@ class sequence {
           now.at.calls == 0)
         effect.degree = harm::altered;
     }
-    arena_.truncate(items);
+    go_back(start);
     return effect;
   }
 
   // Needed once items are dropped, since a later position may then look like an earlier one.
-  void forget_recipe() { has_recipe_ = false; }
+  void forget_recipe() {
+    has_recipe_ = false;
+    sifted_after_ = none;
+  }
 
   void write_mask(const progress& now, mask_word* mask) {
     recipe(now);
@@ -18644,6 +21090,70 @@ class sequence {
     turn_walker{rules, shortcuts, into, at}.walk_vocabulary();
     arena_.meter.spend(into.weight() / 4);
     restart_meter();
+  }
+
+  // Reads a token that is no stop. `left` tokens may follow it, with the stop.
+  std::optional<decode_errc> advance(turn_position& at, std::uint32_t token, cost left, transcript* text) {
+    const turn_position start = at;
+    if (minds_repeats_) histories_.push_back(history_.now());
+    if (!read(at, token, text)) return decode_errc::illegal_token;
+    if (left != mask_recipe::no_budget) {
+      const cost needed = room_needed(start, at);
+      if (needed < left && has_new_ending(at, left - 1 - needed)) return std::nullopt;
+    }
+    if (!has_new_ending(at, std::nullopt)) return decode_errc::illegal_token;
+    return left == mask_recipe::no_budget ? std::nullopt : std::optional{decode_errc::over_budget};
+  }
+
+  // Whether the text can end without a repeat, in at most `spare` tokens more than it needs with one.
+  bool has_new_ending(const turn_position& at, std::optional<cost> spare) {
+    if (!history_.may_repeat()) return true;
+    distinct_reader reader{turn().json(at.part), history_};
+    if (!spare) return new_value_search{reader, nullptr, 0}.can_finish(at.json);
+    const ending_costs costs{reader.json(), turn().prices(at.part).shortest};
+    return new_value_search{reader, &costs, *spare}.can_finish(at.json);
+  }
+
+  // Tries the tokens in doubt as `take` would, so the two always agree.
+  void remove_repeats(mask_recipe& recipe, const turn_position& at) {
+    std::vector<std::uint32_t>& doubted = recipe.removed();
+    doubted.clear();
+    const doubt least = recipe.least_checked();
+    for (const doubted_part& part : recipe.doubted()) {
+      if (part.degree >= least) part.tokens.for_each([&](std::uint32_t token) { doubted.push_back(token); });
+    }
+    if (doubted.empty() && !history_.may_repeat()) return;
+    restart_meter();
+    if (history_.may_repeat()) {
+      distinct_reader reader{turn().json(at.part), history_};
+      const auto has_room_for_space = [&] {
+        const cost needed = turn().cost_of(at);
+        return needed < recipe.budget() && has_new_ending(at, recipe.budget() - 1 - needed);
+      };
+      possible_repeats{reader, least, doubted}.find(
+          at.json, source(), at.json.is_between_lexemes() && recipe.has_budget() && !has_room_for_space());
+    }
+    const sequence_mark start = mark();
+    std::erase_if(doubted, [&](std::uint32_t token) {
+      turn_position end = at;
+      const std::optional<decode_errc> refusal = advance(end, token, recipe.budget(), nullptr);
+      if (refusal == decode_errc::over_budget) note_dear_repeat(recipe, at, end);
+      go_back(start);
+      return !refusal;
+    });
+    restart_meter();
+  }
+
+  // The budget withholds a token from `start` to `end`, perhaps only because a repeat must be avoided.
+  STRICTLY_COLD void note_dear_repeat(mask_recipe& recipe, const turn_position& start,
+                                      const turn_position& end) {
+    if (!history_.may_repeat() || room_needed(start, end) >= recipe.budget())
+      return;  // the walk has noted it
+    const giving_way way = turn().way_in(end.part, start);
+    recipe.note_narrowed();
+    if (way.is_in_first_gap(end.json)) return;
+    note_withheld(recipe, turn().json(end.part), way, end.json,
+                  stays_in_text(start, end) ? harm::narrowed : harm::altered);
   }
 
   // How many tokens must be left, beside the stop, after one that leads from `start` to `end`.
@@ -18668,6 +21178,7 @@ class sequence {
   token_id preferred_token(const turn_position& at, std::span<const float> logits) {
     mask_recipe plain;
     walk(plain, at, mask_recipe::no_budget);
+    if (minds_repeats_) remove_repeats(plain, at);
     token_bits legal(tokens().words());
     plain.write(legal, *memo_);
     add_stops(at, legal.data());
@@ -18716,13 +21227,13 @@ class sequence {
   }
 
   bool read(turn_position& at, std::uint32_t token, transcript* text) {
-    const turn_recognizer rules = turn();
+    const turn_recognizer rules{rules_, arena_, minds_repeats_ ? &history_ : nullptr};
     std::string_view bytes = tokens().bytes(token);
     if (bytes.empty()) {
       if (layout_ == nullptr) return false;
       for (const marker_token& special : layout_->marker_tokens) {
         turn_position trial = at;
-        if (special.id == token && rules.read_special(trial, special.spelling)) bytes = special.spelling;
+        if (special.id == token && turn().read_special(trial, special.spelling)) bytes = special.spelling;
       }
     }
     for (std::size_t done = 0; done != bytes.size();) {
@@ -18747,9 +21258,13 @@ class sequence {
   std::size_t max_tokens_;
   turn_rules rules_;
   item_arena arena_;
+  value_history history_;
+  std::vector<value_history::state> histories_;  // before each token, if `minds_repeats_`
   mask_recipe recipe_;
   turn_position recipe_position_;
+  std::uint32_t sifted_after_ = none;  // the number of tokens for which the recipe is rid of repeats
   bool has_recipe_ = false;
+  bool minds_repeats_ = false;
 };
 
 }  // namespace strictly::detail
@@ -21270,13 +23785,10 @@ namespace strictly::detail {
 [[nodiscard]] constexpr number_fault check_text(const number_rule& rule, const scanned_number& number) {
   if (rule.is_integer() && number.last_exponent < 0) return number_fault::not_integer;
   if (const auto fault = check_bounds(rule, number.value); fault != number_fault::none) return fault;
-  if (rule.multiple_of.is_zero() || number.digits.empty()) return number_fault::none;
-  const number_step step{rule.multiple_of};
-  std::uint64_t remainder = 0;
-  for (const char digit : number.digits) {
-    if (digit != '.') remainder = step.append(remainder, digit - '0');
+  if (!rule.multiple_of.is_zero() && !number_step{rule.multiple_of}.divides(number)) {
+    return number_fault::not_multiple;
   }
-  return step.divides(remainder, number.last_exponent) ? number_fault::none : number_fault::not_multiple;
+  return rule.excluded.excludes(number) ? number_fault::excluded_multiple : number_fault::none;
 }
 
 // Most numbers are plain, and `from_chars` is all that they need.
@@ -21370,6 +23882,21 @@ STRICTLY_DECL number_fault check_number(const number_rule& rule, std::string_vie
   return number ? check_text(rule, *number) : number_fault::malformed;
 }
 
+// Names all the steps, so that a correction does not just move on to the next.
+inline std::string describe_excluded(const excluded_steps& excluded) {
+  std::string text;
+  for (const number_step& step : excluded) {
+    text += text.empty() ? "must not be " : " or ";
+    if (step.value() == to_decimal(1)) {
+      text += "an integer";
+    } else {
+      text += "a multiple of ";
+      append_decimal(text, step.value());
+    }
+  }
+  return text;
+}
+
 STRICTLY_DECL std::string describe(number_fault fault, const number_rule& rule) {
   constexpr const char* type_names[] = {"double",   "int8_t",   "int16_t",  "int32_t", "int64_t", "uint8_t",
                                         "uint16_t", "uint32_t", "uint64_t", "float",   "double"};
@@ -21389,6 +23916,7 @@ STRICTLY_DECL std::string describe(number_fault fault, const number_rule& rule) 
       return with(rule.maximum.kind == bound_kind::inclusive ? "must be at most " : "must be less than ",
                   rule.maximum.value);
     case number_fault::not_multiple: return with("must be a multiple of ", rule.multiple_of);
+    case number_fault::excluded_multiple: return describe_excluded(rule.excluded);
     case number_fault::out_of_range: return std::string{"is out of the range of "}.append(type_name);
     case number_fault::rounds_out_of_bounds:
       return std::string{"is outside its bounds once rounded to "}.append(type_name);
@@ -21609,21 +24137,27 @@ STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(slice<string_
   return made;
 }
 
-STRICTLY_COLD inline std::unique_ptr<grammar_data> make_grammar_data(const shape& source,
-                                                                     const grammar_tables& tables,
-                                                                     const number_language* numbers,
-                                                                     string_languages strings) {
+inline string_languages with_any_string(string_languages strings) {
   static const string_language any_string;
   strings.emplace_back(std::shared_ptr<void>{}, &any_string);
-  return std::make_unique<grammar_data>(source, tables, std::move(strings), numbers);
+  return strings;
 }
 
 // The data is never freed, so matchers need not count their references to it.
 STRICTLY_DECL const grammar& make_static_grammar(const shape& source, const grammar_tables& tables,
                                                  const number_language* numbers, string_maker make_strings) {
-  string_languages strings = make_strings != nullptr ? make_strings(source.strings) : string_languages{};
-  return *new grammar{
-      {std::shared_ptr<void>{}, make_grammar_data(source, tables, numbers, std::move(strings)).release()}};
+  string_languages strings =
+      with_any_string(make_strings != nullptr ? make_strings(source.strings) : string_languages{});
+  // Measuring a pool takes automata, which the compiler does not build.
+  const bool has_pools =
+      std::ranges::any_of(tables.rules, [](const grammar_rule& rule) { return rule.tallies.size != 0; });
+  auto made = has_pools ? lower_at_run_time(source, numbers, std::move(strings), nullptr)
+                        : make_grammar_data(source, tables, numbers, std::move(strings));
+  if (!made) {
+    throw std::invalid_argument{"strictly: a set or a map in " + std::string{source.nodes[source.root].name} +
+                                " has a min_items above the number of its values, or too large to check"};
+  }
+  return *new grammar{{std::shared_ptr<void>{}, made->release()}};
 }
 
 inline std::expected<grammar, grammar_problem> lower_to_grammar(shape_storage tables,
@@ -21632,22 +24166,19 @@ inline std::expected<grammar, grammar_problem> lower_to_grammar(shape_storage ta
   struct storage {
     std::shared_ptr<const void> shape_owner;
     shape_storage tables;
-    grammar_draft draft = lower(tables.view());
     std::vector<number_language> numbers{};
   };
   const auto kept = std::make_shared<storage>(std::move(owner), std::move(tables));
   const shape source = kept->tables.view();
-  if (kept->draft.too_large) return std::unexpected{grammar_problem{true, kept->draft.last_filled}};
-  if (kept->draft.slots[kept->draft.root].min_depth == none) return std::unexpected{grammar_problem{}};
   static constexpr number_language any_number{number_rule{}};
   kept->numbers.reserve(source.numbers.size() + 1);
   for (const number_rule& rule : source.numbers) kept->numbers.emplace_back(rule);
   kept->numbers.push_back(any_number);
-  auto data = make_grammar_data(source, kept->draft.view(), kept->numbers.data(),
-                                make_string_languages(source.strings));
-  data->owner = kept;
-  data->is_bare = is_bare;
-  return grammar{std::move(data)};
+  auto made = lower_at_run_time(source, kept->numbers.data(),
+                                with_any_string(make_string_languages(source.strings)), kept);
+  if (!made) return std::unexpected{made.error()};
+  (*made)->is_bare = is_bare;
+  return grammar{std::move(*made)};
 }
 
 STRICTLY_DECL std::expected<grammar, grammar_problem> make_grammar(shape_storage source,
@@ -21876,6 +24407,8 @@ class schema_keywords {
     }
   }
 
+  void keep_only(schema_keyword kept) { present_ &= bit(kept); }
+
   [[nodiscard]] value_id place() const { return place_; }
   // `none` when the keyword is absent.
   value_id operator[](schema_keyword wanted) const {
@@ -22066,6 +24599,23 @@ struct set_part {
   bool required = false;
   bool placed = false;     // named by `properties`, which sets the order, and not just mentioned
   bool evaluated = false;  // in the sense of `unevaluatedProperties` and `unevaluatedItems`
+  key_place place = key_place::in_order;  // if it is required, or comes to be
+  std::uint32_t counts_for = 0;           // as in `shape_edge`
+};
+
+// How many of an array's elements or an object's members must have some of the values.
+struct set_quota {
+  set_id values = all::values;
+  bool is_negated = false;  // the parts that count are those *not* in `values`
+  std::uint32_t min = 1;    // an object's quota asks for one member, with no maximum
+  std::uint32_t max = unbounded;
+  // No earlier element counts. For an object, 1 says that no declared member does.
+  std::uint32_t first = 0;
+  set_id keys = none;      // only members with such a key count,
+  set_id except = none;    // and none that this object set declares
+  bool evaluates = false;  // it marks its elements for `unevaluatedItems`
+
+  friend bool operator==(const set_quota&, const set_quota&) = default;
 };
 
 enum class set_state : std::uint8_t {
@@ -22081,8 +24631,10 @@ struct value_set {
   set_state state = set_state::resolved;
   bool unique = false;
   bool rest_evaluated = false;
+  bool sorts = false;
   bool has_two_rules = false;  // of these strings' patterns or formats, their rule states only one
   index_range parts{};
+  index_range quotas{};
   set_id target = nothing;
   std::uint32_t rule = none;
   std::uint32_t min_count = 0;
@@ -22128,6 +24680,23 @@ class value_sets {
   // Valid until the next set is added.
   [[nodiscard]] slice<set_part> parts_of(set_id id) const {
     return parts.view().subspan(sets[id].parts.first, sets[id].parts.size);
+  }
+
+  [[nodiscard]] table<set_quota> copy_quotas(const value_set& set) {
+    table<set_quota> copy;
+    budget.spend(set.quotas.size);
+    copy.append(quotas.data() + set.quotas.first, set.quotas.size);
+    return copy;
+  }
+  index_range add_quotas(slice<set_quota> list) {
+    const index_range added{quotas.size(), static_cast<std::uint32_t>(list.size())};
+    budget.spend(2 * list.size());
+    quotas.append(list.data(), added.size);
+    return added;
+  }
+  // Those of `id` that count for a quota, or else those that do not.
+  set_id counting(set_id id, const set_quota& quota, bool counts = true) {
+    return counts == quota.is_negated ? but_not(id, quota.values) : both(id, quota.values);
   }
 
   [[nodiscard]] slice<operand> operands_of(set_id id) const {
@@ -22260,6 +24829,7 @@ class value_sets {
   bool minds_evaluation = false;  // an `unevaluated` keyword has been met
   table<value_set> sets;
   table<set_part> parts;
+  table<set_quota> quotas;
   table<operand> operands;
   table<number_rule> numbers;
   table<string_rule> strings;  // each with its `language`
@@ -22283,7 +24853,18 @@ class value_sets {
     for (std::uint32_t i = set.parts.first; i != set.parts.end(); ++i) {
       if (parts[i].required && is_surely_empty(parts[i].target)) return true;
     }
+    for (const set_quota& quota : copy_quotas(set)) {
+      if (quota.min != 0 && lacks_values_for(set, quota)) return true;
+    }
     return set.kind == node_kind::array && set.min_count > set.parts.size && is_surely_empty(set.target);
+  }
+
+  bool lacks_values_for(const value_set& set, const set_quota& quota) {
+    const bool is_array = set.kind == node_kind::array;
+    for (std::uint32_t i = is_array ? quota.first : 0; i < set.parts.size; ++i) {
+      if (!is_surely_empty(counting(parts[set.parts.first + i].target, quota))) return false;
+    }
+    return !is_array || is_surely_empty(counting(set.target, quota));
   }
 
   // Operands keep their order, which decides the order of keys. Without repeats there are finitely many
@@ -22438,202 +25019,6 @@ inline set_id read_literals(value_sets& sets, value_id first, value_id end) {
 
 }  // namespace strictly::detail
 
-// ---- strictly/engine/json_schema/set_draft.hpp
-
-// What sets of arrays and sets of objects share.
-//
-// An array set's parts are its first elements, and its `target` is what further elements may be. An object
-// set's parts are its declared members, and then *key classes*: disjoint sets of undeclared keys, each with
-// the values that those keys may have. A member whose value is `nothing` must be absent, as must any key
-// outside the classes.
-
-#include <algorithm>
-#include <cstdint>
-
-namespace strictly::detail {
-
-// The object set `id`, or `nothing` if its members cannot be as many or as few as it asks.
-inline set_id unless_impossible(const value_sets& sets, set_id id) {
-  std::uint64_t fewest = 0;
-  std::uint64_t most = 0;
-  for (const set_part& part : sets.parts_of(id)) {
-    if (part.required && part.target == nothing) return nothing;
-    if (part.required) ++fewest;
-    if (part.target != nothing) most += part.key == none ? 1 : unbounded;
-  }
-  const bool can_be_met = std::max<std::uint64_t>(fewest, sets[id].min_count) <=
-                          std::min<std::uint64_t>(most, sets[id].max_count);
-  return can_be_met ? id : nothing;
-}
-
-// A copy of an array set or an object set, to be changed and added as a new set.
-struct set_draft {
-  value_set set;
-  table<set_part> parts;
-
-  // All arrays, or only the empty object.
-  explicit set_draft(node_kind kind)
-      : set{.kind = kind, .target = kind == node_kind::array ? all::values : nothing} {}
-  set_draft(value_sets& sets, set_id id) : set(sets[id]), parts(sets.copy_parts(id)) {}
-
-  // What an array's element at this index may be.
-  [[nodiscard]] set_part at(std::uint32_t index) const {
-    return index < parts.size() ? parts[index]
-                                : set_part{.target = set.target, .evaluated = set.rest_evaluated};
-  }
-
-  // Gives an array's first `size` elements parts of their own.
-  void extend_prefix(std::uint32_t size) {
-    while (parts.size() < size) parts.add(at(size));
-  }
-
-  // Replaces an object's member of this name, or declares it last.
-  void declare(const set_part& member) {
-    std::uint32_t place = 0;
-    while (place != parts.size() && parts[place].key == none && parts[place].name != member.name) ++place;
-    if (place == parts.size() || parts[place].key != none) {
-      parts.add(member);
-      std::rotate(parts.begin() + place, parts.end() - 1, parts.end());
-    }
-    parts[place] = member;
-  }
-
-  // Returns `nothing` if the counts cannot be met.
-  set_id add_to(value_sets& sets) {
-    if (set.kind == node_kind::object) return unless_impossible(sets, sets.add(set, parts.view()));
-    for (std::uint32_t i = 0; i <= parts.size() && i < set.max_count; ++i) {
-      if (at(i).target == nothing) set.max_count = i;
-    }
-    if (set.min_count > set.max_count) return nothing;
-    if (set.max_count <= parts.size()) {
-      parts.truncate(set.max_count);
-      set.target = nothing;
-    }
-    for (std::uint32_t i = 0; i != parts.size(); ++i) parts[i].required = i < set.min_count;
-    set.unique = set.unique && set.max_count > 1;
-    return sets.add(set, parts.view());
-  }
-};
-
-// The arrays or objects of `id` with so many elements or members.
-inline set_id narrow_count(value_sets& sets, set_id id, std::uint32_t min, std::uint32_t max) {
-  set_draft draft{sets, id};
-  draft.set.min_count = std::max(draft.set.min_count, min);
-  draft.set.max_count = std::min(draft.set.max_count, max);
-  return draft.add_to(sets);
-}
-
-// Those of `a` that have too few or too many to be in `b`.
-inline table<set_id> outside_counts(value_sets& sets, set_id a, set_id b) {
-  table<set_id> pieces;
-  if (sets[b].min_count > sets[a].min_count) pieces.add(narrow_count(sets, a, 0, sets[b].min_count - 1));
-  if (sets[b].max_count < sets[a].max_count)
-    pieces.add(narrow_count(sets, a, sets[b].max_count + 1, unbounded));
-  return pieces;
-}
-
-// Narrows `set` to what `other` says of counts, and blames `other` if it brings what may be refused.
-inline void intersect_counts(value_set& set, const value_set& other) {
-  if (other.unique || (!set.unique && other.min_count > set.min_count)) set.origin = other.origin;
-  set.unique = set.unique || other.unique;
-  set.min_count = std::max(set.min_count, other.min_count);
-  set.max_count = std::min(set.max_count, other.max_count);
-}
-
-// An element or a member that both parts allow.
-inline set_part intersect_parts(value_sets& sets, const set_part& a, const set_part& b) {
-  return {.name = a.name,
-          .target = sets.both(a.target, b.target),
-          .required = a.required || b.required,
-          .placed = a.placed || b.placed,
-          .evaluated = a.evaluated || b.evaluated};
-}
-
-// Holds the elements or members that no keyword has evaluated to `allowed`. After that, all count as
-// evaluated.
-inline set_id narrow_unevaluated(value_sets& sets, set_id id, set_id allowed) {
-  set_draft draft{sets, id};
-  for (set_part& part : draft.parts) {
-    if (!std::exchange(part.evaluated, true)) part.target = sets.both(part.target, allowed);
-  }
-  if (!std::exchange(draft.set.rest_evaluated, true)) draft.set.target = sets.both(draft.set.target, allowed);
-  return draft.add_to(sets);
-}
-
-}  // namespace strictly::detail
-
-// ---- strictly/engine/json_schema/array_sets.hpp
-
-#include <algorithm>
-#include <cstdint>
-
-namespace strictly::detail {
-
-inline set_id intersect_arrays(value_sets& sets, set_id a, set_id b) {
-  set_draft common{sets, a};
-  const set_draft other{sets, b};
-  common.extend_prefix(other.parts.size());
-  for (std::uint32_t i = 0; i != common.parts.size(); ++i)
-    common.parts[i] = intersect_parts(sets, common.parts[i], other.at(i));
-  common.set.target = sets.both(common.set.target, other.set.target);
-  common.set.rest_evaluated = common.set.rest_evaluated || other.set.rest_evaluated;
-  intersect_counts(common.set, other.set);
-  return common.add_to(sets);
-}
-
-inline set_id subtract_arrays(value_sets& sets, set_id a, set_id b) {
-  // "Some element is wrong" is written out place by place, up to this many places.
-  constexpr std::uint32_t most_places = 16;
-  if (sets.is_surely_empty(intersect_arrays(sets, a, b))) return a;
-  const set_draft kept{sets, a};
-  const set_draft removed{sets, b};
-  const std::uint32_t longest = std::min(kept.set.max_count, removed.set.max_count);
-  if (removed.set.unique && !kept.set.unique && longest > 1) {
-    sets.refuse(schema_errc::unsupported, "it calls for an array with a repeated element");
-  }
-  table<set_id> pieces = outside_counts(sets, a, b);
-  std::uint32_t places = std::min(std::max(kept.parts.size(), removed.parts.size()), longest);
-  if (places < longest && !sets.is_surely_empty(sets.but_not(kept.set.target, removed.set.target))) {
-    if (sets.is_surely_empty(sets.both(kept.set.target, removed.set.target))) {
-      pieces.add(narrow_count(sets, a, places + 1, unbounded));
-    } else if (longest - places <= most_places) {
-      places = longest;
-    } else {
-      sets.refuse(schema_errc::unsupported, "it calls for an array in which some element fails a schema");
-    }
-  }
-  for (std::uint32_t i = 0; i != places; ++i) {
-    const set_id wrong = sets.but_not(kept.at(i).target, removed.at(i).target);
-    if (sets.is_surely_empty(wrong)) continue;
-    set_draft piece{sets, a};
-    piece.extend_prefix(i + 1);
-    piece.parts[i].target = wrong;
-    piece.set.min_count = std::max(piece.set.min_count, i + 1);
-    pieces.add(piece.add_to(sets));
-  }
-  return sets.unite(pieces.view());
-}
-
-// `contains`, where it comes down to a count: every element is in `wanted`, or none is.
-inline set_id narrow_contains(value_sets& sets, set_id id, set_id wanted, std::uint32_t min,
-                              std::uint32_t max) {
-  const set_draft array{sets, id};
-  bool all_are = true;
-  bool none_is = true;
-  for (std::uint32_t i = 0; i <= array.parts.size(); ++i) {
-    all_are = all_are && sets.is_surely_empty(sets.but_not(array.at(i).target, wanted));
-    none_is = none_is && sets.is_surely_empty(sets.both(array.at(i).target, wanted));
-  }
-  if (all_are) return narrow_count(sets, id, min, max);
-  if (min > max || none_is) return min == 0 ? id : nothing;
-  if (max != 0) sets.refuse(schema_errc::unsupported, "a mask cannot count the elements that fit a schema");
-  set_draft without{node_kind::array};
-  without.set.target = sets.but_not(all::values, wanted);
-  return intersect_arrays(sets, id, without.add_to(sets));
-}
-
-}  // namespace strictly::detail
-
 // ---- strictly/engine/json_schema/number_sets.hpp
 
 #include <cstdint>
@@ -22644,9 +25029,14 @@ inline set_id narrow_contains(value_sets& sets, set_id id, set_id wanted, std::u
 namespace strictly::detail {
 
 inline set_id add_numbers(value_sets& sets, const number_rule& rule) {
-  sets.budget.spend(rule.has_constraints() ? 20 : 5);
-  if (!is_satisfiable(rule)) return nothing;
-  return sets.add({.kind = node_kind::number, .rule = sets.numbers.add(rule)});
+  sets.budget.spend(!rule.excluded.empty() ? 100 : rule.has_constraints() ? 20 : 5);
+  if (is_satisfiable(rule)) return sets.add({.kind = node_kind::number, .rule = sets.numbers.add(rule)});
+  // To call such a set empty would let its numbers into its complement.
+  if (may_need_more_digits(rule)) {
+    sets.refuse(schema_errc::unsupported, "it calls for a number of more than " +
+                                              std::to_string(decimal::max_digits) + " significant digits");
+  }
+  return nothing;
 }
 
 inline bool has_number(value_sets& sets, set_id id, std::string_view text) {
@@ -22654,14 +25044,22 @@ inline bool has_number(value_sets& sets, set_id id, std::string_view text) {
   return id == all::numbers || check_number(sets.numbers[sets[id].rule], text) == number_fault{};
 }
 
-// `id` is a `number` set.
+// Names the limit that keeps two rules from being intersected.
+[[noreturn]] inline void refuse_steps(const value_sets& sets, const number_rule& a, const number_rule& b) {
+  const std::string too_long = "has more than " + std::to_string(max_step_digits) + " digits";
+  sets.refuse(schema_errc::unsupported,
+              !common_step(a.multiple_of, b.multiple_of)
+                  ? "the common multiple of two multipleOf values " + too_long
+                  : "it rules out more than " + std::to_string(excluded_steps::capacity) +
+                        " multipleOf values for one number, or some whose common multiple " + too_long);
+}
+
+// `id` is a `number` set, or `nothing`.
 inline set_id narrow_numbers(value_sets& sets, set_id id, const number_rule& by) {
+  if (id == nothing) return nothing;
   const number_rule& rule = sets.numbers[sets[id].rule];
   const std::optional<number_rule> common = intersect(rule, by);
-  if (!common) {
-    sets.refuse(schema_errc::unsupported, "the common multiple of two multipleOf values has more than " +
-                                              std::to_string(max_step_digits) + " digits");
-  }
+  if (!common) refuse_steps(sets, rule, by);
   return *common == rule ? id : add_numbers(sets, *common);
 }
 
@@ -22683,21 +25081,34 @@ inline void add_outside_bounds(value_sets& sets, set_id a, const number_rule& ru
   }
 }
 
-// What all of a rule's numbers are multiples of; zero if there is no such number.
-inline std::optional<decimal> step_of(const number_rule& rule) {
-  return common_step(rule.multiple_of, rule.integer ? to_decimal(1) : decimal{});
+// Whole multiples are spelled as integers: the step may stem from "integer", and in draft 4, 2.0 is none.
+inline number_rule multiples_of(const number_step& step) {
+  const decimal value = step.value();
+  return {.integer = value.is_integer(), .multiple_of = value == to_decimal(1) ? decimal{} : value};
 }
 
+inline number_rule all_but_multiples_of(const number_step& step) { return {.excluded = {{step}, 1}}; }
+
+// Each piece meets the conditions of `b` up to one, which it breaks. So no two of them overlap.
 inline set_id subtract_numbers(value_sets& sets, set_id a, set_id b) {
   if (intersect_numbers(sets, a, b) == nothing) return a;
   const number_rule removed = sets.numbers[sets[b].rule];
-  const std::optional<decimal> step = step_of(sets.numbers[sets[a].rule]);
-  const std::optional<decimal> removed_step = step_of(removed);
-  if (!step || !removed_step || common_step(*step, *removed_step) != step) {
-    sets.refuse(schema_errc::unsupported, "it calls for a number that is not an integer, or not a multiple");
-  }
+  const number_step own_step = sets.numbers[sets[a].rule].step();
+  const number_step step = removed.step();
+  const bool breaks_step = step.factor != 0 && (own_step.factor == 0 || !step.divides(own_step));
+
   table<set_id> pieces;
   add_outside_bounds(sets, a, removed, pieces);
+  if (!breaks_step && removed.excluded.empty()) return sets.unite(pieces.view());
+
+  set_id rest = narrow_numbers(sets, a, {.minimum = removed.minimum, .maximum = removed.maximum});
+  if (breaks_step) pieces.add(narrow_numbers(sets, rest, all_but_multiples_of(step)));
+  number_rule met{.integer = removed.integer, .multiple_of = removed.multiple_of};
+  for (const number_step& excluded : removed.excluded) {
+    rest = narrow_numbers(sets, rest, met);
+    pieces.add(narrow_numbers(sets, rest, multiples_of(excluded)));
+    met = all_but_multiples_of(excluded);
+  }
   return sets.unite(pieces.view());
 }
 
@@ -22937,6 +25348,265 @@ inline set_id subtract_scalars(value_sets& sets, set_id a, set_id b) {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_schema/set_draft.hpp
+
+// What sets of arrays and sets of objects share.
+//
+// An array set's parts are its first elements, and its `target` is what further elements may be. An object
+// set's parts are its declared members, and then *key classes*: disjoint sets of undeclared keys, each with
+// the values that those keys may have. A member whose value is `nothing` must be absent, as must any key
+// outside the classes. Beside its parts, either set may have quotas, which all must be met.
+
+#include <algorithm>
+#include <cstdint>
+
+namespace strictly::detail {
+
+// The object set `id`, or `nothing` if its members cannot be as many or as few as it asks.
+inline set_id unless_impossible(const value_sets& sets, set_id id) {
+  std::uint64_t fewest = 0;
+  std::uint64_t most = 0;
+  for (const set_part& part : sets.parts_of(id)) {
+    if (part.required && part.target == nothing) return nothing;
+    if (part.required) ++fewest;
+    if (part.target != nothing) most += part.key == none ? 1 : unbounded;
+  }
+  const bool can_be_met =
+      std::max<std::uint64_t>({fewest, sets[id].min_count, sets[id].quotas.size == 0 ? 0U : 1U}) <=
+      std::min<std::uint64_t>(most, sets[id].max_count);
+  return can_be_met ? id : nothing;
+}
+
+// A copy of an array set or an object set, to be changed and added as a new set.
+struct set_draft {
+  value_set set;
+  table<set_part> parts;
+
+  // All arrays, or only the empty object.
+  explicit set_draft(node_kind kind)
+      : set{.kind = kind, .target = kind == node_kind::array ? all::values : nothing} {}
+  set_draft(value_sets& sets, set_id id) : set(sets[id]), parts(sets.copy_parts(id)) {}
+
+  // What an array's element at this index may be.
+  [[nodiscard]] set_part at(std::uint32_t index) const {
+    return index < parts.size() ? parts[index]
+                                : set_part{.target = set.target, .evaluated = set.rest_evaluated};
+  }
+
+  // Gives an array's first `size` elements parts of their own.
+  void extend_prefix(std::uint32_t size) {
+    while (parts.size() < size) parts.add(at(size));
+  }
+
+  // Replaces an object's member of this name, or declares it last.
+  void declare(const set_part& member) {
+    std::uint32_t place = 0;
+    while (place != parts.size() && parts[place].key == none && parts[place].name != member.name) ++place;
+    if (place == parts.size() || parts[place].key != none) {
+      parts.add(member);
+      std::rotate(parts.begin() + place, parts.end() - 1, parts.end());
+    }
+    parts[place] = member;
+  }
+
+  // Returns `nothing` if the counts cannot be met.
+  set_id add_to(value_sets& sets) {
+    if (set.kind == node_kind::object) return unless_impossible(sets, sets.add(set, parts.view()));
+    for (std::uint32_t i = 0; i <= parts.size() && i < set.max_count; ++i) {
+      if (at(i).target == nothing) set.max_count = i;
+    }
+    if (set.min_count > set.max_count) return nothing;
+    for (const set_quota& quota : sets.copy_quotas(set)) {
+      if (quota.min != 0 && std::uint64_t{quota.first} + quota.min > set.max_count) return nothing;
+    }
+    if (set.max_count <= parts.size()) {
+      parts.truncate(set.max_count);
+      set.target = nothing;
+    }
+    for (std::uint32_t i = 0; i != parts.size(); ++i) parts[i].required = i < set.min_count;
+    set.unique = set.unique && set.max_count > 1;
+    return sets.add(set, parts.view());
+  }
+};
+
+// The arrays or objects of `id` with so many elements or members.
+inline set_id narrow_count(value_sets& sets, set_id id, std::uint32_t min, std::uint32_t max) {
+  set_draft draft{sets, id};
+  draft.set.min_count = std::max(draft.set.min_count, min);
+  draft.set.max_count = std::min(draft.set.max_count, max);
+  return draft.add_to(sets);
+}
+
+// Those of `a` that have too few or too many to be in `b`.
+inline table<set_id> outside_counts(value_sets& sets, set_id a, set_id b) {
+  table<set_id> pieces;
+  if (sets[b].min_count > sets[a].min_count) pieces.add(narrow_count(sets, a, 0, sets[b].min_count - 1));
+  if (sets[b].max_count < sets[a].max_count)
+    pieces.add(narrow_count(sets, a, sets[b].max_count + 1, unbounded));
+  return pieces;
+}
+
+// Adds a quota to a set that is about to be added, or narrows the one that it has of the same parts.
+inline void add_quota(value_sets& sets, value_set& set, const set_quota& added) {
+  table<set_quota> quotas = sets.copy_quotas(set);
+  set_quota* const same = std::ranges::find_if(quotas, [&](set_quota known) {
+    known.min = added.min;
+    known.max = added.max;
+    return known == added;
+  });
+  if (same == quotas.end()) {
+    quotas.add(added);
+  } else {
+    same->min = std::max(same->min, added.min);
+    same->max = std::min(same->max, added.max);
+  }
+  set.quotas = sets.add_quotas(quotas.view());
+}
+
+// Narrows `set` to what `other` says of counts, and blames `other` if it brings what may be too costly.
+inline void intersect_counts(value_sets& sets, value_set& set, const value_set& other) {
+  if (other.unique || other.quotas.size != 0 || (!set.unique && other.min_count > set.min_count))
+    set.origin = other.origin;
+  for (const set_quota& quota : sets.copy_quotas(other)) add_quota(sets, set, quota);
+  set.unique = set.unique || other.unique;
+  set.min_count = std::max(set.min_count, other.min_count);
+  set.max_count = std::min(set.max_count, other.max_count);
+}
+
+// An element or a member that both parts allow.
+inline set_part intersect_parts(value_sets& sets, const set_part& a, const set_part& b) {
+  return {.name = a.name,
+          .target = sets.both(a.target, b.target),
+          .required = a.required || b.required,
+          .placed = a.placed || b.placed,
+          .evaluated = a.evaluated || b.evaluated,
+          .place = a.required && b.required ? std::min(a.place, b.place) : std::max(a.place, b.place)};
+}
+
+// Holds the elements or members that no keyword has evaluated to `allowed`. After that, all count as
+// evaluated.
+inline set_id narrow_unevaluated(value_sets& sets, set_id id, set_id allowed) {
+  set_draft draft{sets, id};
+  const auto narrow = [&](set_id values) {
+    set_id forbidden = sets.but_not(values, allowed);
+    bool has_contains = false;
+    for (const set_quota& quota : sets.copy_quotas(draft.set)) {
+      if (quota.evaluates) forbidden = sets.but_not(forbidden, quota.values);
+      has_contains = has_contains || quota.evaluates;
+    }
+    return has_contains ? sets.but_not(values, forbidden) : sets.both(values, allowed);
+  };
+  for (set_part& part : draft.parts) {
+    if (!std::exchange(part.evaluated, true)) part.target = narrow(part.target);
+  }
+  if (!std::exchange(draft.set.rest_evaluated, true)) draft.set.target = narrow(draft.set.target);
+  return draft.add_to(sets);
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/engine/json_schema/array_sets.hpp
+
+#include <algorithm>
+#include <cstdint>
+
+namespace strictly::detail {
+
+inline set_id intersect_arrays(value_sets& sets, set_id a, set_id b) {
+  set_draft common{sets, a};
+  const set_draft other{sets, b};
+  common.extend_prefix(other.parts.size());
+  for (std::uint32_t i = 0; i != common.parts.size(); ++i)
+    common.parts[i] = intersect_parts(sets, common.parts[i], other.at(i));
+  common.set.target = sets.both(common.set.target, other.set.target);
+  common.set.rest_evaluated = common.set.rest_evaluated || other.set.rest_evaluated;
+  intersect_counts(sets, common.set, other.set);
+  return common.add_to(sets);
+}
+
+// The arrays of `id` that also meet a quota. Where it can, this says so with their parts or their counts.
+inline set_id narrow_by_quota(value_sets& sets, set_id id, const set_quota& quota) {
+  if (quota.min > quota.max) return nothing;
+  if (quota.min == 0 && quota.max == unbounded) return id;
+  set_draft array{sets, id};
+  bool all_count = true;
+  bool none_counts = true;
+  for (std::uint32_t i = quota.first; i <= std::max(array.parts.size(), quota.first); ++i) {
+    all_count = all_count && sets.is_surely_empty(sets.counting(array.at(i).target, quota, false));
+    none_counts = none_counts && sets.is_surely_empty(sets.counting(array.at(i).target, quota));
+  }
+  if (none_counts) return quota.min == 0 ? id : nothing;
+  if (all_count) {
+    const auto with_first = [&](std::uint32_t count) { return saturate(std::uint64_t{quota.first} + count); };
+    return narrow_count(sets, id, quota.min == 0 ? 0 : with_first(quota.min), with_first(quota.max));
+  }
+  if (quota.max == 0) {
+    array.extend_prefix(quota.first);
+    for (std::uint32_t i = quota.first; i != array.parts.size(); ++i)
+      array.parts[i].target = sets.counting(array.parts[i].target, quota, false);
+    array.set.target = sets.counting(array.set.target, quota, false);
+  } else {
+    add_quota(sets, array.set, quota);
+    array.set.origin = sets.budget.keyword;
+  }
+  return array.add_to(sets);
+}
+
+// Adds to `pieces` the arrays of `a` that have a repeat and are otherwise like those of `common`. That can be
+// said only of listed elements: one of them comes twice.
+inline void add_with_repeat(value_sets& sets, set_id a, set_id common, table<set_id>& pieces) {
+  if (sets.is_surely_empty(narrow_count(sets, common, 2, unbounded))) return;
+  const set_draft array{sets, common};
+  literal_list elements{sets};
+  for (std::uint32_t i = 0; i <= array.parts.size(); ++i) {
+    const set_id values = array.at(i).target;
+    if (sets.is_surely_empty(values)) continue;
+    for (const set_id one : sets.alternatives(sets.resolve(values))) {
+      if (!is_listed(sets, one))
+        sets.refuse(schema_errc::unsupported, "it calls for an array with a repeated element");
+      for (const set_part& value : sets.parts_of(one)) elements.add(sets[one].kind, value);
+    }
+  }
+  table<set_id> lists;
+  elements.add_sets_to(lists);
+  for (const set_id list : lists) {
+    for (const set_part& value : sets.copy_parts(list))
+      pieces.add(
+          narrow_by_quota(sets, a, {.values = sets.add({.kind = sets[list].kind}, {&value, 1}), .min = 2}));
+  }
+}
+
+inline set_id subtract_arrays(value_sets& sets, set_id a, set_id b) {
+  const set_id common = intersect_arrays(sets, a, b);
+  if (sets.is_surely_empty(common)) return a;
+  const set_draft kept{sets, a};
+  const set_draft removed{sets, b};
+  const std::uint32_t longest = std::min(kept.set.max_count, removed.set.max_count);
+  table<set_id> pieces = outside_counts(sets, a, b);
+  if (removed.set.unique && !kept.set.unique) add_with_repeat(sets, a, common, pieces);
+  for (std::uint32_t i = 0; i != std::min(removed.parts.size(), longest); ++i) {
+    const set_id wrong = sets.but_not(kept.at(i).target, removed.at(i).target);
+    if (sets.is_surely_empty(wrong)) continue;
+    set_draft piece{sets, a};
+    piece.extend_prefix(i + 1);
+    piece.parts[i].target = wrong;
+    piece.set.min_count = std::max(piece.set.min_count, i + 1);
+    pieces.add(piece.add_to(sets));
+  }
+  if (removed.parts.size() < longest)
+    pieces.add(narrow_by_quota(
+        sets, a, {.values = removed.set.target, .is_negated = true, .first = removed.parts.size()}));
+  for (const set_quota& met : sets.copy_quotas(removed.set)) {
+    if (met.min != 0)
+      pieces.add(narrow_by_quota(sets, a, {met.values, met.is_negated, 0, met.min - 1, met.first}));
+    if (met.max != unbounded)
+      pieces.add(narrow_by_quota(sets, a, {met.values, met.is_negated, met.max + 1, unbounded, met.first}));
+  }
+  return sets.unite(pieces.view());
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_schema/object_sets.hpp
 
 #include <algorithm>
@@ -23016,7 +25686,7 @@ inline table<set_part> key_classes(const value_sets& sets, set_id id) {
 inline set_id intersect_objects(value_sets& sets, set_id a, set_id b) {
   set_draft common{node_kind::object};
   common.set = sets[a];
-  intersect_counts(common.set, sets[b]);
+  intersect_counts(sets, common.set, sets[b]);
   for (const member_pair& member : pair_members(sets, a, b)) {
     common.parts.add(intersect_parts(sets, member.a, member.b));
     if (common.parts.back().required && common.parts.back().target == nothing) return nothing;
@@ -23039,12 +25709,10 @@ inline void add_key_difference(value_sets& sets, set_id keys, set_id removed, ta
   pieces.append(left.data(), left.size());
 }
 
-enum class extent : std::uint8_t { none_of_them, some, all_of_them };
-
-// How many of the members that neither set declares, and that `a` allows, `b` forbids.
-inline extent forbidden_undeclared(value_sets& sets, set_id a, set_id b) {
-  bool allows_some = false;
-  bool forbids_some = false;
+// Adds to `pieces` the objects of `a` with a member that neither set declares, and that `b` forbids.
+inline void add_with_forbidden(value_sets& sets, set_id a, set_id b, const table<member_pair>& members,
+                               table<set_id>& pieces) {
+  table<set_quota> faults;
   const table<set_part> classes_of_b = key_classes(sets, b);
   for (const set_part& x : key_classes(sets, a)) {
     if (sets.is_surely_empty(x.target)) continue;
@@ -23052,46 +25720,50 @@ inline extent forbidden_undeclared(value_sets& sets, set_id a, set_id b) {
     uncovered.add(x.key);
     for (const set_part& y : classes_of_b) {
       if (x.key != y.key && intersect_strings(sets, x.key, y.key) == nothing) continue;
-      allows_some = allows_some || !sets.is_surely_empty(sets.both(x.target, y.target));
-      forbids_some = forbids_some || !sets.is_surely_empty(sets.but_not(x.target, y.target));
+      const set_quota fault{.values = y.target, .is_negated = true, .keys = y.key};
+      if (!std::ranges::contains(faults, fault) && !sets.is_surely_empty(sets.counting(x.target, fault)))
+        faults.add(fault);
       for (const set_id keys : std::exchange(uncovered, {})) add_key_difference(sets, keys, y.key, uncovered);
     }
-    forbids_some = forbids_some || !uncovered.empty();
+    for (const set_id keys : uncovered) faults.add({.keys = keys});
   }
-  return !forbids_some ? extent::none_of_them : allows_some ? extent::some : extent::all_of_them;
+  if (faults.empty()) return;
+  table<set_part> names;
+  for (const member_pair& member : members) names.add({.name = member.a.name});
+  const set_id declared = sets.add({.kind = node_kind::object}, names.view());
+  for (set_quota& fault : faults) {
+    fault.except = declared;
+    set_draft piece{sets, a};
+    add_quota(sets, piece.set, fault);
+    piece.set.origin = sets.budget.keyword;
+    pieces.add(piece.add_to(sets));
+  }
 }
 
-// Adds to `pieces` the objects of `a` that have an undeclared member and no other fault. A count can say
-// that only once it is known which declared members are present, so each combination is written out.
-inline void add_with_undeclared(value_sets& sets, set_id a, const table<member_pair>& members,
-                                table<set_id>& pieces) {
-  constexpr std::uint32_t most_optional = 6;
-  set_draft piece{node_kind::object};
-  piece.set = sets[a];
-  table<std::uint32_t> optional;
-  for (const member_pair& member : members) {
-    set_part part = intersect_parts(sets, member.a, member.b);
-    part.evaluated = member.a.evaluated;
-    if (!part.required && !sets.is_surely_empty(part.target)) optional.add(piece.parts.size());
-    piece.parts.add(part);
+// The objects in which no member counts for the quota.
+inline set_id objects_missing(value_sets& sets, const set_quota& quota) {
+  set_draft objects{node_kind::object};
+  for (const set_part& exempt : sets.copy_parts(quota.except))
+    objects.parts.add({.name = exempt.name, .target = all::values});
+  const set_id allowed = sets.counting(all::values, quota, false);
+  if (allowed != nothing) objects.parts.add({.target = allowed, .key = quota.keys});
+  table<set_id> other_keys;
+  add_key_difference(sets, all::strings, quota.keys, other_keys);
+  for (const set_id keys : other_keys) objects.parts.add({.target = all::values, .key = keys});
+  return objects.add_to(sets);
+}
+
+// Lets the optional members that `id` declares keep at least this freedom, should they become required.
+inline set_id free_optional_members(value_sets& sets, set_id id, key_place place) {
+  const auto is_bound = [&](const set_part& part) {
+    return part.key == none && !part.required && part.place < place;
+  };
+  if (std::ranges::none_of(sets.parts_of(id), is_bound)) return id;
+  set_draft objects{sets, id};
+  for (set_part& part : objects.parts) {
+    if (is_bound(part)) part.place = place;
   }
-  if (optional.size() > most_optional) {
-    sets.refuse(schema_errc::unsupported, "it calls for an object with some undeclared member");
-  }
-  for (const set_part& keys : key_classes(sets, a)) piece.parts.add(keys);
-  const set_id whole = piece.add_to(sets);
-  for (std::uint32_t present = 0; whole != nothing && present != 1U << optional.size(); ++present) {
-    set_draft one{sets, whole};
-    for (std::uint32_t i = 0; i != optional.size(); ++i) {
-      set_part& member = one.parts[optional[i]];
-      member.required = (present >> i & 1U) != 0;
-      if (!member.required) member.target = nothing;
-    }
-    std::uint32_t count = 1;
-    for (const set_part& part : one.parts) count += part.required ? 1 : 0;
-    one.set.min_count = std::max(one.set.min_count, count);
-    pieces.add(one.add_to(sets));
-  }
+  return objects.add_to(sets);
 }
 
 inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
@@ -23107,18 +25779,16 @@ inline set_id subtract_objects(value_sets& sets, set_id a, set_id b) {
     set_part fault = member.a;
     fault.target = sets.but_not(member.a.target, member.b.target);
     fault.required = member.a.required || !member.b.required;
+    if (!member.a.required) fault.place = key_place::anywhere;
     if (sets.is_surely_empty(fault.target)) fault.target = nothing;
     if (fault.required && fault.target == nothing) continue;
     set_draft piece{sets, a};
     piece.declare(fault);
     pieces.add(piece.add_to(sets));
   }
-  const extent forbidden = forbidden_undeclared(sets, a, b);
-  if (forbidden == extent::some) {
-    sets.refuse(schema_errc::unsupported,
-                "it calls for an object in which some undeclared member fails a schema");
-  }
-  if (forbidden == extent::all_of_them) add_with_undeclared(sets, a, members, pieces);
+  add_with_forbidden(sets, a, b, members, pieces);
+  for (const set_quota& met : sets.copy_quotas(sets[b]))
+    pieces.add(intersect_objects(sets, a, objects_missing(sets, met)));
   return sets.unite(pieces.view());
 }
 
@@ -23250,7 +25920,7 @@ class assertion_reader {
   }
 
   // Any object with the members that this array of strings names.
-  set_id objects_requiring(value_id names) {
+  set_id objects_requiring(value_id names, key_place place = key_place::in_order) {
     table<set_part> members;
     hash_index seen;
     for (const value_id at : json_.children(names)) {
@@ -23258,7 +25928,7 @@ class assertion_reader {
       const std::string_view name = json_.text(at);
       const auto is_same = [&](std::uint32_t i) { return members[i].name == name; };
       if (seen.find_or_add(hash_text(name), is_same) != members.size()) continue;
-      members.add({.name = name, .target = all::values, .required = true});
+      members.add({.name = name, .target = all::values, .required = true, .place = place});
     }
     return objects_with(sets_, members.view());
   }
@@ -23558,7 +26228,11 @@ namespace strictly::detail {
 // Finds what `$ref` and its dynamic forms name, within the document alone.
 class references {
  public:
-  references(const schema_document& json, work_budget& budget) : json_(json), budget_(budget) {}
+  references(const schema_document& json, work_budget& budget)
+      : json_(json), budget_(budget), draft_(string_member(0, "$schema")) {}
+
+  // Up to draft 7, whatever stands beside `$ref` means nothing.
+  [[nodiscard]] bool stands_alone() const { return draft_.contains("json-schema.org/draft-0"); }
 
   // The schema named by the reference whose value is `at`.
   value_id follow(value_id at) {
@@ -23592,15 +26266,12 @@ class references {
     return json_.is(member, json_kind::string) ? json_.text(member) : std::string_view{};
   }
 
-  // Draft 4 spells it `id`. Up to draft 7 it means nothing beside `$ref`.
+  // Draft 4 spells it `id`.
   [[nodiscard]] std::string_view identifier(value_id schema) const {
     std::string_view id = string_member(schema, "$id");
     if (id.empty() && string_member(schema, "id").empty()) return {};
-    const std::string_view draft = string_member(0, "$schema");
-    const bool is_old = draft.find("/draft-0") != std::string_view::npos;
-    if (is_old && schema != 0 && json_.find(schema, "$ref") != none) return {};
-    const bool may_be_draft_4 =
-        draft.find("/draft-04") != std::string_view::npos || (draft.empty() && schema == 0);
+    if (stands_alone() && schema != 0 && json_.find(schema, "$ref") != none) return {};
+    const bool may_be_draft_4 = draft_.contains("/draft-04") || (draft_.empty() && schema == 0);
     return id.empty() && may_be_draft_4 ? string_member(schema, "id") : id;
   }
 
@@ -23702,6 +26373,7 @@ class references {
 
   const schema_document& json_;
   work_budget& budget_;
+  std::string_view draft_;
   std::map<std::pair<value_id, std::string>, value_id> names_;
   std::map<value_id, std::string> uris_;  // of each resource
   table<value_id> dynamic_anchors_;
@@ -23724,6 +26396,8 @@ class schema_reader final : public value_sets {
  public:
   explicit schema_reader(const schema_document& source)
       : value_sets(source), assertions_(*this), references_(source, budget) {}
+
+  [[nodiscard]] bool ignores_siblings_of_ref() const { return references_.stands_alone(); }
 
   set_id root() {
     const value_id draft = json.find(0, "$schema");
@@ -23760,7 +26434,11 @@ class schema_reader final : public value_sets {
   schema_keywords read_keywords(value_id at) {
     using enum schema_keyword;
     budget.spend(2 + json.size(at) / 2);
-    const schema_keywords schema{json, at};
+    schema_keywords schema{json, at};
+    if (schema.has(ref) && references_.stands_alone()) {
+      schema.keep_only(ref);
+      partly_read.add(at);
+    }
     if (schema.has(unknown) || schema.has(format) || schema.has(nullable)) partly_read.add(at);
     return schema;
   }
@@ -23857,6 +26535,10 @@ class schema_reader final : public value_sets {
         if (next == one_of) values = apply_any_of(values, member, member < own_place, how);
         continue;
       }
+      // A key that only some cases require is still optional to whoever reads the schema.
+      if (next != contains)
+        values = free_keys(
+            values, next == any_of || next == one_of ? key_place::before_undeclared : key_place::anywhere);
       switch (next) {
         case any_of: values = apply_any_of(values, member, member < own_place, how); break;
         case one_of: values = apply_one_of(values, member, member < own_place, how); break;
@@ -23867,6 +26549,12 @@ class schema_reader final : public value_sets {
       }
     }
     return values;
+  }
+
+  set_id free_keys(set_id values, key_place place) {
+    if (values == all::values) return values;
+    return change_alternatives(*this, values, all::objects,
+                               [&](set_id id) { return free_optional_members(*this, id, place); });
   }
 
   table<set_id> read_branches(value_id array, mode how) {
@@ -23954,25 +26642,31 @@ class schema_reader final : public value_sets {
   set_id apply_dependencies(set_id values, value_id map, mode how) {
     json.expect(map, json_kind::object);
     for (const value_id at : json.children(map)) {
-      const set_part present{.name = json.key(at), .target = all::values, .required = true};
+      const set_part present{
+          .name = json.key(at), .target = all::values, .required = true, .place = key_place::anywhere};
       const set_id test = objects_with(*this, {&present, 1});
       const set_id with = intersect(*this, values, test);
-      const set_id passed = json.kind(at) == json_kind::array
-                                ? intersect(*this, with, assertions_.objects_requiring(at))
-                                : apply(with, at, how);
+      const set_id passed =
+          json.kind(at) == json_kind::array
+              ? intersect(*this, with, assertions_.objects_requiring(at, key_place::anywhere))
+              : apply(with, at, how);
       if (passed != with) values = either(passed, subtract(*this, values, test));
     }
     return values;
   }
 
   set_id apply_contains(set_id values, const schema_keywords& schema, mode how) {
-    if (how == mode::tracking) refuse(schema_errc::unsupported, "it is not enforced beside unevaluatedItems");
-    const set_id wanted = assertions_.subschema(schema[schema_keyword::contains]);
-    const std::uint32_t min = read_count(json, schema[schema_keyword::min_contains], 1);
-    const std::uint32_t max = read_count(json, schema[schema_keyword::max_contains], unbounded);
-    if (min == 0 && max == unbounded) return values;
-    return change_alternatives(*this, values, all::arrays,
-                               [&](set_id id) { return narrow_contains(*this, id, wanted, min, max); });
+    const set_quota quota{.values = assertions_.subschema(schema[schema_keyword::contains]),
+                          .min = read_count(json, schema[schema_keyword::min_contains], 1),
+                          .max = read_count(json, schema[schema_keyword::max_contains], unbounded)};
+    return change_alternatives(*this, values, all::arrays, [&](set_id id) {
+      if (how == mode::tracking) {
+        set_draft array{*this, id};
+        add_quota(*this, array.set, {.values = quota.values, .min = 0, .evaluates = true});
+        id = array.add_to(*this);
+      }
+      return narrow_by_quota(*this, id, quota);
+    });
   }
 
   assertion_reader assertions_;
@@ -24073,6 +26767,175 @@ class alternative_joiner {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_schema/part_classes.hpp
+
+// A set's quotas overlap its parts in any way. A mask needs to know which quotas a part counts for as soon as
+// it has ended, so this splits the values of each part into classes that count for the same ones.
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace strictly::detail {
+
+// For one container.
+class part_sorter {
+ public:
+  explicit part_sorter(value_sets& sets) : sets_(sets) {}
+
+  // The same arrays, with a choice that `sorts` for each element if they need that.
+  set_draft sort_elements(set_id id) {
+    set_draft array{sets_, id};
+    table<set_quota> quotas;
+    for (const set_quota& quota : sets_.copy_quotas(array.set)) {
+      if (!quota.evaluates) quotas.add(quota);
+    }
+    for (const set_quota& quota : quotas) array.extend_prefix(quota.first);
+    array.set.quotas = sets_.add_quotas(quotas.view());
+    // An element can use up a value that a later one needs. To count what is left, their classes must be the
+    // same or share nothing.
+    const bool shares_values =
+        array.set.unique && !array.parts.empty() && (array.set.min_count > 1 || !quotas.empty());
+    if (quotas.empty() && !shares_values) return array;
+    table<set_quota> tests = sets_.copy_quotas(array.set);
+    const auto test_of = [&](std::uint32_t place) {
+      const set_quota is_in_place{.values = array.at(place).target, .min = 0};
+      const auto known = static_cast<std::uint32_t>(std::ranges::find(tests, is_in_place) - tests.begin());
+      return known != tests.size() ? known : tests.add(is_in_place);
+    };
+    for (std::uint32_t place = 0; shares_values && place <= array.parts.size(); ++place) test_of(place);
+    const table<set_part> shared = shares_values ? split(all::values, tests.view(), ~0U) : table<set_part>{};
+    for (std::uint32_t place = 0; place <= array.parts.size(); ++place) {
+      set_id& values = place == array.parts.size() ? array.set.target : array.parts[place].target;
+      if (values == nothing) continue;
+      std::uint32_t counted = 0;
+      for (std::uint32_t i = 0; i != quotas.size(); ++i) counted |= quotas[i].first <= place ? bit(i) : 0;
+      table<set_part> classes = shares_values ? table<set_part>{} : split(values, quotas.view(), counted);
+      for (const set_part& one : shared) {
+        if ((one.counts_for & bit(test_of(place))) != 0)
+          classes.add({.target = one.target, .counts_for = one.counts_for & counted});
+      }
+      values = add_choice(std::move(classes));
+    }
+    return array;
+  }
+
+  // Where a declared member can meet a quota: the same objects, as those in which one does and those in which
+  // an undeclared one must. Else `none`.
+  set_id split_by_declared(set_id id) {
+    const set_draft object{sets_, id};
+    table<set_quota> quotas = sets_.copy_quotas(object.set);
+    for (set_quota& quota : quotas) {
+      if (quota.first != 0) continue;
+      table<set_quota> others;
+      for (const set_quota& other : quotas) {
+        if (&other != &quota) others.add(other);
+      }
+      table<set_id> pieces;
+      part_finder exempt{sets_, quota.except};
+      for (set_part member : object.parts) {
+        if (member.key != none || exempt.find(member.name) != none ||
+            !has_string(sets_, quota.keys, member.name))
+          continue;
+        member.target = sets_.counting(member.target, quota);
+        if (sets_.is_surely_empty(member.target)) continue;
+        if (!std::exchange(member.required, true)) member.place = key_place::anywhere;
+        pieces.add(with(id, others, &member));
+      }
+      if (pieces.empty()) continue;
+      quota.first = 1;
+      pieces.add(with(id, quotas, nullptr));
+      return sets_.unite(pieces.view());
+    }
+    return none;
+  }
+
+  // Splits a class of undeclared keys, and their values, by the object's quotas.
+  table<set_part> sort_members(const set_part& members, const value_set& object) {
+    const table<set_quota> quotas = sets_.copy_quotas(object);
+    table<set_part> by_key;
+    by_key.add(members);
+    for (std::uint32_t i = 0; i != quotas.size(); ++i) {
+      for (const set_part& old : std::exchange(by_key, {})) {
+        const auto add = [&](set_id keys, std::uint32_t counts_for) {
+          if (keys != nothing)
+            by_key.add({.target = old.target, .key = keys, .counts_for = old.counts_for | counts_for});
+        };
+        const set_id matching = intersect_strings(sets_, old.key, quotas[i].keys);
+        table<set_id> others;
+        add_key_difference(sets_, old.key, quotas[i].keys, others);
+        for (const set_id keys : others) add(keys, 0);
+        if (matching == nothing) continue;
+        const table<set_part> exempt = sets_.copy_parts(quotas[i].except);
+        add(subtract_names(sets_, matching, exempt.view()), bit(i));
+        table<set_part> names;
+        for (const std::string_view name : names_within(sets_, matching, exempt.view()))
+          names.add({.name = name});
+        if (!names.empty())
+          add(as_language(sets_, sets_.add({.kind = node_kind::string_enum}, names.view())), 0);
+      }
+    }
+    for (set_part& keys : by_key) {
+      if (keys.counts_for != 0) keys.target = add_choice(split(keys.target, quotas.view(), keys.counts_for));
+    }
+    return by_key;
+  }
+
+ private:
+  static constexpr std::uint32_t most_classes = 1024;  // of one container
+
+  [[nodiscard]] std::uint32_t bit(std::uint32_t quota) const {
+    if (quota >= max_quotas) refuse_size("conditions on its parts", max_quotas);
+    return 1U << quota;
+  }
+
+  [[noreturn]] void refuse_size(const char* what, std::uint32_t most) const {
+    sets_.refuse(schema_errc::too_large,
+                 "one array or object has more than " + std::to_string(most) + ' ' + what);
+  }
+
+  // The classes of `values` by those of the quotas that have a bit in `chosen`.
+  table<set_part> split(set_id values, slice<set_quota> quotas, std::uint32_t chosen) {
+    table<set_part> classes;
+    classes.add({.target = values});
+    for (std::uint32_t i = 0; i != quotas.size(); ++i) {
+      if ((chosen & bit(i)) == 0) continue;
+      for (const set_part& old : std::exchange(classes, {})) {
+        const set_id counting = sets_.counting(old.target, quotas[i]);
+        const set_id others = sets_.counting(old.target, quotas[i], false);
+        // A class that the quota does not split keeps its plainer set.
+        const bool has_counting = !sets_.is_surely_empty(counting);
+        const bool has_others = !has_counting || !sets_.is_surely_empty(others);
+        if (has_counting)
+          classes.add({.target = has_others ? counting : old.target, .counts_for = old.counts_for | bit(i)});
+        if (has_others)
+          classes.add({.target = has_counting ? others : old.target, .counts_for = old.counts_for});
+      }
+    }
+    return classes;
+  }
+
+  set_id add_choice(table<set_part> classes) {
+    // Each element keeps a class, so that its place is not lost.
+    if (classes.empty()) classes.add({.target = nothing});
+    if ((classes_ += classes.size()) > most_classes) refuse_size("kinds of part to count", most_classes);
+    return sets_.add({.kind = node_kind::choice, .sorts = true}, classes.view());
+  }
+
+  set_id with(set_id object, const table<set_quota>& quotas, const set_part* member) {
+    set_draft changed{sets_, object};
+    changed.set.quotas = sets_.add_quotas(quotas.view());
+    if (member != nullptr) changed.declare(*member);
+    return changed.add_to(sets_);
+  }
+
+  value_sets& sets_;
+  std::uint32_t classes_ = 0;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_schema/shape_maker.hpp
 
 #include <cstdint>
@@ -24115,6 +26978,7 @@ class shape_maker {
     sets_.budget.spend(2 + std::uint64_t{set.parts.size});
     shape_node node{.kind = set.kind,
                     .unique = set.unique,
+                    .sorts = set.sorts,
                     .edges = {out_.edges.size(), 0},
                     .min_count = set.min_count,
                     .max_count = set.max_count};
@@ -24139,7 +27003,7 @@ class shape_maker {
           if (value.target != none) out_.edges.add({.name = sets_.json.text(value.target)});
         }
         break;
-      case node_kind::choice: add_targets(set.parts.size > 8 ? joiner_.join(id) : id); break;
+      case node_kind::choice: add_targets(set.parts.size > 8 && !set.sorts ? joiner_.join(id) : id); break;
       case node_kind::array: make_array(id, node); break;
       case node_kind::object: make_object(id, node); break;
       default: break;
@@ -24158,40 +27022,36 @@ class shape_maker {
   void refuse_overflow(const number_rule& rule) const {
     const int largest =
         std::max({rule.minimum.value.exponent, rule.maximum.value.exponent, rule.multiple_of.exponent});
-    if (largest < overflow_edge(binary64).value.exponent - 1) return;
+    if (rule.excluded.empty() && largest < overflow_edge(binary64).value.exponent - 1) return;
     for (const magnitude_range& side : range_of(rule).sides) refuse_overflow(side.greatest);
   }
 
   void add_targets(set_id id) {
     for (const set_part& part : sets_.copy_parts(id))
-      out_.edges.add({.target = node_of(part.target), .required = part.required});
+      out_.edges.add(
+          {.target = node_of(part.target), .required = part.required, .counts_for = part.counts_for});
   }
 
-  // Refuses what the mask cannot enforce, unless it never arises.
-  void refuse_unless_empty(set_id id, shape_node& node, std::string_view cause) {
-    if (!sets_.is_surely_empty(id)) sets_.refuse(schema_errc::unsupported, cause);
-    node.kind = node_kind::choice;
+  void add_quotas(const value_set& set, shape_node& node) {
+    node.quotas = {out_.quotas.size(), set.quotas.size};
+    for (const set_quota& quota : sets_.copy_quotas(set)) out_.quotas.add({quota.min, quota.max});
   }
 
   void make_array(set_id id, shape_node& node) {
-    const value_set set = sets_[id];
-    set_id rest = set.target;
-    if (set.unique) {
-      rest = set.parts.size == 0 ? distinct_literals(rest) : none;
-      if (rest == none) {
-        return refuse_unless_empty(id, node,
-                                   "a mask can keep elements apart only if they come from a fixed list");
-      }
-    }
-    add_targets(id);
-    if (rest != nothing) node.target = node_of(rest);
+    const set_draft array = part_sorter{sets_}.sort_elements(id);
+    add_quotas(array.set, node);
+    for (const set_part& part : array.parts)
+      out_.edges.add({.target = node_of(part.target), .required = part.required});
+    const bool is_plain_set = array.set.unique && array.parts.empty() && node.quotas.size == 0;
+    if (array.set.target != nothing)
+      node.target = node_of(is_plain_set ? distinct_literals(array.set.target) : array.set.target);
   }
 
-  // The same values, each once and in one spelling; `none` if they are not all listed scalars.
+  // The same values. If they are all listed scalars, each is there once and in one spelling.
   set_id distinct_literals(set_id id) {
     literal_list values{sets_};
     for (const set_id one : sets_.alternatives(sets_.resolve(id))) {
-      if (!is_listed(sets_, one)) return none;
+      if (!is_listed(sets_, one)) return id;
       for (const set_part& value : sets_.parts_of(one)) values.add(sets_[one].kind, {.name = value.name});
     }
     table<set_id> lists;
@@ -24201,23 +27061,23 @@ class shape_maker {
 
   void make_object(set_id id, shape_node& node) {
     const value_set set = sets_[id];
-    std::uint32_t required = 0;
-    for (const set_part& part : sets_.copy_parts(id)) {
-      if (part.required) ++required;
+    part_sorter sorter{sets_};
+    if (const set_id split = set.quotas.size == 0 ? none : sorter.split_by_declared(id); split != none) {
+      node = {.kind = node_kind::reference, .edges = node.edges, .target = node_of(split)};
+      return;
+    }
+    add_quotas(set, node);
+    for (set_part part : sets_.copy_parts(id)) {
       if (!part.required && sets_.resolve(part.target) == nothing) continue;
-      set_id keys = none;
-      if (part.key != none) {
-        keys = subtract_names(sets_, part.key, sets_.parts_of(id));
-        if (keys == nothing) continue;
-        if (set.min_count > required + 1) {
-          out_.edges.truncate(node.edges.first);
-          return refuse_unless_empty(id, node, "a repeated key could make up the count");
-        }
+      if (part.key == none) {
+        out_.edges.add({.name = part.name,
+                        .target = node_of(part.target),
+                        .required = part.required,
+                        .place = part.place});
+      } else if ((part.key = subtract_names(sets_, part.key, sets_.parts_of(id))) != nothing) {
+        for (const set_part& keys : sorter.sort_members(part, set))
+          out_.edges.add({.target = node_of(keys.target), .key = node_of(keys.key), .required = false});
       }
-      out_.edges.add({.name = part.name,
-                      .target = node_of(part.target),
-                      .key = keys == none ? none : node_of(keys),
-                      .required = part.required});
     }
   }
 
@@ -24241,8 +27101,14 @@ class shape_maker {
 
 namespace strictly::detail {
 
-inline bool is_ignored(const schema_document& json, value_id member) {
-  switch (find_keyword(json.key(member))) {
+inline bool is_ignored(const schema_reader& reader, value_id member) {
+  const schema_document& json = reader.json;
+  const schema_keyword keyword = find_keyword(json.key(member));
+  if (keyword < schema_keyword::description && keyword != schema_keyword::ref &&
+      reader.ignores_siblings_of_ref() && json.find(json.parent(member), "$ref") != none) {
+    return true;
+  }
+  switch (keyword) {
     case schema_keyword::unknown: return true;
     case schema_keyword::format: return support_of_format(json.text(member)) == format_support::unknown;
     // As in OpenAPI 3.0.3, it only adds to a `type` beside it.
@@ -24256,7 +27122,7 @@ inline std::vector<ignored_keyword> list_ignored(schema_reader& reader) {
   for (const value_id schema : reader.partly_read) is_listed[schema] = true;
   std::vector<ignored_keyword> ignored;
   for (value_id at = 1; at != is_listed.size(); ++at) {
-    if (!is_listed[reader.json.parent(at)] || !is_ignored(reader.json, at)) continue;
+    if (!is_listed[reader.json.parent(at)] || !is_ignored(reader, at)) continue;
     ignored.push_back({reader.json.pointer(at), std::string{reader.json.key(at)}});
     reader.budget.spend(2 + ignored.back().pointer.size() / 16);
   }
@@ -24721,7 +27587,8 @@ class strict_shape_maker {
 
   node_id make_scalar(set_id id) {
     const value_set set = sets_[id];
-    if (set.has_two_rules) loosened_.add(schema_of(id));
+    if (set.has_two_rules || (set.kind == node_kind::number && !sets_.numbers[set.rule].excluded.empty()))
+      loosened_.add(schema_of(id));
     if (set.kind == node_kind::constants || (set.kind == node_kind::boolean && set.parts.size == 1)) {
       return out_.nodes.add({.kind = node_kind::constants, .edges = add_names(id)});
     }
@@ -25406,7 +28273,7 @@ namespace detail {
 // All that `rollback` needs to return to the moment before a token.
 struct checkpoint {
   progress now;
-  std::uint32_t items = 0;
+  sequence_mark held;
   std::size_t text_size = 0;
 };
 
@@ -25444,12 +28311,13 @@ struct matcher_state {
   // Runs `work`, and ends the matcher if that passes a limit. Returns whether it ran to its end.
   template <class Work>
   bool within_limits(Work work) {
-    const std::uint32_t items = rules.arena().size();
+    const sequence_mark start = rules.mark();
     try {
       work();
       return true;
     } catch (const past_limit& passed) {
-      rules.arena().truncate(items);
+      rules.go_back(start);
+      rules.forget_recipe();
       rules.restart_meter();
       status = match_status::dead_end;
       passed_limit = passed;
@@ -25471,7 +28339,7 @@ struct matcher_state {
 
   void restore(const checkpoint& earlier) {
     now = earlier.now;
-    rules.arena().truncate(earlier.items);
+    rules.go_back(earlier.held);
     text.truncate(earlier.text_size);
   }
 
@@ -25492,7 +28360,7 @@ struct matcher_state {
 
   // The token that led from `before` to `now` was chosen under pressure.
   STRICTLY_COLD void note_change(const progress& before) {
-    mask_recipe& recipe = rules.recipe(before);
+    mask_recipe& recipe = rules.last_recipe();
     budget_effect effect = rules.stays_in_text(before.at, now.at) ? recipe.on_text() : recipe.on_value();
     if (seen_effect) effect = *seen_effect;
     const bool is_in_call = before.at.part == turn_part::call || now.at.part == turn_part::call;
@@ -25607,7 +28475,7 @@ STRICTLY_DECL bool matcher::allows(token_id token) const { return check_draft({&
 
 STRICTLY_DECL bool matcher::accept(token_id token) {
   detail::matcher_state& self = state();
-  const detail::checkpoint before{self.now, self.rules.arena().size(), self.text.size()};
+  const detail::checkpoint before{self.now, self.rules.mark(), self.text.size()};
   const bool is_pressed = self.is_pressed();
   self.refusal = decode_errc::finished;
   if (!self.is_finished())
@@ -25642,13 +28510,13 @@ STRICTLY_DECL void matcher::rollback(std::size_t count) {
 STRICTLY_DECL std::size_t matcher::check_draft(std::span<const token_id> draft) const {
   if (is_finished()) return 0;
   detail::sequence& rules = state_->rules;
-  const std::uint32_t items = rules.arena().size();
+  const detail::sequence_mark start = rules.mark();
   detail::progress trial = state_->now;
   std::size_t count = 0;
   state_->within_limits([&] {
     while (count != draft.size() && !rules.is_over(trial) && !rules.take(trial, draft[count])) ++count;
   });
-  rules.arena().truncate(items);
+  rules.go_back(start);
   return count;
 }
 
@@ -26040,7 +28908,7 @@ class prepared_shape : public shape {
       const shape_node& node = nodes[id];
       learn(id);
       if (node.kind == node_kind::any) list_options(id, flattener);  // it is its own element and member
-      if (node.kind != node_kind::array && node.kind != node_kind::object) continue;
+      if (node.kind != node_kind::array && node.kind != node_kind::object && !node.sorts) continue;
       list_options(node.target, flattener);
       for (const shape_edge& edge : edges_of(node)) {
         list_options(edge.target, flattener);
@@ -26255,6 +29123,7 @@ inline const prepared_shape& prepared(const grammar_data& grammar) {
 
 // ---- strictly/engine/parse/container_check.hpp
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -26324,15 +29193,28 @@ class container_check {
     return &member;
   }
 
-  void end_part(const prepared_shape& rules) {
+  // `taken` is the option that took the part.
+  void end_part(const prepared_shape& rules, node_id taken) {
+    if (node_->quotas.size != 0) count_for_quotas(rules, taken);
     ++count_;
     expected_ = none;
     if (is_array_) expect_element(rules);
   }
 
-  [[nodiscard]] parse_errc close() const {
+  [[nodiscard]] parse_errc close(const prepared_shape& rules) const {
     if (missing_ != 0) return parse_errc::missing_member;
-    return count_ < node_->min_count ? parse_errc::wrong_count : no_fault;
+    return count_ < node_->min_count || first_unmet_quota(rules) != none ? parse_errc::wrong_count : no_fault;
+  }
+
+  [[nodiscard]] std::uint32_t counted_for(std::uint32_t quota) const {
+    return tallies_ ? tallies_[quota] : 0;
+  }
+  [[nodiscard]] std::uint32_t first_unmet_quota(const prepared_shape& rules) const {
+    for (std::uint32_t i = 0; i != node_->quotas.size; ++i) {
+      const shape_quota& quota = rules.quotas[node_->quotas.first + i];
+      if (counted_for(i) < quota.min || counted_for(i) > quota.max) return i;
+    }
+    return none;
   }
 
  private:
@@ -26342,6 +29224,17 @@ class container_check {
       expected_ = rules.edges[node_->edges.first + count_].target;
     } else {
       expected_ = node_->kind == node_kind::any ? id_ : node_->target;
+    }
+  }
+
+  STRICTLY_NOINLINE void count_for_quotas(const prepared_shape& rules, node_id taken) {
+    if (expected_ == none || !rules.nodes[expected_].sorts) return;
+    if (!tallies_) tallies_ = std::make_unique<std::uint32_t[]>(node_->quotas.size);
+    for (const shape_edge& one : rules.edges_of(rules.nodes[expected_])) {
+      if (one.counts_for == 0 || !std::ranges::contains(rules.options_of(one.target), taken, &option::node))
+        continue;
+      for (std::uint32_t i = 0; i != node_->quotas.size; ++i) tallies_[i] += one.counts_for >> i & 1;
+      return;
     }
   }
 
@@ -26360,6 +29253,7 @@ class container_check {
   const shape_node* node_;
   std::uint64_t seen_ = 0;
   std::unique_ptr<std::uint64_t[]> seen_beyond_;  // for the rare object with more than 64 members
+  std::unique_ptr<std::uint32_t[]> tallies_;      // by quota
   node_id id_;
   node_id expected_ = none;
   std::uint32_t count_ = 0;
@@ -26475,7 +29369,7 @@ STRICTLY_COLD inline complaint explain_scalar(const prepared_shape& rules, node_
 }
 
 STRICTLY_COLD inline complaint explain_container(const prepared_shape& rules, const container_check& check,
-                                                 parse_errc code) {
+                                                 parse_errc code, bool is_closing) {
   if (code == parse_errc::missing_member) return {code, "this required member is missing"};
   if (code == parse_errc::repeated_member) return {code, "this key appears twice"};
   if (code == parse_errc::unknown_member) {
@@ -26484,6 +29378,15 @@ STRICTLY_COLD inline complaint explain_container(const prepared_shape& rules, co
             joined({"this key is not allowed", declared.empty() ? "" : "; the members are ", declared})};
   }
   const bool is_short = check.count() < check.node().min_count;
+  if (const std::uint32_t unmet = check.first_unmet_quota(rules); unmet != none && !is_short && is_closing) {
+    const shape_quota& quota = rules.quotas[check.node().quotas.first + unmet];
+    const bool lacks = check.counted_for(unmet) < quota.min;
+    return {
+        code,
+        joined({count_bound(lacks, lacks ? quota.min : quota.max, check.is_array() ? " element" : " member"),
+                " of the kind that the schema's contains, not, oneOf or if asks for; it has ",
+                digits_of(check.counted_for(unmet))})};
+  }
   return {code, count_bound(is_short, is_short ? check.node().min_count : check.count(),
                             check.is_array() ? " element" : " member")};
 }
@@ -26639,10 +29542,10 @@ class lookahead {
       container_check& check = followed.check;
       if (kind == json_token::key)
         return check.take_key(*rules_, tokens.value()) == no_fault ? unharmed : tokens.start();
-      if (check.expected() == none || !rules_->find_option(check.expected(), kind, tokens.value())) {
-        return tokens.start();
-      }
-      check.end_part(*rules_);
+      const option* const taken =
+          check.expected() == none ? nullptr : rules_->find_option(check.expected(), kind, tokens.value());
+      if (taken == nullptr) return tokens.start();
+      check.end_part(*rules_, taken->node);
       return unharmed;
     });
   }
@@ -26658,7 +29561,7 @@ class lookahead {
     const level closed = levels_.back();
     for (; candidates_.size() != closed.first_candidate; candidates_.pop_back()) {
       const container_check& check = candidates_.back().check;
-      if (check.close() != no_fault ||
+      if (check.close(*rules_) != no_fault ||
           (check.node().unique && first_repeat(tokens.text(), closed.offset) != none)) {
         records_[candidates_.back().record].reach = tokens.start();
       }
@@ -26670,7 +29573,7 @@ class lookahead {
       const leader inner = furthest(followed.check.expected(), closed.offset);
       if (inner.chosen != nullptr && inner.reach != unharmed)
         records_[followed.record].culprit = inner.culprit;
-      followed.check.end_part(*rules_);
+      followed.check.end_part(*rules_, inner.chosen == nullptr ? none : inner.chosen->node);
       return inner.reach;
     });
   }
@@ -26863,7 +29766,8 @@ class reader {
     const destination target =
         open_string_.object != nullptr ? std::exchange(open_string_, {}) : place(*chosen);
     if (target.object == nullptr) return fail_container(parse_errc::repeated_member);
-    if (!is_opening(kind)) return store(chosen->node, kind, target) && end_value(tokens_.start());
+    if (!is_opening(kind))
+      return store(chosen->node, kind, target) && end_value(chosen->node, tokens_.start());
     if (!is_wrapped_ && target.type->assign != nullptr) target.type->assign(target.object, {kind});
     frame& open = frames_.emplace_back(rules_, chosen->node, kind, target, tokens_.start(),
                                        std::exchange(is_wrapped_, false));
@@ -26936,11 +29840,13 @@ class reader {
   bool close() {
     const frame& open = frames_.back();
     const std::size_t offset = open.offset;
-    if (const parse_errc fault = open.check.close(); fault != no_fault) return fail_container(fault);
+    if (const parse_errc fault = open.check.close(rules_); fault != no_fault)
+      return fail_container(fault, true);
     // A set finds its own repeats, by its own order.
     if (open.check.node().unique && open.target.type->is_json && !check_unique(offset)) return false;
+    const node_id closed = open.check.id();
     frames_.pop_back();
-    return end_value(offset);
+    return end_value(closed, offset);
   }
 
   STRICTLY_COLD bool check_unique(std::size_t offset) {
@@ -26948,13 +29854,13 @@ class reader {
     return repeat == none || fail({parse_errc::duplicate, duplicate_cause}, offset, digits_of(repeat));
   }
 
-  STRICTLY_INLINE bool end_value(std::size_t offset) {
+  STRICTLY_INLINE bool end_value(node_id taken, std::size_t offset) {
     if (!holders_.empty() && !release_holders(offset)) return false;
     if (frames_.empty()) {
       is_complete_ = true;
     } else {
       frame& open = frames_.back();
-      open.check.end_part(rules_);
+      open.check.end_part(rules_, taken);
       if (!open.check.is_array()) predict_key(open);
     }
     return true;
@@ -27005,9 +29911,9 @@ class reader {
     return fail(explain_number(rule, fault, tokens_.value()), tokens_.start());
   }
 
-  STRICTLY_COLD bool fail_container(parse_errc code) {
+  STRICTLY_COLD bool fail_container(parse_errc code, bool is_closing = false) {
     const frame& open = frames_.back();
-    complaint cause = explain_container(rules_, open.check, code);
+    complaint cause = explain_container(rules_, open.check, code, is_closing);
     if (code != parse_errc::missing_member) {
       return fail(std::move(cause), code == parse_errc::wrong_count ? open.offset : tokens_.start());
     }

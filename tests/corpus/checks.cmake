@@ -16,7 +16,7 @@ endfunction()
 
 add_corpus_check(random)
 if(STRICTLY_DATA_DIR)
-  foreach(corpus strict general test-suite)
+  foreach(corpus strict general test-suite real-schemas schemas)
     add_corpus_check(${corpus} ${CMAKE_CURRENT_LIST_DIR}/baselines/${corpus}.tsv)
   endforeach()
 endif()

@@ -26,6 +26,7 @@ struct corpus_case {
         .value();
     schema = json.raw(json.find(0, "schema"));
     name = json.text(json.find(0, "name"));
+    if (json.find(0, "tests") == detail::none) return;
     for (const detail::value_id test : json.children(json.find(0, "tests"))) {
       instances.push_back(
           {json.is_true(json.find(test, "valid")), std::string{json.text(json.find(test, "text"))}});

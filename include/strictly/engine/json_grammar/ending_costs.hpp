@@ -27,10 +27,14 @@ class ending_costs {
     cost best = endless;
     settle_wide_level(at.items, at.is_between_lexemes() ? outer_position(at) : at);
     arena_.meter.spend(4 * std::uint64_t{at.items.size});
-    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
-      best = std::min(best, at.is_between_lexemes() ? of_container(i, at) : of_scalar(arena_[i], at));
-    }
-    return best + (at.needs_space ? 1 : 0);
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) best = std::min(best, of_item(i, at));
+    return best;
+  }
+
+  // The same by one of the position's items.
+  [[nodiscard]] cost of_item(std::uint32_t index, const position& at) const {
+    return at.is_between_lexemes() ? of_container(index, at) + (at.needs_space ? 1 : 0)
+                                   : of_scalar(arena_[index], at);
   }
 
   [[nodiscard]] cost of_scalar(item& scalar, const position& at) const {

@@ -402,17 +402,19 @@ class lowering {
       tallies.add_quota(shape_.quotas[i]);
     if (!needs_pools(node, rule)) return;
     const bool is_array = node.kind == node_kind::array;
-    std::uint32_t slot = none;
-    for (std::uint32_t i = is_array ? rule.members.first : rule.members.end();
-         i != rule.members.end() + rule.extras; ++i) {
-      spend(1 + rule.tallies.size / 8);
-      if (is_array) {
-        slot = node.is_keyed ? slot_of(edges_[nodes_[node.target].edges.first].target) : out_.members[i].slot;
-      } else if (slot == none || out_.members[i].key != out_.members[i - 1].key) {
-        slot = slot_with(out_.members[i].key);
-      }
-      out_.members[i].pool = tallies.pool_of(slot);
+    std::uint32_t member = is_array ? rule.members.first : rule.members.end();
+    const auto add_pools = [&](node_id part, node_id drawn) {
+      for_each_class(part, [&](node_id one, std::uint32_t) {
+        spend(1 + rule.tallies.size / 8);
+        const std::uint32_t pool = tallies.pool_of(slot_of(drawn == none ? one : drawn));
+        out_.members[member++].pool = pool;
+      });
+    };
+    for (const shape_edge& edge : shape_.edges_of(node)) {
+      if (is_array || edge.key != none) add_pools(edge.target, edge.key);
     }
+    if (node.target != none)
+      add_pools(node.target, node.is_keyed ? edges_[nodes_[node.target].edges.first].target : none);
   }
 
   constexpr void add_refusal() {

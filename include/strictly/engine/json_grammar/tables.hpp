@@ -76,6 +76,7 @@ struct grammar_tally {
   std::uint32_t offset = 0;  // among the container's marks
   // The rest is for pools. Until `measure_pools` has run, a pool passes for endless.
   std::uint32_t slot = none;
+  std::uint32_t needed = 0;     // the most values that the container must take from it
   std::uint32_t min_depth = 0;  // that must be left inside the container to write all of `sizes`
   index_range sizes{none, 0};
 };

@@ -6,14 +6,11 @@
 #include <bit>
 #include <cstdint>
 
+#include <strictly/decode_limits.hpp>
 #include <strictly/detail/shape/shape.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
 
 namespace strictly::detail {
-
-// An object that still owes an undeclared member for a quota may first take any number of others with keys
-// of the same pattern. Where the pattern limits a key's length, the mask allows this many.
-inline constexpr std::uint32_t keys_before_quota = 1000;
 
 // Whether a container can owe a part that must differ from one which it holds.
 constexpr bool needs_pools(const shape_node& node, const grammar_rule& rule) {
@@ -41,13 +38,16 @@ class tally_maker {
       if (draft_.tallies[rule_.tallies.first + i].slot == slot) return i;
     }
     // A part is owed only while the count or a quota is short, which bounds how much of its pool can be gone.
+    // But an object may take any number of keys before the one that meets a quota.
     const bool has_keys = rule_.kind == rule_kind::object;
-    const std::uint64_t most = std::uint64_t{rule_.min_count} + owed_ +
-                               (owed_ == 0 ? 0
-                                : has_keys ? keys_before_quota
-                                           : rule_.members.size);
-    return add(
-        {.top = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(most, 1, endless)), .slot = slot});
+    const std::uint64_t needed =
+        std::uint64_t{rule_.min_count} + owed_ + (owed_ == 0 || has_keys ? 0 : rule_.members.size);
+    const auto held = [](std::uint64_t count) {
+      return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(count, 1, unbounded));
+    };
+    return add({.top = held(needed + (has_keys && owed_ != 0 ? decode_limits::states : 0)),
+                .slot = slot,
+                .needed = held(needed)});
   }
 
  private:

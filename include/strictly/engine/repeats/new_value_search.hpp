@@ -64,6 +64,7 @@ class new_value_search {
     if (plain <= limit_ &&
         (!history_.may_repeat() || (costs_ == nullptr && doubt_at(reader_.json(), at) != doubt::always)))
       return true;
+    if (plain <= limit_ && is_at_doubted_key(at) && has_sure_key(at, spent)) return true;
     const std::optional<std::uint64_t> place = plain <= limit_ ? place_of(at) : std::nullopt;
     if (const cost least = plain + (place ? history_.known_detour(*place) : 0); least > limit_) {
       note_bound(least);
@@ -72,6 +73,21 @@ class new_value_search {
     path_.push_back({{reader_, at}, spent, plain, 2 * endless});
     if (costs_ != nullptr && path_.back().ways.is_in_strings()) rule_out_characters(at, spent);
     return false;
+  }
+
+  [[nodiscard]] bool is_at_doubted_key(const position& at) const {
+    return reader_.json().level_of(at) == history_.now().doubted_level &&
+           (at.phase == json_phase::key || at.phase == json_phase::in_key);
+  }
+
+  // A declared key is no repeat, and the price of a member that is owed allows for the keys that are gone.
+  [[nodiscard]] bool has_sure_key(const position& at, cost spent) const {
+    return distinct_reader::any_item(at.items, [&](std::uint32_t i) {
+      const item& one = reader_.json().arena()[i];
+      const bool is_sure = at.phase == json_phase::key ? !reader_.json().container_of(i, at).can_close()
+                                                       : one.kind == item_kind::literal;
+      return is_sure && (costs_ == nullptr || spent + costs_->of_item(i, at) <= limit_);
+    });
   }
 
   // Spares a string its hundreds of ways if even one more character and the quote are too many.
@@ -103,9 +119,7 @@ class new_value_search {
     std::uint64_t place =
         stir(history_.now().path, 4 * static_cast<unsigned>(at.phase) + (at.needs_space ? 2U : 0U) +
                                       (costs_ != nullptr ? 1U : 0U));
-    const bool is_own_key = reader_.json().level_of(at) == history_.now().doubted_level &&
-                            (at.phase == json_phase::key || at.phase == json_phase::in_key);
-    if (!is_own_key) return place;
+    if (!is_at_doubted_key(at)) return place;
     // Which keys an object offers changes as it fills.
     if (at.phase == json_phase::key || (costs_ != nullptr && at.items.size != 1)) return std::nullopt;
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {

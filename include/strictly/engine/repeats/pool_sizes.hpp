@@ -5,7 +5,9 @@
 // when the others may be gone.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -16,6 +18,7 @@
 #include <strictly/engine/json_grammar/depths.hpp>
 #include <strictly/engine/json_grammar/ending_costs.hpp>
 #include <strictly/engine/repeats/continuations.hpp>
+#include <strictly/engine/repeats/string_sizes.hpp>
 
 namespace strictly::detail {
 
@@ -47,7 +50,7 @@ class value_lister {
   }
 
   // The sizes of `wanted` distinct values, or of all that there are, from the least.
-  std::vector<std::uint32_t> list(std::uint32_t wanted) {
+  std::vector<std::uint32_t> list(std::size_t wanted) {
     // The bound grows by one at first, which finds the cheapest, and later faster, which finds any.
     cost growth = 1;
     for (cost bound = least_, round = 0; bound < endless && sizes_.size() != wanted;
@@ -65,7 +68,7 @@ class value_lister {
   };
 
   // Returns the least size that it passed over.
-  cost list_within(cost bound, std::uint32_t wanted) {
+  cost list_within(cost bound, std::size_t wanted) {
     const ending_costs costs{reader_.json(), prices_};
     cost passed_over = endless;
     std::vector<step> path{{{reader_, reader_.json().start()}, 0, least_}};
@@ -124,10 +127,6 @@ class pool_measurer {
   }
 
  private:
-  // Where a few more characters always make a new string, this many are listed, and the rest priced alike.
-  static constexpr std::uint32_t most_listed = 10'000;
-  static constexpr std::uint32_t listed_for_quota = 100;
-
   [[nodiscard]] bool is_pending(std::uint32_t pool) const {
     return draft_.tallies[pool].slot != none && draft_.tallies[pool].sizes.first == none;
   }
@@ -150,41 +149,45 @@ class pool_measurer {
     return least;
   }
 
-  // A size within which the pool has more values than a text can hold, if it has such strings.
-  [[nodiscard]] std::optional<std::uint32_t> size_of_endless(std::uint32_t slot,
-                                                             const ending_prices& prices) const {
-    for (const std::uint32_t rule : grammar_.tables.rules_in(slot)) {
-      if (grammar_.doubt_in(rule) == doubt::near_budget)
-        return prices.of_rule(rule, 0) +
-               longest_detour(*grammar_.strings[grammar_.tables.rules[rule].language]);
-    }
-    return std::nullopt;
-  }
-
   void measure(std::uint32_t index, const ending_prices& prices) {
     draft_.last_filled = draft_.tally_nodes[index];
     grammar_tally& pool = draft_.tallies[index];
-    const std::uint32_t depth = pool.min_depth = depth_of_pool(index);
-    const auto list = [&](std::uint32_t within, std::uint32_t wanted) {
-      return value_lister{grammar_, prices, arena_, pool.slot, within}.list(wanted);
-    };
-    const std::optional<std::uint32_t> endless_size = size_of_endless(pool.slot, prices);
-    const std::uint32_t min_count = grammar_.source.nodes[draft_.tally_nodes[index]].min_count;
-    const std::uint32_t wanted =
-        endless_size ? std::min(pool.top, std::clamp(min_count, listed_for_quota, most_listed)) : pool.top;
-    const std::vector<std::uint32_t> sizes = list(depth - nesting_of(index), wanted);
-    if (sizes.size() != wanted && depth < deepest_nesting && has_containers(pool.slot) &&
-        list(deepest_nesting, static_cast<std::uint32_t>(sizes.size() + 1)).size() != sizes.size()) {
+    pool.min_depth = depth_of_pool(index);
+    // The alternatives of a choice often draw on the same pool.
+    const auto [known, is_new] =
+        measured_.try_emplace({pool.slot, pool.needed, pool.top, pool.min_depth - nesting_of(index)}, index);
+    if (!is_new && !is_pending(known->second)) {
+      pool.sizes = draft_.tallies[known->second].sizes;
+    } else if (const std::optional<std::vector<size_run>> runs = sizes_of(index, prices)) {
+      pool.sizes = {draft_.sizes.size(), static_cast<std::uint32_t>(runs->size())};
+      draft_.sizes.append(runs->data(), pool.sizes.size);
+      grammar_.tables = draft_.view();
+    } else {
       ++pool.min_depth;
-      return;
     }
-    pool.sizes.first = draft_.sizes.size();
+  }
+
+  // Empty if the pool has more values further down.
+  std::optional<std::vector<size_run>> sizes_of(std::uint32_t index, const ending_prices& prices) {
+    const grammar_tally& pool = draft_.tallies[index];
+    const slice<std::uint32_t> rules = grammar_.tables.rules_in(pool.slot);
+    if (const grammar_rule& only = draft_.rules[rules[0]];
+        rules.size() == 1 && only.kind == rule_kind::string) {
+      return sizes_of_strings(*grammar_.strings[only.language], pool.needed, pool.top, arena_.meter);
+    }
+    const auto list = [&](std::uint32_t depth, std::size_t wanted) {
+      return value_lister{grammar_, prices, arena_, pool.slot, depth}.list(wanted);
+    };
+    const std::vector<std::uint32_t> sizes = list(pool.min_depth - nesting_of(index), pool.top);
+    if (sizes.size() != pool.top && pool.min_depth < deepest_nesting && has_containers(pool.slot) &&
+        list(deepest_nesting, sizes.size() + 1).size() != sizes.size()) {
+      return std::nullopt;
+    }
+    std::vector<size_run> runs;
     for (std::uint32_t i = 0; i != sizes.size(); ++i) {
-      if (i + 1 == sizes.size() || sizes[i + 1] != sizes[i]) draft_.sizes.add({i + 1, sizes[i]});
+      if (i + 1 == sizes.size() || sizes[i + 1] != sizes[i]) runs.push_back({i + 1, sizes[i]});
     }
-    if (endless_size) draft_.sizes.add({unbounded, std::max(*endless_size, sizes.back())});
-    pool.sizes.size = draft_.sizes.size() - pool.sizes.first;
-    grammar_.tables = draft_.view();
+    return runs;
   }
 
   [[nodiscard]] bool has_containers(std::uint32_t slot) const {
@@ -203,6 +206,7 @@ class pool_measurer {
   grammar_draft& draft_;
   grammar_data& grammar_;
   item_arena arena_;
+  std::map<std::array<std::uint32_t, 4>, std::uint32_t> measured_;  // a pool, by all that its sizes depend on
 };
 
 // Sets `draft.too_large` past the limit on its work.
