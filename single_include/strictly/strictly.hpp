@@ -19433,6 +19433,95 @@ class mask_recipe {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/matcher/string_product.hpp
+
+// The cheapest ending among several strings, after any bytes. Most tokens leave the strings in one of a few
+// combinations of places, so each combination is priced once and each step between two is taken once.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+struct open_string {
+  string_reader reader;
+  string_cursor start;
+  cost after;  // the cost of what follows it, under a budget
+};
+
+class string_product {
+ public:
+  string_product(std::span<const open_string> strings, work_meter& meter)
+      : strings_(strings), meter_(meter) {}
+
+  // `endless` if every string refuses the bytes or closes.
+  cost ending_after(std::string_view bytes) {
+    if (states_.empty()) {
+      places first;
+      for (std::uint32_t i = 0; i != strings_.size(); ++i) first.emplace_back(i, strings_[i].start);
+      number_of(std::move(first));
+    }
+    meter_.spend(1 + bytes.size() / 2);
+    std::uint32_t at = 0;
+    for (const char byte : bytes) {
+      const auto code = static_cast<unsigned char>(byte);
+      if (states_[at].next[code] == none) add_step(at, code);
+      at = states_[at].next[code];
+    }
+    return states_[at].ending;
+  }
+
+ private:
+  using places = std::vector<std::pair<std::uint32_t, string_cursor>>;  // of the strings that are left
+
+  struct state {
+    places left;
+    cost ending = endless;
+    std::array<std::uint32_t, 256> next{};
+  };
+
+  void add_step(std::uint32_t from, unsigned char byte) {
+    places left;
+    for (auto [index, cursor] : states_[from].left) {
+      const string_reader& reader = strings_[index].reader;
+      meter_.spend(2 * reader.byte_steps() + cache_miss_steps(strings_.size()));
+      if (reader.advance(cursor, static_cast<char>(byte)) == step_result::taken)
+        left.emplace_back(index, reader.simplified(cursor));
+    }
+    const std::uint32_t to = number_of(std::move(left));
+    states_[from].next[byte] = to;
+  }
+
+  std::uint32_t number_of(places left) {
+    std::uint64_t hash = 0;
+    for (const auto& [index, cursor] : left)
+      hash = mix_hash(mix_hash(hash, std::uint64_t{index} << 32 | cursor.state),
+                      std::uint64_t{cursor.length} << 32 | cursor.unit);
+    const std::uint32_t number =
+        index_.find_or_add(hash, [&](std::uint32_t known) { return states_[known].left == left; });
+    if (number != states_.size()) return number;
+    meter_.spend(100 + 4 * left.size());
+    state& added = states_.emplace_back(std::move(left));
+    added.next.fill(none);
+    for (const auto& [index, cursor] : added.left)
+      added.ending =
+          std::min(added.ending, strings_[index].reader.shortest_ending(cursor) + strings_[index].after);
+    return number;
+  }
+
+  std::span<const open_string> strings_;
+  work_meter& meter_;
+  std::vector<state> states_;
+  hash_index index_;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/matcher/string_union.hpp
 
 // Finds the tokens that any of several strings allows, in one walk of the vocabulary. It follows one string,
@@ -19450,21 +19539,15 @@ namespace strictly::detail {
 
 class string_union {
  public:
-  struct member {
-    string_reader reader;
-    string_cursor start;
-    cost after;  // the cost of what follows it, under a budget
-  };
-
-  string_union(std::vector<member> members, trie_place place, const shortcut_source& source,
+  string_union(std::vector<open_string> members, trie_place place, const shortcut_source& source,
                mask_recipe& recipe)
       : members_(std::move(members)), meter_(source.meter()), recipe_(recipe), tokens_(*place.trie) {
     // A string that refuses nothing spares all the others.
     const auto hardy =
-        std::ranges::find_if(members_, [](const member& one) { return one.reader.dfa().never_dies(); });
+        std::ranges::find_if(members_, [](const open_string& one) { return one.reader.dfa().never_dies(); });
     if (hardy != members_.end()) std::swap(*hardy, members_.front());
     std::uint32_t room = 0;
-    for (const member& one : members_)
+    for (const open_string& one : members_)
       room = std::max(room, one.reader.language().max_length() - one.start.length);
     const auto any_text = make_string_language(nullptr, 0, room).language;
     string_cursor outline = members_.front().start;
@@ -19511,17 +19594,17 @@ class string_union {
     }
   }
 
-  bool fits(std::size_t index, string_cursor at) {
-    for (std::size_t i = index; i != members_.size(); ++i) {
-      if (i != index && replay(i, at) != step_result::taken) continue;
-      if (recipe_.affords(members_[i].reader.shortest_ending(at) + members_[i].after)) return true;
-    }
-    is_narrowed_ = true;
-    return false;
+  bool fits(std::size_t leader, const string_cursor& at) {
+    cost ending = members_[leader].reader.shortest_ending(at) + members_[leader].after;
+    if (ending >= recipe_.budget()) ending = product_.ending_after(path_);
+    const bool is_affordable = recipe_.affords(ending);
+    is_narrowed_ = is_narrowed_ || !is_affordable;
+    return is_affordable;
   }
 
-  std::vector<member> members_;
+  std::vector<open_string> members_;
   work_meter& meter_;
+  string_product product_{members_, meter_};
   mask_recipe& recipe_;
   shortcut_tokens tokens_;
   std::string path_;
@@ -19768,7 +19851,7 @@ class json_walker {
   }
 
   STRICTLY_NOINLINE void walk_strings_together(trie_place place, std::uint32_t first, const position& at) {
-    std::vector<string_union::member> members;
+    std::vector<open_string> members;
     for (std::uint32_t i = first; i != at.items.end(); ++i) {
       item& scalar = json_.arena()[i];
       if (scalar.kind != item_kind::string) continue;

@@ -245,7 +245,7 @@ class json_walker {
   }
 
   STRICTLY_NOINLINE void walk_strings_together(trie_place place, std::uint32_t first, const position& at) {
-    std::vector<string_union::member> members;
+    std::vector<open_string> members;
     for (std::uint32_t i = first; i != at.items.end(); ++i) {
       item& scalar = json_.arena()[i];
       if (scalar.kind != item_kind::string) continue;

@@ -14,26 +14,21 @@
 #include <strictly/engine/lexeme/shortcut.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
 #include <strictly/engine/matcher/recipe.hpp>
+#include <strictly/engine/matcher/string_product.hpp>
 
 namespace strictly::detail {
 
 class string_union {
  public:
-  struct member {
-    string_reader reader;
-    string_cursor start;
-    cost after;  // the cost of what follows it, under a budget
-  };
-
-  string_union(std::vector<member> members, trie_place place, const shortcut_source& source,
+  string_union(std::vector<open_string> members, trie_place place, const shortcut_source& source,
                mask_recipe& recipe)
       : members_(std::move(members)), meter_(source.meter()), recipe_(recipe), tokens_(*place.trie) {
     // A string that refuses nothing spares all the others.
     const auto hardy =
-        std::ranges::find_if(members_, [](const member& one) { return one.reader.dfa().never_dies(); });
+        std::ranges::find_if(members_, [](const open_string& one) { return one.reader.dfa().never_dies(); });
     if (hardy != members_.end()) std::swap(*hardy, members_.front());
     std::uint32_t room = 0;
-    for (const member& one : members_)
+    for (const open_string& one : members_)
       room = std::max(room, one.reader.language().max_length() - one.start.length);
     const auto any_text = make_string_language(nullptr, 0, room).language;
     string_cursor outline = members_.front().start;
@@ -80,17 +75,17 @@ class string_union {
     }
   }
 
-  bool fits(std::size_t index, string_cursor at) {
-    for (std::size_t i = index; i != members_.size(); ++i) {
-      if (i != index && replay(i, at) != step_result::taken) continue;
-      if (recipe_.affords(members_[i].reader.shortest_ending(at) + members_[i].after)) return true;
-    }
-    is_narrowed_ = true;
-    return false;
+  bool fits(std::size_t leader, const string_cursor& at) {
+    cost ending = members_[leader].reader.shortest_ending(at) + members_[leader].after;
+    if (ending >= recipe_.budget()) ending = product_.ending_after(path_);
+    const bool is_affordable = recipe_.affords(ending);
+    is_narrowed_ = is_narrowed_ || !is_affordable;
+    return is_affordable;
   }
 
-  std::vector<member> members_;
+  std::vector<open_string> members_;
   work_meter& meter_;
+  string_product product_{members_, meter_};
   mask_recipe& recipe_;
   shortcut_tokens tokens_;
   std::string path_;
