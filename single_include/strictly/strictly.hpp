@@ -16265,6 +16265,7 @@ class hash_log {
 // string or an integer, or the length of an array. Until then the open value *may repeat*, and only such a
 // value can lead to a dead end.
 
+#include <array>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -16431,6 +16432,12 @@ class value_history {
     detours_[place] = {now_.contents_before, size};
   }
 
+  // Many tokens lead to one place, so the last few searches that succeeded are kept.
+  [[nodiscard]] bool has_succeeded(std::uint64_t search) const {
+    return successes_[search % successes_.size()] == search;
+  }
+  void note_success(std::uint64_t search) { successes_[search % successes_.size()] = search; }
+
  private:
   static constexpr std::size_t longest_text = std::size_t{1} << 31;
 
@@ -16497,6 +16504,7 @@ class value_history {
   std::string text_;  // of the scalars that are recorded
   std::vector<frame> frames_;
   std::unordered_map<std::uint64_t, detour> detours_;
+  std::array<std::uint64_t, 8> successes_{};
 };
 
 }  // namespace strictly::detail
@@ -16705,6 +16713,7 @@ class distinct_reader {
 // What it leaves out depends on the position alone. So an ending that a search has found is found again from
 // each position on the way to it.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -16716,14 +16725,19 @@ class distinct_reader {
 
 namespace strictly::detail {
 
-// Each character as a string spells it, with only the first byte of a long one. The closing quote comes
-// first.
-inline const std::vector<std::string>& character_spellings() {
-  static const std::vector<std::string> spellings = [] {
-    std::vector<std::string> made{"\""};
+struct character_spelling {
+  std::string text;
+  unsigned char first;  // the character, or the first byte of a long one
+};
+
+// How a string goes on, beginning with its closing quote.
+inline const std::vector<character_spelling>& character_spellings() {
+  static const std::vector<character_spelling> spellings = [] {
+    std::vector<character_spelling> made{{"\"", 0}};
     for (unsigned i = 0; i != 256; ++i) {
-      const auto byte = static_cast<char>((i + 'a') % 256);
-      append_escaped(made.emplace_back(), {&byte, 1});
+      const auto byte = static_cast<char>(i < 0x80 ? (i + 'a') % 0x80 : i);
+      if (i >= 0x80 && utf8_size_from_lead(static_cast<unsigned char>(i)) == 0) continue;
+      append_escaped(made.emplace_back("", byte).text, {&byte, 1});
     }
     return made;
   }();
@@ -16763,6 +16777,15 @@ class continuations {
  private:
   [[nodiscard]] const recognizer& json() const { return reader_->json(); }
   [[nodiscard]] const item& item_at(std::uint32_t index) const { return json().arena()[index]; }
+
+  static std::string_view all_bytes() {
+    static constexpr std::array<char, 256> bytes = [] {
+      std::array<char, 256> made{};
+      for (unsigned i = 0; i != made.size(); ++i) made[i] = static_cast<char>(i);
+      return made;
+    }();
+    return {bytes.data(), bytes.size()};
+  }
 
   bool read(position& at, std::string_view bytes) const {
     for (std::size_t taken = 1; !bytes.empty(); bytes.remove_prefix(taken)) {
@@ -16806,24 +16829,44 @@ class continuations {
   }
 
   bool next_in_text(std::string_view& bytes) {
-    const item& first = item_at(from_.items.first);
-    if (from_.items.size == 1 && first.kind == item_kind::literal &&
-        first.literal.end - first.literal.first == 1) {
-      bytes = json().tables().spelling(first.literal.first).substr(first.literal.offset, 1);
-      return index_++ == 0;
-    }
-    const bool is_between_characters = distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
-      return item_at(i).kind == item_kind::string && item_at(i).string.phase == string_phase::between;
-    });
-    static constexpr std::array<char, 256> all_bytes = [] {
-      std::array<char, 256> made{};
-      for (unsigned i = 0; i != made.size(); ++i) made[i] = static_cast<char>((i + '"') % 256);
-      return made;
-    }();
-    if (!is_between_characters) return pick({all_bytes.data(), all_bytes.size()}, bytes);
-    if (index_ == character_spellings().size()) return false;
-    bytes = character_spellings()[index_++];
+    const auto has_string = [&](auto is_wanted) {
+      return distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
+        return item_at(i).kind == item_kind::string && is_wanted(item_at(i).string.phase);
+      });
+    };
+    if (!has_string([](string_phase) { return true; })) return next_in_literals(bytes);
+    if (has_string([](string_phase phase) { return phase != string_phase::between; }))
+      return pick(all_bytes(), bytes);
+    // Most patterns take few characters, and asking their automata is much quicker than trying each.
+    const std::vector<character_spelling>& characters = character_spellings();
+    json().arena().meter.spend(index_ == 1 ? std::uint64_t{from_.items.size} * 64 : 0);
+    while (index_ != 0 && index_ != characters.size() && !may_take(characters[index_])) ++index_;
+    if (index_ == characters.size()) return false;
+    bytes = characters[index_++].text;
     return true;
+  }
+
+  // `index_` is the least byte that has not been tried.
+  bool next_in_literals(std::string_view& bytes) {
+    json().arena().meter.spend(from_.items.size);
+    auto least = static_cast<int>(all_bytes().size());
+    for (std::uint32_t i = from_.items.first; i != from_.items.end(); ++i) {
+      const literal_cursor& range = item_at(i).literal;
+      const std::uint32_t first = json().end_of_byte(range, static_cast<int>(index_) - 1);
+      if (first != range.end) least = std::min(least, json().byte_of(first, range.offset));
+    }
+    index_ = static_cast<std::uint32_t>(least);
+    return pick(all_bytes(), bytes);
+  }
+
+  [[nodiscard]] bool may_take(const character_spelling& character) const {
+    return distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
+      item scalar = item_at(i);
+      if (scalar.kind == item_kind::literal) return json().advance_literal(scalar, from_, character.text[0]);
+      const string_reader reader = json().string_of(scalar);
+      if (character.first < 0x80) return reader.take(scalar.string, character.first);
+      return reader.advance(scalar.string, character.text[0]) == step_result::taken;
+    });
   }
 
   bool next_in_number(std::string_view& bytes) {
@@ -20007,6 +20050,8 @@ class new_value_search {
 
   // Leaves the reader as it was.
   bool can_finish(position at) {
+    const std::optional<std::uint64_t> search = name_of_search(at);
+    if (search && history_.has_succeeded(*search)) return true;
     limit_ = costs_ == nullptr ? 0 : std::min(limit_ + costs_->of(at), endless - 1);
     const distinct_reader::bookmark start = reader_.here();
     bool is_found = enter(at, 0);
@@ -20018,6 +20063,7 @@ class new_value_search {
       }
     }
     reader_.go_back(start);
+    if (search && is_found) history_.note_success(*search);
     return is_found;
   }
 
@@ -20029,6 +20075,21 @@ class new_value_search {
     cost plain;    // of the ending, if repeats were allowed
     cost nearest;  // no ending through the ways tried so far is cheaper
   };
+
+  // All that the answer depends on. Long marks are known only by their place in the arena, which is used
+  // again.
+  [[nodiscard]] std::optional<std::uint64_t> name_of_search(const position& at) const {
+    if (!at.is_between_lexemes()) return std::nullopt;
+    std::uint64_t name =
+        stir(stir(history_.now().contents, history_.now().path), costs_ == nullptr ? endless : limit_);
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const open_container open = reader_.json().container_of(i, at);
+      if (open.rule().mark_bits > container_marks::bits_in_cursor) return std::nullopt;
+      name = stir(stir(name, open.cursor().marks),
+                  std::uint64_t{open.cursor().count} << 32 | open.next_ordered());
+    }
+    return stir(name, at.needs_space ? 1 : 0);
+  }
 
   // Returns whether an ending from here surely fits.
   bool enter(const position& at, cost spent) {
@@ -27696,14 +27757,18 @@ class strict_shape_maker {
           const bool is_container = type_of(sets_, one) == all::objects || type_of(sets_, one) == all::arrays;
           return one > all::nulls && is_container && !std::ranges::contains(unfinished_, one);
         });
-    table<shape_edge> edges;
-    for (const set_id one : alternatives) {
-      const bool is_open = is_untyped && one <= (means_container ? all::nulls : all::arrays);
-      if (is_open) narrowed_.add(sets_.budget.keyword);
-      const node_id node = is_open ? none : node_of(one);
-      if (node != none) edges.add({.target = node});
-    }
-    return add_choice(edges);
+    const auto choice_above = [&](set_id last_dropped) {
+      table<shape_edge> edges;
+      for (const set_id one : alternatives) {
+        const bool is_open = is_untyped && one <= last_dropped;
+        if (is_open) narrowed_.add(sets_.budget.keyword);
+        const node_id node = is_open ? none : node_of(one);
+        if (node != none) edges.add({.target = node});
+      }
+      return add_choice(edges);
+    };
+    const node_id containers = means_container ? choice_above(all::nulls) : none;
+    return containers != none ? containers : choice_above(all::arrays);
   }
 
   void make_array(set_id id, node_id node) {

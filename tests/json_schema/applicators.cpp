@@ -15,9 +15,9 @@ TEST_CASE("compile: allOf and the siblings of $ref intersect") {
 
 TEST_CASE("compile: merged keys come in the order of the text") {
   expect(R"({"required":["c","b"],"allOf":[{"properties":{"a":{}}}],"properties":{"b":{}}})",
-         {R"({"a":1,"b":2,"c":3})"}, {R"({"b":2,"a":1,"c":3})"});
-  expect(R"({"properties":{"b":{}},"allOf":[{"properties":{"a":{}}}]})", {R"({"b":2,"a":1})"},
-         {R"({"a":1,"b":2})"});
+         {R"({"a":1,"b":2,"c":3})"}, {R"({"c":3,"a":1,"b":2})"});
+  expect(R"({"properties":{"b":{}},"allOf":[{"properties":{"a":{}}}],"required":["a","b"]})",
+         {R"({"b":2,"a":1})"}, {R"({"a":1,"b":2})"});
 }
 
 TEST_CASE("compile: recursive schemas intersect") {
@@ -100,12 +100,8 @@ TEST_CASE("compile: contains holds where it is a count") {
 
 TEST_CASE("compile: what cannot be exact is refused by name") {
   using enum schema_errc;
-  expect_refusal(R"({"properties":{"a":{"oneOf":[{"type":"integer"},{"type":"number"}]}}})", unsupported,
-                 "/properties/a/oneOf");
-  expect_refusal(R"({"not":{"items":{"type":"string"}}})", unsupported, "/not");
-  expect_refusal(R"({"contains":{"const":1}})", unsupported, "/contains");
-  expect_refusal(R"({"items":{"format":"regex"}})", unsupported, "/items/format");
-  expect_refusal(R"x({"pattern":"(?=a)"})x", unsupported, "/pattern");
+  expect_refusal(R"({"properties":{"a":{"not":{"uniqueItems":true}}}})", unsupported, "/properties/a/not");
+  expect_refusal(R"x({"pattern":"(a)\\1"})x", unsupported, "/pattern");
   expect_refusal(R"({"$schema":"http://json-schema.org/draft-03/schema#"})", unsupported, "/$schema");
 }
 

@@ -4,10 +4,12 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <catch2/catch_test_macros.hpp>
 
 #include <strictly/compile.hpp>
+#include <strictly/typed/json.hpp>
 #include <support/walk.hpp>
 
 namespace strictly::test::json_schema {
@@ -26,6 +28,34 @@ inline void expect(std::string_view schema, texts valid, texts invalid) {
     CAPTURE(text);
     CHECK_FALSE(passes(matcher{compiled, byte_vocabulary()}, text));
   }
+}
+
+// The same under both key orders, and `parse` agrees.
+inline void expect_exactly(std::string_view schema, texts valid, texts invalid) {
+  expect(schema, valid, invalid);
+  CAPTURE(schema);
+  const grammar compiled = compile(schema);
+  for (const auto& [list, is_valid] : {std::pair{valid, true}, {invalid, false}}) {
+    for (const std::string_view text : list) {
+      CAPTURE(text);
+      CHECK(passes(matcher{compiled, byte_vocabulary(), {.keys = key_order::any}}, text) == is_valid);
+      CHECK(parse(compiled, text).has_value() == is_valid);
+    }
+  }
+}
+
+// The bytes that the mask allows after `text`, whitespace aside.
+inline std::string allowed_after(std::string_view schema, std::string_view text,
+                                 decode_options options = {}) {
+  options.whitespace = whitespace_style::compact;
+  matcher decoding{compile(schema), byte_vocabulary(), options};
+  CAPTURE(schema, text);
+  REQUIRE(feed(decoding, text));
+  std::string bytes;
+  for (token_id byte = 0; byte != byte_stop; ++byte) {
+    if (in_mask(decoding.mask(), byte)) bytes += static_cast<char>(byte);
+  }
+  return bytes;
 }
 
 inline void expect_refusal(std::string_view schema, schema_errc code, std::string_view pointer) {

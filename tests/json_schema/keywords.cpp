@@ -66,8 +66,6 @@ TEST_CASE("compile: uniqueItems holds where the elements come from a list") {
       R"({"type":"array","uniqueItems":true,"items":{"anyOf":[{"enum":["a",1.0]},{"enum":["a",1,null]}]}})",
       {R"([1,"a",null])"}, {R"(["a","a"])", "[1,1]", "[1,1.0]"});
   expect(R"({"type":"array","uniqueItems":true,"maxItems":1})", {"[{}]"}, {"[1,2]"});
-  expect_refusal(R"({"items":{"type":"string"},"uniqueItems":true})", schema_errc::unsupported,
-                 "/uniqueItems");
   expect_refusal(R"({"type":"array","items":{"type":"boolean"},"uniqueItems":true,"minItems":3})",
                  schema_errc::unsatisfiable, "");
 }
@@ -97,13 +95,16 @@ TEST_CASE("compile: propertyNames and required apply to keys that nothing declar
          {R"({"a":null})"}, {"{}", R"({"a":1})"});
 }
 
-TEST_CASE("compile: minProperties holds unless a repeated key could satisfy it") {
+TEST_CASE("compile: minProperties counts distinct keys") {
   expect(R"({"type":"object","minProperties":1,"maxProperties":2})", {R"({"a":1})"},
          {"{}", R"({"a":1,"b":2,"c":3})"});
   expect(
       R"({"type":"object","properties":{"a":{},"b":{},"c":{}},"additionalProperties":false,"minProperties":2})",
       {R"({"a":1,"c":1})"}, {R"({"b":1})"});
-  expect_refusal(R"({"minProperties":2})", schema_errc::unsupported, "/minProperties");
+  expect(R"({"minProperties":2})", {R"({"a":1,"b":1})"}, {R"({"a":1})", R"({"a":1,"a":2})"});
+  expect(R"({"minProperties":4000000000})", {"1"}, {R"({"a":1})"});
+  expect_refusal(R"({"type":"object","propertyNames":{"pattern":"^[a-c]$"},"minProperties":4})",
+                 schema_errc::unsatisfiable, "");
 }
 
 TEST_CASE("compile: what nothing satisfies is pruned, and only such a root is refused") {

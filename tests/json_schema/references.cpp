@@ -33,6 +33,22 @@ TEST_CASE("compile: a reference never leaves the document") {
                  "/$defs/a/anyOf/0/$ref");
 }
 
+TEST_CASE("compile: the draft decides whether the siblings of $ref count") {
+  const auto in_draft = [](const std::string& draft) {
+    return R"({"$schema":")" + draft +
+           R"(","items":{"$ref":"#/definitions/n","maximum":1,"title":"t"},"definitions":{"n":{"type":"integer"}}})";
+  };
+  for (const std::string number : {"4", "6", "7"}) {
+    const std::string schema = in_draft("http://json-schema.org/draft-0" + number + "/schema#");
+    expect(schema, {"[2]"}, {"[null]"});
+    std::vector<ignored_keyword> ignored;
+    static_cast<void>(compile(schema, {.ignored = &ignored}));
+    CHECK(ignored == std::vector<ignored_keyword>{{"/items/maximum", "maximum"}});
+  }
+  expect(in_draft("https://json-schema.org/draft/2019-09/schema"), {"[1]"}, {"[2]"});
+  expect(in_draft("https://json-schema.org/draft/2020-12/schema"), {"[1]"}, {"[2]"});
+}
+
 TEST_CASE("URI references resolve as RFC 3986 says") {
   const char* const cases[][2] = {
       {"g", "http://a/b/c/g"},      {"./g/", "http://a/b/c/g/"},  {"/g", "http://a/g"},

@@ -62,7 +62,7 @@ TEST_CASE("a value may be a prefix of another") {
   CHECK_FALSE(passes(numbers, "000"));
 }
 
-TEST_CASE("keys come once each, in the order declared") {
+TEST_CASE("required keys come once each, in the order declared") {
   const matcher decoding{grammar_of<reply>, test::byte_vocabulary()};
   CHECK(passes(decoding, R"({"why":"x","more":[]})"));
   CHECK_FALSE(passes(decoding, R"({"more":[],"why":"x"})"));

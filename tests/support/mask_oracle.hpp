@@ -69,6 +69,10 @@ inline std::vector<std::string> varied_schemas() {
       R"({"anyOf":[{"type":"array","items":{"$ref":"#"},"maxItems":2},{"type":"array","items":{"type":"integer"},"minItems":3},
           {"type":"integer","maximum":20},{"type":"number","minimum":10.5}]})",
       R"({"type":"object","additionalProperties":false,"required":["kids"],"properties":{"kids":{"type":"array","items":{"$ref":"#"}}}})",
+      R"({"type":"array","uniqueItems":true,"minItems":2})",
+      R"({"type":"array","uniqueItems":true,"items":{"type":"string"},"contains":{"const":"ab"}})",
+      R"({"type":"array","uniqueItems":true,"minItems":3,"items":{"type":"integer","minimum":1,"maximum":12}})",
+      R"({"type":"object","minProperties":3,"propertyNames":{"pattern":"^[a-d]{1,2}$"},"not":{"additionalProperties":{"type":"string"}}})",
       tagged_objects(20)};
   for (const std::string_view value :
        {R"({"type":"string"})", R"({"type":"string","minLength":3,"maxLength":9})",
@@ -104,6 +108,7 @@ inline matcher varied_matcher(const grammar& rules, const vocabulary& tokens, st
   if (one_in(3)) options.whitespace = one_in(2) ? whitespace_style::compact : whitespace_style::spaced;
   if (one_in(3)) options.max_whitespace = random() % 4;
   if (one_in(3)) options.max_depth = 3;
+  if (one_in(3)) options.keys = key_order::any;
   if (one_in(4)) {
     options.reasoning = {
         .start = one_in(2) ? reasoning_start::opened_by_prompt : reasoning_start::opened_by_model,

@@ -97,10 +97,6 @@ TEST_CASE("finish tells apart a pause, a refused token and a budget that is too 
   CHECK(std::get<error>(starved.finish()).code == decode_errc::budget_too_small);
 }
 
-TEST_CASE("a repeat that the mask cannot see is an error") {
-  CHECK(verdict_of(decoded<Inventory>(R"({"shelves":[4,4],"stock":[]})")) == "/shelves/1 duplicate");
-}
-
 TEST_CASE("reasoning is returned beside the value") {
   const auto result = decoded<Cat>(R"(<think>maybe {"name":"Tom"}?</think>{"name":"Rex"})",
                                    {.reasoning = {.start = reasoning_start::opened_by_model}});
@@ -121,7 +117,7 @@ TEST_CASE("a run-time schema gives a checked JSON value, or a refusal") {
       byte_vocabulary()};
   CHECK(finished(decoding, R"({"n":3})")->at("n") == 3);
   CHECK(std::holds_alternative<refusal>(finished(decoding, R"({"refusal":"no"})")));
-  CHECK(verdict_of(finished(decoding, R"({"n":3,"a":1,"a":2})")) == "/a repeated_member");
+  CHECK(!passes(decoding, R"({"n":3,"a":1,"a":2})"));
 }
 
 TEST_CASE("bare text comes back as a JSON string") {

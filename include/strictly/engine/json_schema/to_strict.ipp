@@ -153,14 +153,18 @@ class strict_shape_maker {
           const bool is_container = type_of(sets_, one) == all::objects || type_of(sets_, one) == all::arrays;
           return one > all::nulls && is_container && !std::ranges::contains(unfinished_, one);
         });
-    table<shape_edge> edges;
-    for (const set_id one : alternatives) {
-      const bool is_open = is_untyped && one <= (means_container ? all::nulls : all::arrays);
-      if (is_open) narrowed_.add(sets_.budget.keyword);
-      const node_id node = is_open ? none : node_of(one);
-      if (node != none) edges.add({.target = node});
-    }
-    return add_choice(edges);
+    const auto choice_above = [&](set_id last_dropped) {
+      table<shape_edge> edges;
+      for (const set_id one : alternatives) {
+        const bool is_open = is_untyped && one <= last_dropped;
+        if (is_open) narrowed_.add(sets_.budget.keyword);
+        const node_id node = is_open ? none : node_of(one);
+        if (node != none) edges.add({.target = node});
+      }
+      return add_choice(edges);
+    };
+    const node_id containers = means_container ? choice_above(all::nulls) : none;
+    return containers != none ? containers : choice_above(all::arrays);
   }
 
   void make_array(set_id id, node_id node) {

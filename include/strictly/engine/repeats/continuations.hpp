@@ -6,6 +6,7 @@
 // What it leaves out depends on the position alone. So an ending that a search has found is found again from
 // each position on the way to it.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -20,14 +21,19 @@
 
 namespace strictly::detail {
 
-// Each character as a string spells it, with only the first byte of a long one. The closing quote comes
-// first.
-inline const std::vector<std::string>& character_spellings() {
-  static const std::vector<std::string> spellings = [] {
-    std::vector<std::string> made{"\""};
+struct character_spelling {
+  std::string text;
+  unsigned char first;  // the character, or the first byte of a long one
+};
+
+// How a string goes on, beginning with its closing quote.
+inline const std::vector<character_spelling>& character_spellings() {
+  static const std::vector<character_spelling> spellings = [] {
+    std::vector<character_spelling> made{{"\"", 0}};
     for (unsigned i = 0; i != 256; ++i) {
-      const auto byte = static_cast<char>((i + 'a') % 256);
-      append_escaped(made.emplace_back(), {&byte, 1});
+      const auto byte = static_cast<char>(i < 0x80 ? (i + 'a') % 0x80 : i);
+      if (i >= 0x80 && utf8_size_from_lead(static_cast<unsigned char>(i)) == 0) continue;
+      append_escaped(made.emplace_back("", byte).text, {&byte, 1});
     }
     return made;
   }();
@@ -67,6 +73,15 @@ class continuations {
  private:
   [[nodiscard]] const recognizer& json() const { return reader_->json(); }
   [[nodiscard]] const item& item_at(std::uint32_t index) const { return json().arena()[index]; }
+
+  static std::string_view all_bytes() {
+    static constexpr std::array<char, 256> bytes = [] {
+      std::array<char, 256> made{};
+      for (unsigned i = 0; i != made.size(); ++i) made[i] = static_cast<char>(i);
+      return made;
+    }();
+    return {bytes.data(), bytes.size()};
+  }
 
   bool read(position& at, std::string_view bytes) const {
     for (std::size_t taken = 1; !bytes.empty(); bytes.remove_prefix(taken)) {
@@ -110,24 +125,44 @@ class continuations {
   }
 
   bool next_in_text(std::string_view& bytes) {
-    const item& first = item_at(from_.items.first);
-    if (from_.items.size == 1 && first.kind == item_kind::literal &&
-        first.literal.end - first.literal.first == 1) {
-      bytes = json().tables().spelling(first.literal.first).substr(first.literal.offset, 1);
-      return index_++ == 0;
-    }
-    const bool is_between_characters = distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
-      return item_at(i).kind == item_kind::string && item_at(i).string.phase == string_phase::between;
-    });
-    static constexpr std::array<char, 256> all_bytes = [] {
-      std::array<char, 256> made{};
-      for (unsigned i = 0; i != made.size(); ++i) made[i] = static_cast<char>((i + '"') % 256);
-      return made;
-    }();
-    if (!is_between_characters) return pick({all_bytes.data(), all_bytes.size()}, bytes);
-    if (index_ == character_spellings().size()) return false;
-    bytes = character_spellings()[index_++];
+    const auto has_string = [&](auto is_wanted) {
+      return distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
+        return item_at(i).kind == item_kind::string && is_wanted(item_at(i).string.phase);
+      });
+    };
+    if (!has_string([](string_phase) { return true; })) return next_in_literals(bytes);
+    if (has_string([](string_phase phase) { return phase != string_phase::between; }))
+      return pick(all_bytes(), bytes);
+    // Most patterns take few characters, and asking their automata is much quicker than trying each.
+    const std::vector<character_spelling>& characters = character_spellings();
+    json().arena().meter.spend(index_ == 1 ? std::uint64_t{from_.items.size} * 64 : 0);
+    while (index_ != 0 && index_ != characters.size() && !may_take(characters[index_])) ++index_;
+    if (index_ == characters.size()) return false;
+    bytes = characters[index_++].text;
     return true;
+  }
+
+  // `index_` is the least byte that has not been tried.
+  bool next_in_literals(std::string_view& bytes) {
+    json().arena().meter.spend(from_.items.size);
+    auto least = static_cast<int>(all_bytes().size());
+    for (std::uint32_t i = from_.items.first; i != from_.items.end(); ++i) {
+      const literal_cursor& range = item_at(i).literal;
+      const std::uint32_t first = json().end_of_byte(range, static_cast<int>(index_) - 1);
+      if (first != range.end) least = std::min(least, json().byte_of(first, range.offset));
+    }
+    index_ = static_cast<std::uint32_t>(least);
+    return pick(all_bytes(), bytes);
+  }
+
+  [[nodiscard]] bool may_take(const character_spelling& character) const {
+    return distinct_reader::any_item(from_.items, [&](std::uint32_t i) {
+      item scalar = item_at(i);
+      if (scalar.kind == item_kind::literal) return json().advance_literal(scalar, from_, character.text[0]);
+      const string_reader reader = json().string_of(scalar);
+      if (character.first < 0x80) return reader.take(scalar.string, character.first);
+      return reader.advance(scalar.string, character.text[0]) == step_result::taken;
+    });
   }
 
   bool next_in_number(std::string_view& bytes) {

@@ -35,6 +35,8 @@ class new_value_search {
 
   // Leaves the reader as it was.
   bool can_finish(position at) {
+    const std::optional<std::uint64_t> search = name_of_search(at);
+    if (search && history_.has_succeeded(*search)) return true;
     limit_ = costs_ == nullptr ? 0 : std::min(limit_ + costs_->of(at), endless - 1);
     const distinct_reader::bookmark start = reader_.here();
     bool is_found = enter(at, 0);
@@ -46,6 +48,7 @@ class new_value_search {
       }
     }
     reader_.go_back(start);
+    if (search && is_found) history_.note_success(*search);
     return is_found;
   }
 
@@ -57,6 +60,21 @@ class new_value_search {
     cost plain;    // of the ending, if repeats were allowed
     cost nearest;  // no ending through the ways tried so far is cheaper
   };
+
+  // All that the answer depends on. Long marks are known only by their place in the arena, which is used
+  // again.
+  [[nodiscard]] std::optional<std::uint64_t> name_of_search(const position& at) const {
+    if (!at.is_between_lexemes()) return std::nullopt;
+    std::uint64_t name =
+        stir(stir(history_.now().contents, history_.now().path), costs_ == nullptr ? endless : limit_);
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const open_container open = reader_.json().container_of(i, at);
+      if (open.rule().mark_bits > container_marks::bits_in_cursor) return std::nullopt;
+      name = stir(stir(name, open.cursor().marks),
+                  std::uint64_t{open.cursor().count} << 32 | open.next_ordered());
+    }
+    return stir(name, at.needs_space ? 1 : 0);
+  }
 
   // Returns whether an ending from here surely fits.
   bool enter(const position& at, cost spent) {

@@ -8,6 +8,7 @@
 // string or an integer, or the length of an array. Until then the open value *may repeat*, and only such a
 // value can lead to a dead end.
 
+#include <array>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -181,6 +182,12 @@ class value_history {
     detours_[place] = {now_.contents_before, size};
   }
 
+  // Many tokens lead to one place, so the last few searches that succeeded are kept.
+  [[nodiscard]] bool has_succeeded(std::uint64_t search) const {
+    return successes_[search % successes_.size()] == search;
+  }
+  void note_success(std::uint64_t search) { successes_[search % successes_.size()] = search; }
+
  private:
   static constexpr std::size_t longest_text = std::size_t{1} << 31;
 
@@ -247,6 +254,7 @@ class value_history {
   std::string text_;  // of the scalars that are recorded
   std::vector<frame> frames_;
   std::unordered_map<std::uint64_t, detour> detours_;
+  std::array<std::uint64_t, 8> successes_{};
 };
 
 }  // namespace strictly::detail
