@@ -1,10 +1,11 @@
-// Prints include/strictly/detail/regex/format_tables.hpp: the minimal automaton of each format in format.hpp.
+// Prints include/strictly/detail/regex/format_tables.hpp: the minimal automaton of each exact format.
 //   c++ -std=c++23 -Iinclude scripts/format_tables.cpp -o format_tables
 //   ./format_tables > include/strictly/detail/regex/format_tables.hpp
 
 #include <cstdint>
 #include <iostream>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -86,7 +87,7 @@ int main() {
             << packed(*any_text())
             << "\";\n"
                "inline constexpr const char* packed_formats[] = {";
-  for (const std::string_view name : enforced_formats) {
+  for (const std::string_view name : std::span{enforced_formats}.first(first_partial_format)) {
     const std::string text = packed(*build_format_automaton(name, format_values::masked));
     std::cout << "\n    // " << name;
     for (std::size_t at = 0; at < text.size(); at += 102)

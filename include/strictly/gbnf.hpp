@@ -13,6 +13,19 @@
 namespace strictly {
 namespace detail {
 
+// A grammar has no way to intersect or negate, and a format hides the pattern in any case.
+template <const shape& Shape, std::size_t Index>
+inline constexpr build_problem gbnf_problem = [] {
+  const string_rule& rule = Shape.strings[Index];
+  const bool is_lost = rule.format.empty() && parse_pattern(rule.pattern).has_lookaround;
+  return build_problem{is_lost ? type_fault::lookaround_in_gbnf : type_fault::ok, rule.place};
+}();
+
+template <const shape& Shape, std::size_t... Index>
+constexpr void require_gbnf_patterns(std::index_sequence<Index...> /*strings*/) {
+  (require_no_problem<gbnf_problem<Shape, Index>>(), ...);
+}
+
 // The compiler limits the steps that one constant may take. So each piece of the grammar is written as a
 // constant of its own, and the whole text only copies them.
 template <class T, class Identity>
@@ -38,7 +51,11 @@ struct gbnf_of_type {
     for (const std::string_view text : texts) append_view(out, text);
   }
 
-  static constexpr void write(text_sink& out) { join(out, std::make_index_sequence<count>{}); }
+  static constexpr void write(text_sink& out) {
+    require_gbnf_patterns<shape_of<T, Identity>>(
+        std::make_index_sequence<shape_of<T, Identity>.strings.size()>{});
+    join(out, std::make_index_sequence<count>{});
+  }
 };
 
 }  // namespace detail

@@ -56,8 +56,34 @@ TEST_CASE("durations are written and read as ISO 8601 has them") {
   CHECK(value_of<microseconds>("PT1.5S") == 1500ms);
   CHECK(travels_as<duration<double>>::to_wire(duration<double>{0.3}) == 300ms);
   // A month has no fixed length, and 90 seconds are no number of minutes.
-  CHECK_FALSE(language_of<seconds>()->matches("P1M"));
-  CHECK_FALSE(language_of<minutes>()->matches("PT90S"));
+  CHECK_FALSE(language_of<seconds>()->dfa()->matches("P1M"));
+  CHECK_FALSE(language_of<minutes>()->dfa()->matches("PT90S"));
+}
+
+TEST_CASE("a duration is read beyond its schema where the type holds it exactly") {
+  for (const char* text : {"PT1H30S", "PT1.5S", "P1Y2D", "-PT21H"}) {
+    CAPTURE(text);
+    CHECK(language_of<seconds>()->matches(text));
+    CHECK_FALSE(language_of<seconds>()->dfa()->matches(text));
+  }
+  for (const char* text : {"P", "-PT", "P1DT", "PT1.S", "PT1.5H", "PT1S1H", "+P1D"})
+    CHECK_FALSE(language_of<seconds>()->matches(text));
+  CHECK(value_of<seconds>("PT1H30S") == 3630s);
+  CHECK(value_of<seconds>("PT2.000000000000S") == 2s);
+  CHECK(value_of<hours>("PT59M60S") == 1h);
+  CHECK(value_of<weeks>("P1Y6D") == weeks{53});
+  CHECK(value_of<years>("P24M") == years{2});
+  CHECK(value_of<milliseconds>("P2Y70DT30.5S") == days{800} + 30'500ms);
+  CHECK(value_of<microseconds>("-PT0.000001S") == -1us);
+  CHECK(value_of<nanoseconds>("-PT9223372036.854775808S") == nanoseconds::min());
+  CHECK_THROWS_AS(value_of<nanoseconds>("PT9223372036.854775808S"), std::out_of_range);
+  CHECK_THROWS_AS(value_of<seconds>("PT18446744073709551616S"), std::out_of_range);
+  CHECK_THROWS_AS(value_of<duration<unsigned>>("-PT1S"), std::out_of_range);
+  CHECK_THROWS_AS(value_of<seconds>("PT1.5S"), std::out_of_range);
+  CHECK_THROWS_AS(value_of<nanoseconds>("PT0.0000000001S"), std::out_of_range);
+  CHECK_THROWS_AS(value_of<minutes>("PT90S"), std::out_of_range);
+  CHECK_THROWS_AS(value_of<seconds>("P1M"), std::out_of_range);
+  CHECK_THROWS_AS(value_of<months>("P1Y2D"), std::out_of_range);
 }
 
 TEST_CASE("a value that its format cannot say is refused") {

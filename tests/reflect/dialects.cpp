@@ -51,6 +51,25 @@ TEST_CASE("what a provider cannot take moves into the description") {
   CHECK(part_of(schema<Inventory>, "/properties/shelves/description") == R"("uniqueItems: true")");
 }
 
+TEST_CASE("a pattern goes only to those who read its syntax as we do") {
+  using detail::takes_pattern;
+  for (const char* plain : {R"(^(?:a)(?<n>b)\(?=[(?=]$)", R"(\\A[:alpha:])"}) {
+    CAPTURE(plain);
+    CHECK(takes_pattern(dialect::anthropic, plain));
+  }
+  for (const char* ecma : {"(?=a)", "(?<!a)", "(?i:a)"}) {
+    CAPTURE(ecma);
+    CHECK(takes_pattern(dialect::standard, ecma));
+    for (const dialect target : {dialect::openai, dialect::anthropic})
+      CHECK_FALSE(takes_pattern(target, ecma));
+  }
+  for (const char* foreign : {"(?i)a", R"(\Aa)", R"(a\Z)", "(?P<n>a)", "^[[:alpha:]]$"}) {
+    CAPTURE(foreign);
+    for (const dialect target : {dialect::standard, dialect::openai, dialect::anthropic, dialect::llama_cpp})
+      CHECK_FALSE(takes_pattern(target, foreign));
+  }
+}
+
 TEST_CASE("llama.cpp's server gets only patterns that its converter reads rightly") {
   for (const char* taken : {R"(^[\w.-]+\.(com|org)$)", R"(^\d{4}-?[a-f]*$)", "^[-a-z ]{1,2000}$"}) {
     CAPTURE(taken);

@@ -127,7 +127,7 @@ STRICTLY_TEST_FAULT(NotANumber, not_finite, double, .maximum = std::numeric_limi
 STRICTLY_TEST_FAULT(ShortDate, unsatisfiable, std::string, .format = "date", .max_length = 9)
 STRICTLY_TEST_FAULT(InOptional, unsatisfiable, std::optional<std::string>, .min_length = 3, .max_length = 2)
 STRICTLY_TEST_FAULT(Unclosed, bad_pattern, std::vector<std::string>, .items = {.pattern = "[a-z"})
-STRICTLY_TEST_FAULT(Lookahead, bad_pattern, std::string, .pattern = "^(?=a)")
+STRICTLY_TEST_FAULT(BackReference, bad_pattern, std::string, .pattern = R"((a)\1)")
 STRICTLY_TEST_FAULT(Misspelt, bad_format, std::string, .format = "e-mail")
 STRICTLY_TEST_FAULT(TwoFormats, stated_twice, std::chrono::year_month_day, .format = "time")
 STRICTLY_TEST_FAULT(Counts, unsatisfiable, std::vector<int>, .min_items = 3, .max_items = 2)

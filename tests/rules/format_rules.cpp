@@ -1,13 +1,17 @@
 #include <array>
 #include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <initializer_list>
 #include <random>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <strictly/detail/regex/string_check.hpp>
 #include <strictly/detail/regex/string_language.hpp>
 #include <support/string_walk.hpp>
 
@@ -36,7 +40,7 @@ void check(std::string_view format, texts valid, texts invalid, texts unmasked =
 }
 
 TEST_CASE("each format's table is its pattern's language") {
-  for (const std::string_view name : enforced_formats) {
+  for (const std::string_view name : std::span{enforced_formats}.first(first_partial_format)) {
     INFO(name << ": run scripts/format_tables.cpp after a change to format.hpp");
     const automaton_ptr built = build_format_automaton(name, format_values::masked);
     CHECK(intersect(*built, *complement(*format_automaton(name)))->empty());
@@ -109,11 +113,51 @@ TEST_CASE("a format, a pattern and lengths all hold") {
   for (const auto* text : {"23:59:60z", "23:59:60.1Z"}) CHECK_FALSE(utc->matches(text));
 }
 
-TEST_CASE("a format that is not enforced is refused") {
-  STATIC_CHECK(support_of_format("uuid") == format_support::enforced);
-  STATIC_CHECK(support_of_format("idn-email") == format_support::refused);
-  STATIC_CHECK(support_of_format("hex") == format_support::unknown);
-  CHECK(make_string_language({.format = "regex"}).problem.fault == string_fault::refused_format);
+TEST_CASE("regex: a mask writes common syntax, and parse takes all of ECMA-262") {
+  check("regex",
+        {"", "^[a-zA-Z0-9_]{3,16}$", R"(^[\w.+-]+@[a-z0-9-_]+\.[a-z]{2,}$)", R"(^(?=.*\d)(?!\s).{8,64}?$)",
+         R"(^((\d|1\d{2})(\.(a|b))?){3}\b)", R"((?<![a-z])\d{13,19}\-[^\u4e00-\u9fff\]])"},
+        {"(", "a)", "[a", "[z-a]", "a{3,2}", "*", "a**", "\\", R"(\a)", R"((a)\2)", R"((?<a>x)\k<b>)",
+         "(?i)a", "(?P<n>a)", R"(\Aa)", R"((a)\1[)"},
+        {"((((a))))", R"((a)\1)", R"((?<a>x)\k<a>)", R"(\p{L})", "(?<=a+)b", "(?i:a)", "[^]", "a{25,27}"});
+}
+
+TEST_CASE("international names") {
+  const auto repeated = [](std::string_view piece, std::size_t count) {
+    std::string text;
+    while (count-- != 0) text += piece;
+    return text;
+  };
+  check("idn-hostname",
+        {"Example.com", "a.b.c.d.e", "münchen.de", "пример.рф", "例え.jp", "실례.테스트", "مثال.إختبار"},
+        {"", "a.", "ü..a", "-ü", "ü-", "ab--ü", "Ü.de", "u\u0308", "\u0903a", "aא", "1a.אב", "l·a", "☃.net",
+         repeated("ü", 58), repeated("ü.", 31) + "üü"},
+        {"xn--mnchen-3ya.de", "1ü.a.b.c.d", "ไทย", repeated("ü", 57)});
+  check("idn-email", {"a@b", "josé@münchen.de", "\"雪 \"@[127.0.0.1]", "실례@실례.테스트"},
+        {"雪", "é..a@b", "é@", "é@ü-", "a b@ü"}, {"é@ไทย"});
+  STATIC_CHECK(punycode_size(U"münchen") == std::string_view{"mnchen-3ya"}.size());
+}
+
+TEST_CASE("whatever a mask writes of a partial format is judged valid") {
+  std::mt19937 random{1};
+  for (const std::string_view name : {"regex", "idn-hostname", "idn-email"}) {
+    const auto language = make_string_language({.format = name}).language;
+    for (std::uint32_t i = 0; i != 300; ++i) {
+      const std::string text = strictly::test::random_text(*language, random, i / 3);
+      CAPTURE(name, text);
+      CHECK(judge_format(format_index(name), text) == format_verdict::valid);
+    }
+  }
+}
+
+TEST_CASE("a partial format is called empty only if no valid value fits") {
+  CHECK(make_string_language({.pattern = ":", .format = "idn-hostname"}).language->empty());
+  constexpr string_rule deep{.pattern = R"(^\({5}a)", .format = "regex"};
+  STATIC_CHECK_FALSE(check_string_rule(deep));
+  CHECK(make_string_language(deep).problem.fault == string_fault::partial_format);
+}
+
+TEST_CASE("a format that JSON Schema does not define is refused") {
   CHECK(make_string_language({.format = "color"}).problem.fault == string_fault::unknown_format);
 }
 

@@ -6,6 +6,7 @@
 
 #include <strictly/detail/regex/string_check.hpp>
 #include <strictly/detail/regex/string_language.hpp>
+#include <support/many_words.hpp>
 
 namespace pattern_syntax {
 
@@ -91,25 +92,77 @@ TEST_CASE("overlapping counted repeats need no state for each subset") {
   check("x{3,1000000}", {"axxxa"}, {"xxaxx"});
 }
 
+TEST_CASE("lookaround") {
+  check(R"(^(?=.*\d)(?!.*\s).{4,}$)", {"abc1", "1234"}, {"abcd", "a 1b", "a1"});
+  check("(?<=a+)b|(?<!^|c)d", {"aab", "ad"}, {"b", "d", "cd"});
+  check("^(?:(?!ab).)*$", {"", "ba", "aa"}, {"cab"});
+  check(R"((?<=(?=a\b).)(?!(?<!^a)$))", {"a", "ba-"}, {"ba", "ab"});
+  check("(?<=a(?=.*c))b", {"abc", "ab-c"}, {"ab", "cab"});
+  check("^(?:(?=a)|b*)*(?=c){2}(?!c)?c$", {"bbc", "c"}, {"ac"});
+}
+
+TEST_CASE("lookaround as schema generators write it") {
+  check(R"(^(?!^[-+.]*$)[+-]?0*\d*\.?\d{0,2}0*$)", {"-1.50", ".5"}, {"", "-.", "1.234"});
+  const std::string label(63, 'a');
+  const std::string longest = label + '.' + label + '.' + label + '.' + label.substr(2);
+  check(R"(^(?=.{1,253}\.?$)[a-z](?:[a-z-]{0,61}[a-z])?(?:\.[a-z](?:[a-z-]{0,61}[a-z])?)*\.?$)",
+        {longest, longest + '.'}, {longest + 'a', label + 'a'});
+  check(R"(^(?=.{1,255}$)(.{1,63}\.){1,127}(?!\d*$)[a-z\d]+$)", {"a.b", repeated("a.", 127) + 'a'},
+        {"a.1", repeated("a.", 127) + "aa", label + "a.b"});
+  check("^(?=.{3,100000}$)a*b*$", {"aab"}, {"ab", "aba"});
+}
+
+TEST_CASE("flags hold in their group, or to the end of the enclosing one") {
+  check("^a(?i:b(?-i:c)d)e$", {"aBcDe"}, {"Abcde", "abCde", "abcdE"});
+  check("^(?:a(?i)b|c)d$", {"aBd", "Cd"}, {"Abd", "cD"});
+  check("^(?s:.).$", {"\na"}, {"a\n"});
+  check("(?m)^a$", {"b\na\r", "a"}, {"ba", "ab"});
+  check(R"((?m)\Aa\z|\Ab\Z)", {"a", "b"}, {"\na", "a\n", "b\n"});
+  check("^(?P<n>a)+$", {"aa"}, {"b"});
+}
+
+TEST_CASE("case is ignored by simple folding") {
+  check("(?i)^[k-s]σǆß$", {"\u212Aςǅẞ", "ſΣǄß"}, {"kσǆss"});
+  check("(?i)^i$", {"I"}, {"ı", "İ"});
+  check("(?i)^[^k]$", {"a"}, {"k", "K", "\u212A"});
+  check(R"((?i)^\W[\W]$)", {"--"}, {"ſ-", "-ſ", "-s"});
+  check(R"((?i)a\b)", {"A-"}, {"aſ"});
+  check(R"((?i)^\P{Ll}\p{Lu}$)", {"aā"}, {"a1"});
+}
+
+TEST_CASE("POSIX classes are ASCII") {
+  check("^[[:alpha:]]+$", {"aZ"}, {":]]", "é", "a]"});
+  check("^[[:^alpha:]x][^[:digit:][:space:]-]$", {"1a", "xé"}, {"aa", "11", "1 ", "1-"});
+  check("(?i)^[[:upper:]][[:^lower:]]$", {"a1"}, {"aA"});
+  check("^[:alpha:]$", {":", "p"}, {"b"});
+}
+
+TEST_CASE("a long alternation shares what its branches start with") {
+  check("^(|a|ab|abc|b$|b\\b|[ab]d|[ab]e|a+f|ab)c?$", {"", "a", "abcc", "b", "be", "aaf"}, {"bc", "abd"});
+  const std::string words{strictly::test::thousand_words};
+  const std::string last = words.substr(words.rfind('|') + 1);
+  for (const std::string& text : {words, "^(" + words + ")$", "(?i)\\b(" + words + ")\\b"})
+    check(text, {last}, {last.substr(1)});
+  check("^(?!.*(" + words + "))", {last.substr(1)}, {"a " + last});
+}
+
 TEST_CASE("what no automaton can enforce is refused by name") {
-  for (const auto* text : {"a(?=b)", "a(?!b)", "a(?<=b)", "a(?<!b)"}) {
-    CAPTURE(text);
-    CHECK(problem_of(text).fault == string_fault::lookaround);
-    CHECK(problem_of(text).offset == 1);
-  }
+  CHECK(problem_of("(?P<n>a)(?P=n)").fault == string_fault::back_reference);
   CHECK(problem_of(R"((a)\1)").fault == string_fault::back_reference);
   CHECK(problem_of(R"((?<n>a)\k<n>)").fault == string_fault::back_reference);
-  CHECK(problem_of("(?i)a").fault == string_fault::unsupported_syntax);
+  CHECK(problem_of("(?ix)a").cause == "the flag (?x) is not supported");
+  CHECK(problem_of("(?u:a)").fault == string_fault::unsupported_syntax);
   CHECK(problem_of(R"(\p{Klingon})").fault == string_fault::unsupported_syntax);
 }
 
 TEST_CASE("a malformed pattern is refused") {
-  for (const auto* text : {"(",      ")",       "[a",      "[a-",           "[b-a]",
-                           "*",      "a**",     "^+",      "{1}",           "a{2,1}",
-                           "\\",     R"(\A)",   R"(\z)",   R"([\B])",       R"([\1])",
-                           R"(\01)", R"(\xG0)", R"(\u12)", R"(\u{110000})", R"(\u{})",
-                           R"(\pL)", R"(\p{L)", R"(\c1)",  "(?P<n>a)",      "(?<>a)",
-                           "(?",     "\xFF"}) {
+  for (const auto* text : {"(",       ")",          "[a",        "[a-",           "[b-a]",
+                           "*",       "a**",        "^+",        "{1}",           "a{2,1}",
+                           "\\",      R"(\G)",      R"([\z])",   R"([\B])",       R"([\1])",
+                           R"(\01)",  R"(\xG0)",    R"(\u12)",   R"(\u{110000})", R"(\u{})",
+                           R"(\pL)",  R"(\p{L)",    R"(\c1)",    "(?P<=a)",       "(?<>a)",
+                           "(?",      "(?)",        "(?-:a)",    "(?i-i)",        "a(?i)*",
+                           "(?<=a)*", "[[:alfa:]]", R"((a)\1[)", "\xFF"}) {
     CAPTURE(text);
     CHECK(problem_of(text).fault == string_fault::bad_syntax);
   }
@@ -120,14 +173,15 @@ TEST_CASE("a pattern past a limit is refused") {
   for (const std::string& text :
        {repeated("(", 101) + repeated(")", 101), repeated("(", 200'000), repeated("a", 32'769),
         repeated(R"(\p{L})", 200), std::string{"^((a|b){1000}c*){1000}$"},
-        std::string{"^(){99999999999}a*b*$"}, std::string{"a[ab]{30}$"}}) {
+        std::string{"^(){99999999999}a*b*$"}, std::string{"a[ab]{30}$"}, std::string{"(?<=a.{30})b"},
+        std::string{"(?=a)(a?b?){20000}c"}}) {
     CAPTURE(text.substr(0, 30));
     CHECK(problem_of(text).fault == string_fault::too_large);
   }
 }
 
 static_assert(!check_string_rule({.pattern = R"(^[\p{L}\p{M}\p{N}_ -]{1,50}$)"}));
-static_assert(check_string_rule({.pattern = "^(?!admin)"}).fault == string_fault::lookaround);
+static_assert(!check_string_rule({.pattern = "^(?!admin)"}));
 static_assert(check_string_rule({.pattern = "ab["}).offset == 2);
 
 }  // namespace pattern_syntax

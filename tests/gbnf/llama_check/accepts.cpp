@@ -125,9 +125,9 @@ TEST_CASE("whitespace is bounded, and escapes are well formed") {
 TEST_CASE("patterns and formats agree with their automata") {
   std::vector<string_rule> rules{{.pattern = "^[a-c]+$", .min_length = 2, .max_length = 4},
                                  {.pattern = "^x(ab)*$", .min_length = 4, .max_length = 8}};
-  for (const auto* text :
-       {"^.+$", "[0-9]{2}", "^(x*)*$", "^(a*b?|(c|)d*){2,}-$", "(^a|b)c($|d)", R"(^[^\w]{2}["\\\]^-]$)",
-        R"(^\p{Lu}\s\S?$)", "^(a{1,70}b){1,70}$", "^$|^a{0}\"(){2}$", "^(a?){3}$"}) {
+  for (const auto* text : {"^.+$", "[0-9]{2}", "^(x*)*$", "^(a*b?|(c|)d*){2,}-$", "(^a|b)c($|d)",
+                           R"(^[^\w]{2}["\\\]^-]$)", R"(^\p{Lu}\s\S?$)", "^(a{1,70}b){1,70}$",
+                           "^$|^a{0}\"(){2}$", "^(a?){3}$", R"((?i)\A[[:alpha:]]k(?s:.)\z)"}) {
     rules.push_back({.pattern = text});
   }
   for (const std::string_view name : enforced_formats) rules.push_back({.format = name});

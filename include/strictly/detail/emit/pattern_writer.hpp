@@ -10,6 +10,7 @@
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/emit/gbnf_text.hpp>
 #include <strictly/detail/json/escapes.hpp>
+#include <strictly/detail/regex/counted_repeats.hpp>
 #include <strictly/detail/regex/format.hpp>
 #include <strictly/detail/regex/pattern_parser.hpp>
 
@@ -18,7 +19,8 @@ namespace strictly::detail {
 constexpr rule_name format_rule_name(std::uint32_t part) { return {format_parts[part].name, none, 'f', 0}; }
 
 // Writes a pattern as GBNF for the inside of a JSON string. Each character has the one spelling that
-// `serialize` uses. Word boundaries, and anchors that are not at an end, match anywhere.
+// `serialize` uses. Word boundaries, and anchors that are not at an end, match anywhere. The caller
+// refuses a pattern with lookaround.
 template <class Text>
 class gbnf_pattern_writer {
  public:

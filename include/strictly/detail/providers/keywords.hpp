@@ -67,8 +67,8 @@ constexpr table<char> spell_for_llama_cpp(std::string_view pattern) {
 }
 
 constexpr bool takes_pattern(dialect target, std::string_view pattern) {
-  return target == dialect::llama_cpp ? llama_cpp_takes(pattern)
-                                      : !has_escape(pattern, rules_of(target).refused_escapes);
+  return (syntax_of(pattern) & rules_of(target).refused_syntax) == 0 &&
+         (target != dialect::llama_cpp || llama_cpp_takes(pattern));
 }
 
 constexpr bool takes_format(dialect target, std::string_view format) {

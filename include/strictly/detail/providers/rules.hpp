@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <strictly/detail/core/table.hpp>
+#include <strictly/detail/regex/pattern_syntax.hpp>
 #include <strictly/dialect.hpp>
 
 // What each provider takes of JSON Schema. The schema writer, the check of a type's limits and
@@ -42,17 +43,22 @@ constexpr bool is_valid_name(std::string_view name) {
   return !name.empty() && name.size() <= max_name_size && std::ranges::all_of(name, is_name_character);
 }
 
-// Each default is what a validator takes: everything, with no limit.
+// What we take from Python's and Rust's patterns, and JSON Schema does not.
+inline constexpr syntax_set beyond_ecma = syntax::foreign | syntax::posix_class;
+// No provider says that it takes modifier groups, and strict ones refuse lookaround.
+inline constexpr syntax_set beyond_strict = beyond_ecma | syntax::lookaround | syntax::modifier_group;
+
+// Each default is what a validator takes: all of JSON Schema, with no limit.
 struct provider_rules {
   // A strict provider refuses a keyword that it does not enforce, and needs a type on every schema and
   // `"additionalProperties": false` on every object. The others pass over what they cannot enforce.
   bool is_strict = false;
   bool is_hosted = false;  // it has rules for the names of formats and tools, and may have limits
   bool takes_recursion = true;
-  keyword_set keywords = keyword::every;  // those that it enforces
-  std::string_view formats{};             // joined by '|'; empty for all
-  std::string_view refused_escapes{};     // letters that must not follow a backslash in a pattern
-  std::uint32_t max_count = unbounded;    // as the value of `minLength`, `minItems` and their like
+  keyword_set keywords = keyword::every;    // those that it enforces
+  std::string_view formats{};               // joined by '|'; empty for all
+  syntax_set refused_syntax = beyond_ecma;  // in a pattern
+  std::uint32_t max_count = unbounded;      // as the value of `minLength`, `minItems` and their like
   // The range of an integer type is stated only if it lies within this. Some providers refuse 64-bit
   // bounds, and where bounds go into the description, the range of an `int` is only noise.
   std::uint64_t widest_stated_range = UINT64_MAX;
@@ -75,6 +81,7 @@ constexpr provider_rules rules_of(dialect target) {
             .is_hosted = true,
             .keywords = is_fine_tuned(target) ? 0 : keyword::every & ~keyword::unique_items,
             .formats = "date-time|date|time|duration|email|hostname|ipv4|ipv6|uuid",
+            .refused_syntax = beyond_strict,
             .widest_stated_range = is_fine_tuned(target) ? UINT16_MAX : UINT32_MAX,
             .max_levels = 10,
             .max_properties = 5000,
@@ -88,7 +95,7 @@ constexpr provider_rules rules_of(dialect target) {
             .takes_recursion = false,
             .keywords = keyword::pattern | keyword::format | keyword::min_items,
             .formats = "date-time|date|time|duration|email|hostname|ipv4|ipv6|uuid|uri",
-            .refused_escapes = "bBpP",
+            .refused_syntax = beyond_strict | syntax::word_boundary | syntax::unicode_class,
             .max_count = 1,
             .widest_stated_range = UINT16_MAX,
             .max_optional_members = 24,

@@ -35,7 +35,8 @@ struct annotation {
   std::string_view description{};
   std::string_view pattern{};
   std::string_view format{};
-  std::uint32_t min_count = 0;  // of characters or elements
+  std::string_view also_parsed{};  // as in `string_rule`; only the library's own `travels_as` have one
+  std::uint32_t min_count = 0;     // of characters or elements
   std::uint32_t max_count = unbounded;
   number_option minimum{};
   number_option exclusive_minimum{};
@@ -125,6 +126,11 @@ template <class T>
 inline constexpr auto annotations_of = strictly_annotations(static_cast<T**>(nullptr));
 
 template <class T>
-inline constexpr auto wire_annotations_of = collect_annotations(travels_as<T>::constraints);
+inline constexpr auto wire_annotations_of = [] {
+  auto list = collect_annotations(travels_as<T>::constraints);
+  if constexpr (requires { travels_as<T>::also_parsed; })
+    list.entries[0].also_parsed = travels_as<T>::also_parsed;
+  return list;
+}();
 
 }  // namespace strictly::detail

@@ -73,6 +73,7 @@ constexpr bool state_once(std::string_view& stated, std::string_view given) {
 
 constexpr std::string_view narrow(string_rule& rule, const annotation& given) {
   narrow_counts(rule.min_length, rule.max_length, given);
+  if (!given.also_parsed.empty()) rule.also_parsed = given.also_parsed;
   const bool agrees = state_once(rule.pattern, given.pattern) && state_once(rule.format, given.format);
   return agrees ? type_fault::ok : type_fault::stated_twice;
 }

@@ -5,16 +5,18 @@
 #include <limits>
 #include <ratio>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include <strictly/detail/core/static_text.hpp>
+#include <strictly/detail/reflect/duration_reader.hpp>
 #include <strictly/detail/reflect/duration_text.hpp>
 #include <strictly/detail/reflect/options.hpp>
 #include <strictly/detail/reflect/time_text.hpp>
 #include <strictly/travels_as.hpp>
 
-// How the types of <chrono> travel. Each `from_wire` gets only text that meets its `constraints`, and can
-// convert all such text.
+// How the types of <chrono> travel. Each `from_wire` can convert all text that meets its `constraints`. That
+// of a duration also gets text that matches `also_parsed`, and throws if it cannot hold the value exactly.
 
 namespace strictly {
 namespace detail {
@@ -46,7 +48,8 @@ constexpr Duration from_instant(instant time) {
 
 template <class Rep, class Period>
 inline constexpr duration_form duration_form_of{Period::num, Period::den,
-                                                static_cast<std::uint64_t>(std::numeric_limits<Rep>::max())};
+                                                static_cast<std::uint64_t>(std::numeric_limits<Rep>::max()),
+                                                std::is_signed_v<Rep>};
 
 template <class Rep, class Period>
 struct duration_pattern_writer {
@@ -112,6 +115,7 @@ struct travels_as<std::chrono::duration<Rep, Period>> {
       options<type>{.description = Period::den == 1 ? "" : "An ISO 8601 duration, such as PT1M2.5S",
                     .pattern = detail::static_text<detail::duration_pattern_writer<Rep, Period>>,
                     .format = Period::den == 1 ? "duration" : ""};
+  static constexpr std::string_view also_parsed = detail::any_duration_pattern;
 
   static type to_wire(std::chrono::duration<Rep, Period> span) {
     if (span < span.zero()) detail::throw_unwritable("a negative duration");

@@ -32,6 +32,9 @@ struct duration_form {
   std::uint64_t numerator = 1;  // a tick is `numerator / denominator` seconds
   std::uint64_t denominator = 1;
   std::uint64_t max_ticks = 0;
+  bool is_signed = false;
+
+  [[nodiscard]] constexpr bool counts_months() const { return numerator % duration_units[1].seconds == 0; }
 
   [[nodiscard]] constexpr std::uint64_t ticks(std::size_t unit) const {
     return duration_units[unit].seconds * denominator / numerator;
@@ -39,8 +42,7 @@ struct duration_form {
 
   // The largest count of a unit, all nines. It is zero for a unit that the type does not take.
   [[nodiscard]] constexpr std::uint64_t max_count(std::size_t unit) const {
-    const bool counts_months = numerator % duration_units[1].seconds == 0;
-    if (counts_months != (unit < week_unit) || duration_units[unit].seconds % numerator != 0) return 0;
+    if (counts_months() != (unit < week_unit) || duration_units[unit].seconds % numerator != 0) return 0;
     // A text adds up at most four counts and a fraction, so each may fill a fifth of the range.
     const std::uint64_t room = max_ticks / 5 / ticks(unit);
     std::uint64_t nines = 0;
@@ -121,23 +123,6 @@ constexpr void append_duration_pattern(text_sink& out, const duration_form& form
     append_time_pattern(out, form);
   }
   append_literal(out, ")$");
-}
-
-// `text` matches the form's pattern.
-constexpr std::uint64_t read_duration(std::string_view text, const duration_form& form) {
-  std::uint64_t ticks = 0;
-  std::size_t unit = 0;
-  for (std::size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == 'T') {
-      unit = first_time_unit;
-      continue;
-    }
-    const std::uint64_t count = read_digits(text, at);
-    ticks += static_cast<std::uint64_t>(read_fraction(text, at)) * form.denominator / nanoseconds_per_second;
-    while (duration_units[unit].letter != text[at]) ++unit;
-    ticks += count * form.ticks(unit);
-  }
-  return ticks;
 }
 
 inline std::string duration_text(std::uint64_t ticks, const duration_form& form) {

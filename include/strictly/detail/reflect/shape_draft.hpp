@@ -78,7 +78,7 @@ constexpr std::uint64_t fingerprint(const shape_draft& draft) {
   }
   for (const string_rule& rule : draft.strings) {
     hash = fingerprint(hash, std::uint64_t{rule.min_length} << 32 | rule.max_length);
-    hash = fingerprint(fingerprint(hash, rule.pattern), rule.format);
+    hash = fingerprint(fingerprint(fingerprint(hash, rule.pattern), rule.format), rule.also_parsed);
   }
   return hash;
 }

@@ -44,7 +44,6 @@ struct shape_tables {
   number_rule numbers[Numbers + 1]{};
   string_rule strings[Strings + 1]{};
   type_place number_places[Numbers + 1]{};
-  type_place string_places[Strings + 1]{};
   node_id root = 0;
 
   constexpr explicit shape_tables(const shape_draft& draft) : root(draft.root) {
@@ -53,7 +52,7 @@ struct shape_tables {
     copy_table(draft.numbers, numbers);
     copy_table(draft.strings, strings);
     copy_table(draft.number_places, number_places);
-    copy_table(draft.string_places, string_places);
+    for (std::uint32_t i = 0; i != Strings; ++i) strings[i].place = draft.string_places[i];
   }
 
   [[nodiscard]] constexpr shape view() const {
@@ -77,7 +76,6 @@ constexpr build_problem problem_of_rule(const string_rule& rule, type_place plac
   switch (problem.fault) {
     case string_fault::ok: return {};
     case string_fault::unsatisfiable: return {type_fault::unsatisfiable, place};
-    case string_fault::refused_format:
     case string_fault::unknown_format: return {type_fault::bad_format, place};
     default: return {type_fault::bad_pattern, place, problem.cause};
   }
@@ -91,7 +89,7 @@ template <const auto& Tables, std::size_t... Number, std::size_t... String>
 constexpr build_problem first_rule_problem(std::index_sequence<Number...> /*numbers*/,
                                            std::index_sequence<String...> /*strings*/) {
   const build_problem problems[] = {rule_problem<Tables.numbers[Number], Tables.number_places[Number]>...,
-                                    rule_problem<Tables.strings[String], Tables.string_places[String]>...,
+                                    rule_problem<Tables.strings[String], Tables.strings[String].place>...,
                                     {}};
   for (const build_problem& problem : problems) {
     if (!problem.cause.empty()) return problem;

@@ -51,10 +51,11 @@ inline constexpr std::string_view not_finite = "a bound is not finite; leave it 
 inline constexpr std::string_view bad_step = ".multiple_of must be above zero and have at most 18 digits";
 inline constexpr std::string_view unsatisfiable =
     "no value of this type can satisfy its constraints; loosen them";
-inline constexpr std::string_view bad_pattern =
-    "bad .pattern; use ECMA-262 syntax without lookaround or back-references";
+inline constexpr std::string_view bad_pattern = "bad .pattern; use ECMA-262 syntax without back-references";
 inline constexpr std::string_view bad_format =
-    "bad .format; use date-time, time, date, duration, email, hostname, ipv4, ipv6, uuid, uri or "
-    "uri-reference";
+    "bad .format; use one that JSON Schema defines, such as date-time, email, uuid or uri";
+inline constexpr std::string_view lookaround_in_gbnf =
+    "GBNF cannot say lookaround, anchors under (?m) or \\b under (?i); rewrite the .pattern, or use "
+    "strictly::decoder";
 
 }  // namespace strictly::detail::type_fault

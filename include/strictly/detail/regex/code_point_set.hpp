@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/core/utf8.hpp>
@@ -34,6 +35,12 @@ constexpr bool contains(slice<code_range> ranges, char32_t c) {
     if (c <= range.last) return c >= range.first;
   }
   return false;
+}
+
+constexpr std::uint64_t hash_of(slice<code_range> ranges) {
+  std::uint64_t hash = 0;
+  for (const code_range& range : ranges) hash = mix_hash(hash, std::uint64_t{range.first} << 32 | range.last);
+  return hash;
 }
 
 // Sorts the ranges from `start` on and joins those that touch. It merges sorted runs, which a class is made
@@ -116,18 +123,21 @@ constexpr std::optional<unicode_property> find_unicode_property(std::string_view
   return std::nullopt;
 }
 
-// Adds the normalised ranges of \p{expression}; false if there is no table for it. A table holds the gaps
-// between the code points at which the property turns on and off.
-constexpr bool add_unicode_class(table<code_range>& ranges, std::string_view expression) {
-  const std::optional<unicode_property> property = find_unicode_property(expression);
-  if (!property) return false;
-  const std::uint32_t start = ranges.size();
-  char32_t edge = 0;
-  for (const char* digit = property->edges; *digit != '\0';) {
+// A generated set holds the gaps between the code points at which it turns on and off.
+constexpr void add_packed_ranges(table<code_range>& ranges, const char* digit) {
+  for (char32_t edge = 0; *digit != '\0';) {
     const char32_t first = edge + read_packed(digit);
     edge = first + read_packed(digit);
     ranges.add({first, edge - 1});
   }
+}
+
+// Adds the normalised ranges of \p{expression}; false if there is no table for it.
+constexpr bool add_unicode_class(table<code_range>& ranges, std::string_view expression) {
+  const std::optional<unicode_property> property = find_unicode_property(expression);
+  if (!property) return false;
+  const std::uint32_t start = ranges.size();
+  add_packed_ranges(ranges, property->edges);
   if (!property->base.empty() && add_unicode_class(ranges, property->base)) normalise_ranges(ranges, start);
   return true;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,7 +12,10 @@
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/regex/alphabet.hpp>
 #include <strictly/detail/regex/automaton.hpp>
+#include <strictly/detail/regex/list_index.hpp>
+#include <strictly/detail/regex/lookaround_determiniser.hpp>
 #include <strictly/detail/regex/nfa.hpp>
+#include <strictly/detail/regex/nfa_alphabet.hpp>
 #include <strictly/detail/regex/pattern.hpp>
 #include <strictly/detail/regex/string_problem.hpp>
 
@@ -24,7 +26,7 @@ namespace strictly::detail {
 class determiniser {
  public:
   determiniser(const pattern& tree, const nfa& source)
-      : nfa_(source), letters_(distinct_sets(tree), draft_, work_), notes_(source.states.size()) {}
+      : nfa_(source), letters_(tree, source, draft_, work_), notes_(source.states.size()) {}
 
   [[nodiscard]] std::size_t work() const { return work_; }
 
@@ -32,10 +34,6 @@ class determiniser {
   automaton_ptr run() {
     if (work_ > max_automaton_work) return nullptr;
     reserve();
-    kind_of_class_.assign(draft_.class_count, neighbour::other);
-    if (nfa_.has_word_boundary) {
-      for (const std::uint32_t id : letters_.classes_of(0)) kind_of_class_[id] = neighbour::word;
-    }
     stack_.push_back(nfa_.start);
     restarts_ = close(neighbour::other, nullptr) || !found_.empty();
     stack_.push_back(nfa_.start);
@@ -57,8 +55,6 @@ class determiniser {
     // In the first state of a family: the latest closure that reached the family, and the best rank in it.
     std::uint32_t family_visit = 0;
     std::uint32_t best_rank = 0;
-    // The subset that this state leads to by itself, after a word character and after any other.
-    std::array<std::uint32_t, 2> alone{none, none};
   };
 
   [[nodiscard]] bool too_large() const { return work_ > max_automaton_work || draft_.too_large(); }
@@ -69,27 +65,6 @@ class determiniser {
     subsets_.reserve(guess);
     draft_.accepting.reserve(guess);
     draft_.next.reserve(guess * draft_.class_count);
-  }
-
-  std::vector<slice<code_range>> distinct_sets(const pattern& tree) {
-    std::vector<slice<code_range>> sets;
-    sets.reserve(tree.nodes.size() + 1);
-    hash_index index;
-    const auto number = [&](slice<code_range> set) {
-      std::uint64_t hash = 0;
-      for (const code_range& range : set)
-        hash = mix_hash(hash, std::uint64_t{range.first} << 32 | range.last);
-      const std::uint32_t id =
-          index.find_or_add(hash, [&](std::uint32_t other) { return std::ranges::equal(set, sets[other]); });
-      if (id == sets.size()) sets.push_back(set);
-      return id;
-    };
-    if (nfa_.has_word_boundary) number(word_ranges);
-    set_of_node_.resize(tree.nodes.size());
-    for (std::uint32_t id = 0; id != tree.nodes.size(); ++id) {
-      if (tree.nodes[id].kind == pattern_kind::set) set_of_node_[id] = number(tree.ranges_of(tree.nodes[id]));
-    }
-    return sets;
   }
 
   // Follows the empty moves from `stack_` into `found_`, and says whether they reach a match. `after` is null
@@ -201,7 +176,7 @@ class determiniser {
       group_classes_by_readers();
       for (std::uint32_t id = 1; id != draft_.class_count; ++id) {
         const std::uint32_t group = groups_.group_of(id);
-        if ((group == 0 && !restarts_ && !matches) || kind_of_class_[id] != kind) continue;
+        if ((group == 0 && !restarts_ && !matches) || letters_.kind_of(id) != kind) continue;
         if (groups_[group].label == none) {
           if (too_large()) return;
           groups_[group].label = matches ? after_match() : successor(group, kind);
@@ -215,38 +190,42 @@ class determiniser {
     groups_.reset(draft_.class_count);
     work_ += draft_.class_count;
     for (const std::uint32_t reader : readers_) {
-      const auto classes = letters_.classes_of(set_of_node_[nfa_.states[reader].other]);
+      const auto classes = letters_.classes_read_by(nfa_.states[reader]);
       work_ += 2 * classes.size();
       if (work_ > max_automaton_work) return;
       for (const std::uint32_t id : classes) groups_.add(id, reader);
     }
   }
 
+  // Many transitions lead to the same few NFA states, whose closure may be large. So it is taken only once.
   std::uint32_t successor(std::uint32_t group, neighbour read) {
-    const bool is_alone = groups_[group].parent == 0;
-    const std::uint32_t target = group == 0 ? nfa_.start : nfa_.states[groups_[group].set].next;
-    std::uint32_t& known = notes_[target].alone[read == neighbour::word ? 0 : 1];
-    if (is_alone && known != none) return known;
     for (; group != 0; group = groups_[group].parent) stack_.push_back(nfa_.states[groups_[group].set].next);
-    if (restarts_) stack_.push_back(nfa_.start);
-    const std::uint32_t state = subset_of_stack(read);
-    if (is_alone) known = state;
-    return state;
+    work_ += stack_.size();
+    std::ranges::sort(stack_);
+    stack_.push_back(std::to_underlying(read));
+    const std::uint32_t kernel = kernels_.number(stack_);
+    stack_.pop_back();
+    if (kernel == subset_of_kernel_.size()) {
+      if (restarts_) stack_.push_back(nfa_.start);
+      subset_of_kernel_.push_back(subset_of_stack(read));
+    }
+    stack_.clear();
+    return subset_of_kernel_[kernel];
   }
 
   const nfa& nfa_;
   std::size_t work_ = 0;
   automaton_draft draft_;
-  std::vector<std::uint32_t> set_of_node_;
-  alphabet letters_;
+  nfa_alphabet letters_;
   std::vector<note> notes_;
-  std::vector<neighbour> kind_of_class_;
   bool restarts_ = false;  // a match can begin after the first character
   std::uint32_t visit_ = 0;
   std::uint32_t after_match_ = none;
   std::vector<subset> subsets_;
   std::vector<std::uint32_t> members_;
   hash_index index_;
+  list_index kernels_;  // the NFA states that a character leads to, then the kind of that character
+  std::vector<std::uint32_t> subset_of_kernel_;
   set_partition groups_;
   std::vector<std::uint32_t> stack_;
   std::vector<std::uint32_t> found_;
@@ -265,10 +244,13 @@ inline pattern_automaton determinise(const pattern& tree) {
   const std::uint32_t size = unrolled_size(tree);
   if (size > max_unrolled_size) return {nullptr, repeats_too_large};
   const nfa source{tree, size};
-  determiniser builder{tree, source};
-  automaton_ptr dfa = builder.run();
-  const string_problem problem = dfa ? string_problem{} : automaton_too_large;
-  return {std::move(dfa), problem, builder.work() + 4 * (std::size_t{size} + tree.ranges.size())};
+  const auto finish = [&](auto builder) -> pattern_automaton {
+    automaton_ptr dfa = builder.run();
+    const string_problem problem = dfa ? string_problem{} : automaton_too_large;
+    return {std::move(dfa), problem, builder.work() + 4 * (std::size_t{size} + tree.ranges.size())};
+  };
+  return tree.has_lookaround ? finish(lookaround_determiniser{tree, source})
+                             : finish(determiniser{tree, source});
 }
 
 }  // namespace strictly::detail

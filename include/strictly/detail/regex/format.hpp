@@ -86,8 +86,8 @@ inline constexpr format_part format_parts[] = {
      "<h16c>{3}:(<h16c>{0,2}<h16>)?|<h16c>{4}:(<h16c>?<h16>)?|<h16c>{5}:<h16>?|<h16c>{6}:|"
      "(<h16c>{6}|::<h16c>{0,4}|<h16c>:<h16c>{0,3}|<h16c>{2}:<h16c>{0,2}|<h16c>{3}:<h16c>?|<h16c>{4}:)<mail-"
      "ipv4>"},
-    {"email", R"((<atom>(\.<atom>)*|"([ !#-\[\]-~]|\\[ -~])*")@)"
-              R"((<subdomain>(\.<subdomain>)*|\[(<mail-ipv4>|[Ii][Pp][Vv]6:<mail-ipv6>)\]))"},
+    {"mail-domain", R"(<subdomain>(\.<subdomain>)*|\[(<mail-ipv4>|[Ii][Pp][Vv]6:<mail-ipv6>)\])"},
+    {"email", R"((<atom>(\.<atom>)*|"([ !#-\[\]-~]|\\[ -~])*")@<mail-domain>)"},
     // RFC 6901, and the draft on relative pointers
     {"json-pointer", "(/([^/~]|~[01])*)*"},
     {"origin", "0|[1-9]+0?", R"((0|[1-9]\d*)([+-](0|[1-9]\d*))?)"},
@@ -98,13 +98,71 @@ inline constexpr format_part format_parts[] = {
     {"variable", R"(<initial>(\.?(\w|<escaped>))*<modifier>?)"},
     {"literal", R"([!#$&-;=?-\[\]_a-z~]|<ucs>|<private>|<escaped>)"},
     {"uri-template", R"((<literal>|\{[+#./;?&]?<variable>(,<variable>)*\})*)"},
+    // A part of RFC 5890. Each letter is PVALID and stable under normalisation. No label has "--" as its
+    // third and fourth characters, and in a name with other letters none starts with a digit, which keeps
+    // the Bidi rule. The counts keep Punycode within 62 characters a label, whichever the letters are.
+    {"ascii-label", "<alnum>(<ldh>{0,2}<alnum>|<ldh>(<alnum><ldh>|-<alnum>)<ldh>{0,58}<alnum>)?"},
+    {"short-label", "[A-Za-z](<ldh>{0,2}<alnum>|<ldh>(<alnum><ldh>|-<alnum>)<ldh>{0,27}<alnum>)?"},
+    {"letter", "[a-zß-öø-ÿāăąćčďđēėęěğģīįıķĺļľłńņňōőœŕřśşšţťūůűųźżžșțά-ώа-џґ]"},
+    {"letter-or-digit", R"(<letter>|\d)"},
+    {"letter-or-hyphen", "<letter-or-digit>|-"},
+    {"letter-label",
+     "<letter>(<letter-or-hyphen>{0,2}<letter-or-digit>|<letter-or-hyphen>(<letter-or-digit><letter-or-"
+     "hyphen>|"
+     "-<letter-or-digit>)<letter-or-hyphen>{0,11}<letter-or-digit>)?"},
+    {"syllable", R"([a-z\u0905-\u0939\u3041-\u3096\u30A1-\u30FA\u30FC\u4E00-\u9FFF\uAC00-\uD7A3])"},
+    {"syllable-label", R"(<syllable>(<syllable>|[\d\u093E-\u094D]){0,10})"},
+    {"right-to-left-label", R"([\u05D0-\u05EA\u0621-\u063A\u0641-\u064A]{1,16})"},
+    {"idn-label", "<short-label>|<letter-label>|<syllable-label>|<right-to-left-label>"},
+    {"idn-domain", R"(<idn-label>(\.<idn-label>){0,3})"},
+    {"idn-hostname", R"(<ascii-label>(\.<ascii-label>)*|<idn-domain>)"},
+    // RFC 6531
+    {"idn-atom", R"([\w!#$%&'*+/=?^`{|}~\x80-\u{10FFFF}-]+)"},
+    {"idn-email", R"((<idn-atom>(\.<idn-atom>)*|"([ !#-\[\]-~\x80-\u{10FFFF}]|\\[ -~])*")@)"
+                  "(<mail-domain>|<idn-domain>)"},
+    // A part of ECMA-262 that Python's `re` takes too. Ranges and counts are in order.
+    {"re-escape", R"(\\([dDsSwWfnrtv -/:-@\[-`{-~]|x<hex>{2}|u<hex>{4}))"},
+    {"re-digits", "0-[0-9]|1-[1-9]|2-[2-9]|3-[3-9]|4-[4-9]|5-[5-9]|6-[6-9]|7-[7-9]|8-[8-9]|9-9"},
+    {"re-capitals",
+     "A-[A-Z]|B-[B-Z]|C-[C-Z]|D-[D-Z]|E-[E-Z]|F-[F-Z]|G-[G-Z]|H-[H-Z]|I-[I-Z]|J-[J-Z]|K-[K-Z]|"
+     "L-[L-Z]|M-[M-Z]|N-[N-Z]|O-[O-Z]|P-[P-Z]|Q-[Q-Z]|R-[R-Z]|S-[S-Z]|T-[T-Z]|U-[U-Z]|V-[V-Z]|"
+     "W-[W-Z]|X-[X-Z]|Y-[Y-Z]|Z-Z"},
+    {"re-smalls",
+     "a-[a-z]|b-[b-z]|c-[c-z]|d-[d-z]|e-[e-z]|f-[f-z]|g-[g-z]|h-[h-z]|i-[i-z]|j-[j-z]|k-[k-z]|"
+     "l-[l-z]|m-[m-z]|n-[n-z]|o-[o-z]|p-[p-z]|q-[q-z]|r-[r-z]|s-[s-z]|t-[t-z]|u-[u-z]|v-[v-z]|"
+     "w-[w-z]|x-[x-z]|y-[y-z]|z-z"},
+    {"re-range", R"(<re-digits>|<re-capitals>|<re-smalls>|[ !]-~|À-[Öÿ]|[Аа]-я|А-Я|一-[龥龯]|)"
+                 R"(\\x(00-\\x<hex>|20-\\x7)<hex>|\\u[0-4]<hex>{3}-\\u[5-9A-Fa-f]<hex>{3})"},
+    {"re-member", R"([^\[\\\]^-]|<re-escape>|<re-range>-?)"},
+    {"re-class", R"(\[\^?(-|<re-member>)(\^|<re-member>)*-?\])"},
+    {"re-character", R"([^$(-+?\[-^{-}]|<re-escape>|<re-class>)"},
+    {"re-units", "0,[0-9]|1,[1-9]|2,[2-9]|3,[3-9]|4,[4-9]|5,[5-9]|6,[6-9]|7,[7-9]|8,[8-9]|9,9"},
+    {"re-teens",
+     "10,1[0-9]|11,1[1-9]|12,1[2-9]|13,1[3-9]|14,1[4-9]|15,1[5-9]|16,1[6-9]|17,1[7-9]|18,1[8-9]|"
+     "19,19"},
+    {"re-tens",
+     R"(1\d,[2-9]\d|2\d,[3-9]\d|3\d,[4-9]\d|4\d,[5-9]\d|5\d,[6-9]\d|6\d,[7-9]\d|7\d,[8-9]\d|8\d,9\d)"},
+    {"re-count",
+     R"(\d{1,4},?|<re-units>|<re-teens>|<re-tens>|(\d,[1-9]\d{1,3}|\d\d,[1-9]\d{2,3}|\d{3},[1-9]\d{3}))"},
+    {"re-repeat", R"(([*+?]|\{<re-count>\})\??)"},
+    {"re-anchor", R"([$^|]|\\[bB])"},
+    {"re-open", R"(\((\?[:=!])?)"},
+    {"re-inner", "(<re-anchor>|<re-character><re-repeat>?)*"},
+    {"re-middle", R"((<re-anchor>|(<re-character>|<re-open><re-inner>\))<re-repeat>?)*)"},
+    {"re-outer", R"((<re-anchor>|(<re-character>|<re-open><re-middle>\))<re-repeat>?)*)"},
+    {"re-lookbehind", R"(\(\?\x3C[=!]<re-character>+\))"},
+    {"regex", R"((<re-anchor>|<re-lookbehind>|(<re-character>|<re-open><re-outer>\))<re-repeat>?)*)"},
 };
 
 inline constexpr std::string_view enforced_formats[] = {
-    "date-time",     "date", "time",          "duration",     "email",
-    "hostname",      "ipv4", "ipv6",          "uuid",         "uri",
-    "uri-reference", "iri",  "iri-reference", "json-pointer", "relative-json-pointer",
-    "uri-template"};
+    "date-time",     "date",         "time",          "duration",     "email",
+    "hostname",      "ipv4",         "ipv6",          "uuid",         "uri",
+    "uri-reference", "iri",          "iri-reference", "json-pointer", "relative-json-pointer",
+    "uri-template",  "idn-hostname", "idn-email",     "regex"};
+
+// The last three formats are partial: no automaton holds exactly their values, so a mask writes only some,
+// and format_verdict.hpp judges the rest. They have no ready-made tables, which every user would compile.
+inline constexpr std::uint32_t first_partial_format = 16;
 
 // The index in `enforced_formats`, or `none`.
 constexpr std::uint32_t format_index(std::string_view name) {
@@ -116,25 +174,14 @@ constexpr std::uint32_t format_index(std::string_view name) {
   return none;
 }
 
-enum class format_support : std::uint8_t { enforced, refused, unknown };
-
-constexpr format_support support_of_format(std::string_view name) {
-  if (format_index(name) != none) return format_support::enforced;
-  // These need nesting or IDNA's tables.
-  return is_listed("regex|idn-hostname|idn-email", name) ? format_support::refused : format_support::unknown;
-}
-
 constexpr string_problem problem_of_format(std::string_view name) {
   if (name.empty() || format_index(name) != none) return {};
-  if (support_of_format(name) == format_support::refused) {
-    return {string_fault::refused_format, "the formats regex, idn-hostname and idn-email are not supported"};
-  }
   return {string_fault::unknown_format, "JSON Schema defines no such format"};
 }
 
 // The limit that the format's pattern leaves to a counter.
 constexpr length_bounds lengths_of_format(std::string_view name) {
-  return {0, name == "hostname" ? 253 : unbounded};
+  return {0, name.ends_with("hostname") ? 253 : unbounded};
 }
 
 constexpr std::uint32_t format_part_index(std::string_view name) {

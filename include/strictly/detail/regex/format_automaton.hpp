@@ -20,7 +20,8 @@
 
 namespace strictly::detail {
 
-// Which values of a format: those that a mask writes, or all that are valid.
+// Which values of a format: those that a mask writes, or all that are valid. For a partial format,
+// `with_rare` holds invalid texts too, so it can only prove that no value exists.
 enum class format_values : std::uint8_t { masked, with_rare };
 
 // The pattern of a part as a group, with the parts that it names written out.
@@ -95,7 +96,15 @@ inline automaton_ptr automaton_of_possible_seconds(std::uint32_t skipped) {
   return std::make_shared<const automaton>(std::move(draft));
 }
 
+// A pattern that every valid value of a partial format matches.
+constexpr std::string_view outline_of_partial_format(std::string_view name) {
+  if (name == "idn-hostname") return R"(^[A-Za-z0-9.\x80-\u{10FFFF}-]+$)";
+  return name == "idn-email" ? "[^]@[^]" : "";
+}
+
 inline automaton_ptr build_format_automaton(std::string_view name, format_values values) {
+  if (values == format_values::with_rare && format_index(name) >= first_partial_format)
+    return determinise(parse_pattern(outline_of_partial_format(name))).dfa;
   automaton_ptr dfa =
       determinise(parse_pattern('^' + expand_format_part(format_part_index(name), values) + '$')).dfa;
   if (values == format_values::masked || !name.ends_with("time")) return dfa;
@@ -121,12 +130,15 @@ inline const automaton_ptr& format_automaton(std::string_view name,
   const std::scoped_lock guard{lock};
   automaton_ptr& dfa = made[index][std::to_underlying(values)];
   if (dfa) return dfa;
-  return dfa = values == format_values::masked ? unpack_automaton(packed_automaton{packed_formats[index]})
-                                               : build_format_automaton(name, values);
+  return dfa = values == format_values::masked && index < first_partial_format
+                   ? unpack_automaton(packed_automaton{packed_formats[index]})
+                   : build_format_automaton(name, values);
 }
 
 // Enforced formats, as a bit for each index.
 using format_set = std::uint32_t;
+
+inline constexpr format_set partial_formats = ~format_set{0} << first_partial_format;
 
 // The texts of `dfa` that have all these formats. A null automaton stands for any text, and an empty result
 // says that the automaton would be too large.

@@ -6,6 +6,7 @@
 #include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/core/table.hpp>
+#include <strictly/detail/regex/counted_repeats.hpp>
 #include <strictly/detail/regex/format.hpp>
 #include <strictly/detail/regex/format_tables.hpp>
 #include <strictly/detail/regex/nfa.hpp>
@@ -16,7 +17,8 @@
 
 namespace strictly::detail {
 
-// Looks, depth first, for one text that satisfies a pattern, a format and lengths together.
+// Looks, depth first, for one text that satisfies a pattern, a format and lengths together. It takes
+// every lookaround to hold and a partial format to admit any text, so what it proves empty is empty.
 class witness_search {
  public:
   static constexpr std::uint32_t max_pattern_states = 2'000;
@@ -26,7 +28,8 @@ class witness_search {
       : tree_(tree),
         nfa_(tree, size),
         lengths_(lengths),
-        format_(format.empty() ? packed_any_text : packed_formats[format_index(format)]) {}
+        format_(format_index(format) < first_partial_format ? packed_formats[format_index(format)]
+                                                            : packed_any_text) {}
 
   // False also when the search is too long for a constant evaluation; making the language then settles it.
   constexpr bool proves_empty() {
@@ -80,7 +83,7 @@ class witness_search {
     if (state.kind == pattern_kind::alternation) {
       push(at);
       at.state = state.other;
-    } else {
+    } else if (!is_lookaround(state.kind)) {
       for (const neighbour after : {neighbour::edge, neighbour::word, neighbour::other}) {
         if (!assertion_holds(state.kind, at.before, after)) at.after &= ~bit(after);
       }
@@ -135,8 +138,6 @@ class witness_search {
 // What is wrong with a rule, as far as a constant evaluation can tell. Evaluate each call on its own, as one
 // may take half of the compiler's default budget.
 constexpr string_problem check_string_rule(const string_rule& rule) {
-  constexpr string_problem empty{string_fault::unsatisfiable,
-                                 "no string satisfies the pattern, format and lengths together"};
   if (rule.min_length > rule.max_length)
     return {string_fault::unsatisfiable, "min_length is above max_length"};
   if (const string_problem problem = problem_of_format(rule.format)) return problem;
@@ -149,9 +150,9 @@ constexpr string_problem check_string_rule(const string_rule& rule) {
   lengths.narrow(lift_counts(tree));
   const std::uint32_t size = unrolled_size(tree);
   if (size > max_unrolled_size) return repeats_too_large;
-  if (lengths.min > lengths.max || tree.nodes[tree.root].shortest > lengths.max) return empty;
+  if (lengths.min > lengths.max || tree.nodes[tree.root].shortest > lengths.max) return no_string_fits;
   if (size > witness_search::max_pattern_states) return {};
-  return witness_search{tree, size, rule.format, lengths}.proves_empty() ? empty : string_problem{};
+  return witness_search{tree, size, rule.format, lengths}.proves_empty() ? no_string_fits : string_problem{};
 }
 
 }  // namespace strictly::detail

@@ -14,9 +14,11 @@
 #include <strictly/detail/core/utf8.hpp>
 #include <strictly/detail/regex/automaton.hpp>
 #include <strictly/detail/regex/automaton_algebra.hpp>
+#include <strictly/detail/regex/counted_repeats.hpp>
 #include <strictly/detail/regex/determinise.hpp>
 #include <strictly/detail/regex/format.hpp>
 #include <strictly/detail/regex/format_automaton.hpp>
+#include <strictly/detail/regex/format_verdict.hpp>
 #include <strictly/detail/regex/pattern_parser.hpp>
 #include <strictly/detail/regex/string_problem.hpp>
 #include <strictly/detail/regex/string_rule.hpp>
@@ -67,11 +69,12 @@ class string_language {
     return dfa_ ? dfa_->fewest_bytes(state, max_length_ - length) : 0;
   }
 
-  // Whether a whole value is valid. This takes the few values of a format that the mask leaves out.
+  // Whether `parse` takes a whole value. That includes the values that the mask leaves out.
   [[nodiscard]] bool matches(std::string_view utf8) const {
     const std::size_t length = min_length_ == 0 && max_length_ == unbounded ? 0 : count_code_points(utf8);
     if (length >= min_length_ && length <= max_length_ && (!dfa_ || dfa_->matches(utf8))) return true;
-    return meets_terms_ != nullptr && meets_terms_(terms_, utf8);
+    return (also_parsed_ && also_parsed_->matches(utf8)) ||
+           (judge_terms_ != nullptr && judge_terms_(terms_, utf8) == format_verdict::valid);
   }
 
   // What `matches` checks. With a format, `dfa()` accepts only a part of this.
@@ -90,6 +93,7 @@ class string_language {
  private:
   friend language_result make_string_language(automaton_ptr, std::uint32_t, std::uint32_t);
   friend language_result make_string_language(const string_terms&, std::size_t);
+  friend language_result make_string_language(const string_rule&);
   friend language_result language_of_pattern(std::string_view, length_bounds);
 
   // False past the limits.
@@ -161,7 +165,8 @@ class string_language {
   std::uint32_t price_of_period_ = 0;
   string_terms terms_;
   // Set only with a format, so that a program without one builds no code for formats.
-  bool (*meets_terms_)(const string_terms&, std::string_view) = nullptr;
+  format_verdict (*judge_terms_)(const string_terms&, std::string_view) = nullptr;
+  std::shared_ptr<const string_language> also_parsed_;
 };
 
 // `dfa` may be null, for any text.
@@ -185,14 +190,14 @@ inline language_result language_of_pattern(std::string_view text, length_bounds 
   return {std::move(language), {}};
 }
 
-inline bool meets_terms(const string_terms& terms, std::string_view text) {
-  for (format_set left = terms.formats; left != 0; left &= left - 1) {
-    if (!format_automaton(enforced_formats[std::countr_zero(left)], format_values::with_rare)->matches(text))
-      return false;
-  }
+inline format_verdict judge_terms(const string_terms& terms, std::string_view text) {
   const std::size_t length = count_code_points(text);
-  return length >= terms.lengths.min && length <= terms.lengths.max &&
-         (!terms.dfa || terms.dfa->matches(text));
+  if (length < terms.lengths.min || length > terms.lengths.max || (terms.dfa && !terms.dfa->matches(text)))
+    return format_verdict::invalid;
+  format_verdict verdict = format_verdict::valid;
+  for (format_set left = terms.formats; left != 0; left &= left - 1)
+    verdict = std::min(verdict, judge_format(static_cast<std::uint32_t>(std::countr_zero(left)), text));
+  return verdict;
 }
 
 // The mask writes a format's rare values only where no other is valid. `work` has been spent on the terms.
@@ -205,15 +210,17 @@ inline language_result make_string_language(const string_terms& terms, std::size
     language->work_ = work;
     if (!dfa || !language->set_rule(std::move(*dfa), terms.lengths)) return {nullptr, automaton_too_large};
     if (terms.formats == 0) return {std::move(language), {}};
-    if (!language->empty()) break;
+    if (language->empty()) continue;
+    if (values == format_values::with_rare && (terms.formats & partial_formats) != 0)
+      return {nullptr, beyond_partial_format};
+    break;
   }
   language->terms_ = terms;
-  language->meets_terms_ = &meets_terms;
+  language->judge_terms_ = &judge_terms;
   return {std::move(language), {}};
 }
 
-inline language_result make_string_language(const string_rule& rule) {
-  if (rule.language != nullptr) return {std::make_shared<const string_language>(*rule.language), {}};
+inline language_result language_of_keywords(const string_rule& rule) {
   if (const string_problem problem = problem_of_format(rule.format)) return {nullptr, problem};
   language_result rest = language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
   if (rest.problem || rule.format.empty()) return rest;
@@ -221,6 +228,15 @@ inline language_result make_string_language(const string_rule& rule) {
   terms.formats = format_set{1} << format_index(rule.format);
   terms.lengths.narrow(lengths_of_format(rule.format));
   return make_string_language(terms, rest.language->work());
+}
+
+inline language_result make_string_language(const string_rule& rule) {
+  if (rule.language != nullptr) return {std::make_shared<const string_language>(*rule.language), {}};
+  language_result made = language_of_keywords(rule);
+  if (made.problem || rule.also_parsed.empty()) return made;
+  auto wider = std::make_shared<string_language>(*made.language);
+  wider->also_parsed_ = language_of_pattern(rule.also_parsed, {rule.min_length, rule.max_length}).language;
+  return {std::move(wider), {}};
 }
 
 }  // namespace strictly::detail

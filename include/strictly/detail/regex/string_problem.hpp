@@ -18,11 +18,10 @@ inline constexpr std::uint32_t max_automaton_work = 8'000'000;   // steps of a f
 enum class string_fault : std::uint8_t {
   ok,
   bad_syntax,
-  lookaround,
   back_reference,
-  unsupported_syntax,  // a Unicode property that we have no table for, or a group that sets flags
+  unsupported_syntax,  // a Unicode property that we have no table for, or a flag such as (?x)
   too_large,
-  refused_format,  // the specification defines it, and we cannot enforce it
+  partial_format,  // the answer lies in the part of a format that we cannot enforce
   unknown_format,
   unsatisfiable
 };
@@ -40,5 +39,14 @@ inline constexpr string_problem automaton_too_large{
     string_fault::too_large,
     "the string rule needs an automaton past the limits (100,000 states, 4,000,000 transitions, 8,000,000 "
     "steps to build)"};
+
+inline constexpr string_problem no_string_fits{
+    string_fault::unsatisfiable, "no string satisfies the pattern, format and lengths together"};
+
+inline constexpr string_problem beyond_partial_format{
+    string_fault::partial_format,
+    "only a part of the formats regex, idn-hostname and idn-email is enforced, and no value in that part "
+    "meets "
+    "the other constraints"};
 
 }  // namespace strictly::detail

@@ -121,17 +121,14 @@ class assertion_reader {
     string_rule rule{read_text(schema[pattern]), read_text(schema[format]),
                      read_count(json_, schema[min_length], 0),
                      read_count(json_, schema[max_length], unbounded)};
-    const format_support support =
-        rule.format.empty() ? format_support::unknown : support_of_format(rule.format);
-    if (support == format_support::unknown) rule.format = {};
+    if (format_index(rule.format) == none) rule.format = {};
     if (rule.pattern.empty() && rule.format.empty() && rule.min_length == 0 && rule.max_length == unbounded) {
       return all::strings;
     }
-    const schema_keyword blamed = support == format_support::refused ? format
-                                  : schema.has(pattern)              ? pattern
-                                  : schema.has(min_length)           ? min_length
-                                  : schema.has(max_length)           ? max_length
-                                                                     : format;
+    const schema_keyword blamed = schema.has(pattern)      ? pattern
+                                  : schema.has(min_length) ? min_length
+                                  : schema.has(max_length) ? max_length
+                                                           : format;
     const value_sets::scope inner{sets_, schema[blamed]};
     return stated_strings(sets_, rule);
   }

@@ -50,7 +50,14 @@ inline string_terms terms_of(const value_sets& sets, set_id id) {
 
 inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
   sets.budget.spend(1 + text.size() / 16);
-  return id == all::strings || rule_of(sets, id).language->matches(text);
+  if (id == all::strings || rule_of(sets, id).language->matches(text)) return true;
+  const string_terms terms = terms_of(sets, id);
+  if ((terms.formats & partial_formats) != 0 && judge_terms(terms, text) == format_verdict::unknown) {
+    refuse_string(sets,
+                  {string_fault::partial_format,
+                   "a listed string lies beyond the enforced part of regex, idn-hostname or idn-email"});
+  }
+  return false;
 }
 
 // The strings of `id` that also meet these terms.
@@ -124,8 +131,12 @@ inline set_id subtract_strings(value_sets& sets, set_id a, set_id b) {
   if (min != 0) pieces.add(narrow_strings(sets, a, {.lengths = {0, min - 1}}));
   if (max < unbounded - 1) pieces.add(narrow_strings(sets, a, {.lengths = {max + 1, unbounded}}));
   // No string of `a` fails a format that `a` has too.
-  const auto dfa =
-      with_formats(removed.dfa, removed.formats & ~terms_of(sets, a).formats, format_values::with_rare);
+  const format_set formats = removed.formats & ~terms_of(sets, a).formats;
+  if ((formats & partial_formats) != 0) {
+    refuse_string(sets, {string_fault::partial_format,
+                         "the formats regex, idn-hostname and idn-email cannot be negated"});
+  }
+  const auto dfa = with_formats(removed.dfa, formats, format_values::with_rare);
   if (!dfa) refuse_string(sets, automaton_too_large);
   if (*dfa) pieces.add(narrow_strings(sets, a, {paid_for(sets, complement(**dfa)), removed.lengths}));
   return sets.unite(pieces.view());

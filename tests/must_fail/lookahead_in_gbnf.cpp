@@ -1,4 +1,5 @@
-// expect: strictly: Login::password: bad .pattern
+// expect: strictly: Login::password: GBNF cannot say lookaround
+#include <strictly/gbnf.hpp>
 #include <strictly/schema.hpp>
 
 struct Login {
@@ -7,4 +8,4 @@ struct Login {
 BOOST_DESCRIBE_STRUCT(Login, (), (password))
 STRICTLY_ANNOTATE(Login, field<&Login::password>{.pattern = "^(?=.*[0-9]).+$"})
 
-const auto text = strictly::schema<Login>;
+const auto text = strictly::gbnf<Login>;
