@@ -1,6 +1,7 @@
 #include <chrono>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -24,8 +25,8 @@ STRICTLY_ANNOTATE(Login, field<&Login::password>{.pattern = "^(?=.*[0-9]).{4,}$"
 
 TEST_CASE("a member's lookahead holds, and a provider gets it as a description") {
   CHECK(parse<Login>(R"({"password":"abc1","filter":"(a)\\1"})"));
-  CHECK(parse<Login>(R"({"password":"abcd","filter":""})").error().path == "/password");
-  CHECK(parse<Login>(R"({"password":"abc1","filter":"("})").error().path == "/filter");
+  CHECK(std::get<error>(parse<Login>(R"({"password":"abcd","filter":""})")).path == "/password");
+  CHECK(std::get<error>(parse<Login>(R"({"password":"abc1","filter":"("})")).path == "/filter");
   STATIC_CHECK(schema<Login>.contains(R"("description":"pattern: ^(?=.*[0-9]).{4,}$")"));
   STATIC_CHECK(schema<Login, dialect::standard>.contains(R"("pattern":"^(?=.*[0-9]).{4,}$")"));
 }
@@ -69,11 +70,10 @@ TEST_CASE("parse takes Pydantic's durations, and never rounds one") {
   REQUIRE(read);
   CHECK(read->whole.count() == 3630);
   CHECK(read->real.count() == -1.5);
-  const auto cut = parse<Timeout>(R"({"whole":"PT1.5S","real":"PT0S"})");
-  REQUIRE_FALSE(cut);
-  CHECK(cut.error().code == parse_errc::bad_conversion);
-  CHECK(cut.error().path == "/whole");
-  CHECK(cut.error().message == "this duration is not a whole number of its C++ type's ticks");
+  const error cut = std::get<error>(parse<Timeout>(R"({"whole":"PT1.5S","real":"PT0S"})"));
+  CHECK(cut.code == parse_errc::bad_conversion);
+  CHECK(cut.path == "/whole");
+  CHECK(cut.message == "this duration is not a whole number of its C++ type's ticks");
 }
 
 }  // namespace strictly::test::patterns

@@ -35,7 +35,7 @@ class gbnf_pattern_writer {
     if (node.kind == pattern_kind::sequence && node.parts.size != 0)
       return sequence(node, open_left, open_right);
     if (open_left && node.kind != pattern_kind::text_start) item() << "char*";
-    if (node.kind == pattern_kind::set) set(node);
+    if (node.kind == pattern_kind::set) set(id);
     if (node.kind == pattern_kind::repeat && node.longest != 0) repeat(id);
     if (open_right && node.kind != pattern_kind::text_end) item() << "char*";
   }
@@ -82,9 +82,37 @@ class gbnf_pattern_writer {
 
   constexpr void sequence(const pattern_node& node, bool open_left, bool open_right) {
     const slice<std::uint32_t> parts = tree_.children_of(node);
-    for (std::uint32_t i = 0; i != parts.size(); ++i) {
-      expression(parts[i], open_left && i == 0, open_right && i + 1 == parts.size());
+    const std::uint32_t* part = parts.data();
+    const std::uint32_t* const last = part + parts.size() - 1;
+    if (open_left) {
+      expression(*part, true, open_right && part == last);
+      ++part;
     }
+    for (const std::uint32_t* const end = open_right ? last : last + 1; part < end;) {
+      if (!literal(part, end)) expression(*part++, false, false);
+    }
+    if (part == last) expression(*part, false, true);
+  }
+
+  // Writes the ASCII characters that the parts start with as one literal, and moves past them. False if there
+  // is none. A list of 1,000 words must fit in Clang's budget of evaluation steps, so this calls little.
+  constexpr bool literal(const std::uint32_t*& part, const std::uint32_t* end) {
+    const pattern_node* const nodes = tree_.nodes.data();
+    const code_range* const ranges = tree_.ranges.data();
+    char text[32];
+    std::size_t size = 0;
+    for (; part != end && size != sizeof text; ++part) {
+      const pattern_node& node = nodes[*part];
+      if (node.kind != pattern_kind::set || node.parts.size != 1) break;
+      const code_range range = ranges[node.parts.first];
+      if (range.first != range.last || range.first >= 0x80) break;
+      text[size++] = static_cast<char>(range.first);
+    }
+    if (size == 0) return false;
+    item() << '"';
+    append_escaped(out_, {text, size});
+    out_ << '"';
+    return true;
   }
 
   // Copies of a body that can be empty may all be left out.
@@ -96,7 +124,7 @@ class gbnf_pattern_writer {
     const pattern_node& body = tree_.body_of(tree_.nodes[id]);
     const length_bounds count = count_of(tree_.nodes[id]);
     if (body.kind == pattern_kind::set && count.max != 0 && !out_.needs_block(count.min, count.max)) {
-      set(body);
+      set(tree_.children[tree_.nodes[id].parts.first]);
       return out_.times(count.min, count.max > out_.max_count ? unbounded : count.max);
     }
     repeats_.add(id);
@@ -116,17 +144,11 @@ class gbnf_pattern_writer {
     branch(id, false, false);
   }
 
-  constexpr void set(const pattern_node& node) {
-    const slice<code_range> ranges = tree_.ranges_of(node);
-    if (ranges.size() != 1 || ranges[0].first != ranges[0].last) return character_class(ranges);
-    const char32_t c = ranges[0].first;
-    if (is_surrogate(c) && names_parts_) {
-      item() << format_rule_name(c - first_surrogate);
-    } else if (c < 0x80) {
-      const char letter = static_cast<char>(c);
-      item() << '"';
-      append_escaped(out_, {&letter, 1});
-      out_ << '"';
+  constexpr void set(std::uint32_t id) {
+    if (const std::uint32_t* part = &id; literal(part, part + 1)) return;
+    const slice<code_range> ranges = tree_.ranges_of(tree_.nodes[id]);
+    if (names_parts_ && ranges.size() == 1 && is_surrogate(ranges[0].first)) {
+      item() << format_rule_name(ranges[0].first - first_surrogate);
     } else {
       character_class(ranges);
     }

@@ -123,15 +123,9 @@ inline constexpr format_part format_parts[] = {
     // A part of ECMA-262 that Python's `re` takes too. Ranges and counts are in order.
     {"re-escape", R"(\\([dDsSwWfnrtv -/:-@\[-`{-~]|x<hex>{2}|u<hex>{4}))"},
     {"re-digits", "0-[0-9]|1-[1-9]|2-[2-9]|3-[3-9]|4-[4-9]|5-[5-9]|6-[6-9]|7-[7-9]|8-[8-9]|9-9"},
-    {"re-capitals",
-     "A-[A-Z]|B-[B-Z]|C-[C-Z]|D-[D-Z]|E-[E-Z]|F-[F-Z]|G-[G-Z]|H-[H-Z]|I-[I-Z]|J-[J-Z]|K-[K-Z]|"
-     "L-[L-Z]|M-[M-Z]|N-[N-Z]|O-[O-Z]|P-[P-Z]|Q-[Q-Z]|R-[R-Z]|S-[S-Z]|T-[T-Z]|U-[U-Z]|V-[V-Z]|"
-     "W-[W-Z]|X-[X-Z]|Y-[Y-Z]|Z-Z"},
-    {"re-smalls",
-     "a-[a-z]|b-[b-z]|c-[c-z]|d-[d-z]|e-[e-z]|f-[f-z]|g-[g-z]|h-[h-z]|i-[i-z]|j-[j-z]|k-[k-z]|"
-     "l-[l-z]|m-[m-z]|n-[n-z]|o-[o-z]|p-[p-z]|q-[q-z]|r-[r-z]|s-[s-z]|t-[t-z]|u-[u-z]|v-[v-z]|"
-     "w-[w-z]|x-[x-z]|y-[y-z]|z-z"},
-    {"re-range", R"(<re-digits>|<re-capitals>|<re-smalls>|[ !]-~|À-[Öÿ]|[Аа]-я|А-Я|一-[龥龯]|)"
+    // A state for each letter that starts a range would make each mask inside a class many times dearer.
+    {"re-letters", "a-[a-z]|[b-h]-[h-z]|[i-n]-[n-z]|[o-z]-z|A-[A-Za-z]|[B-H]-[H-Z]|[I-N]-[N-Z]|[O-Z]-Z"},
+    {"re-range", R"(<re-digits>|<re-letters>|[ !]-~|À-[Öÿ]|[Аа]-я|А-Я|一-[龥龯]|)"
                  R"(\\x(00-\\x<hex>|20-\\x7)<hex>|\\u[0-4]<hex>{3}-\\u[5-9A-Fa-f]<hex>{3})"},
     {"re-member", R"([^\[\\\]^-]|<re-escape>|<re-range>-?)"},
     {"re-class", R"(\[\^?(-|<re-member>)(\^|<re-member>)*-?\])"},
@@ -172,6 +166,12 @@ constexpr std::uint32_t format_index(std::string_view name) {
     ++index;
   }
   return none;
+}
+
+enum class format_support : std::uint8_t { enforced, unknown };
+
+constexpr format_support support_of_format(std::string_view name) {
+  return format_index(name) != none ? format_support::enforced : format_support::unknown;
 }
 
 constexpr string_problem problem_of_format(std::string_view name) {

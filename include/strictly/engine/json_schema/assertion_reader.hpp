@@ -121,7 +121,7 @@ class assertion_reader {
     string_rule rule{read_text(schema[pattern]), read_text(schema[format]),
                      read_count(json_, schema[min_length], 0),
                      read_count(json_, schema[max_length], unbounded)};
-    if (format_index(rule.format) == none) rule.format = {};
+    if (support_of_format(rule.format) == format_support::unknown) rule.format = {};
     if (rule.pattern.empty() && rule.format.empty() && rule.min_length == 0 && rule.max_length == unbounded) {
       return all::strings;
     }
