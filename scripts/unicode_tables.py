@@ -161,7 +161,9 @@ def label_tables() -> list[str]:
     letters = [c for c in stable if c not in marks]
     return [
         packed_set("left_to_right_letters", (c for c in letters if unicodedata.bidirectional(c) == "L")),
-        packed_set("right_to_left_letters", (c for c in letters if unicodedata.bidirectional(c) in ("R", "AL"))),
+        packed_set(
+            "right_to_left_letters", (c for c in letters if unicodedata.bidirectional(c) in ("R", "AL"))
+        ),
         packed_set("label_marks", marks),
     ]
 
@@ -196,8 +198,8 @@ def main() -> None:
     write(
         "unicode_cases.hpp",
         None,
-        "// Each code point from `first` to `last` differs only in case from the one `distance` above it. With a\n"
-        "// distance of 1, the range is instead made of such pairs. The runs are sorted by `first`.\n"
+        "// Each code point from `first` to `last` differs only in case from the one `distance` above it.\n"
+        "// With a distance of 1, the range is instead made of such pairs. Runs are sorted by `first`.\n"
         "struct case_run {\n  char32_t first;\n  char32_t last;\n  char32_t distance;\n};",
         case_table(),
     )

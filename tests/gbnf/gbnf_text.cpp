@@ -31,13 +31,14 @@ STRICTLY_ANNOTATE(Dashed, about{.name = "a-b"})
 
 // Together these take more evaluation steps than one constant may.
 struct Costly {
-  std::string name, link, mail;
+  std::string name, link, mail, filter, host;
   std::vector<std::string> pages;
   double share = 0, price = 0;
 };
-BOOST_DESCRIBE_STRUCT(Costly, (), (name, link, mail, pages, share, price))
+BOOST_DESCRIBE_STRUCT(Costly, (), (name, link, mail, filter, host, pages, share, price))
 STRICTLY_ANNOTATE(Costly, field<&Costly::name>{.pattern = R"(^[\p{L}\p{N}][\p{L}\p{M} ]{0,4999}$)"},
                   field<&Costly::link>{.format = "iri-reference"}, field<&Costly::mail>{.format = "email"},
+                  field<&Costly::filter>{.format = "regex"}, field<&Costly::host>{.format = "idn-hostname"},
                   field<&Costly::pages>{.max_items = 50'000, .items = {.max_length = 100'000}},
                   field<&Costly::share>{.minimum = -1, .maximum = 1, .multiple_of = 0.01},
                   field<&Costly::price>{.minimum = -1e6, .maximum = 1e6, .multiple_of = 0.01})

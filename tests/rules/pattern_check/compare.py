@@ -183,7 +183,7 @@ def main() -> int:
             probe, rng, rng.choice(["{}", "^{}$", "^(?:{})$"]).format(random_pattern(rng, 1)), SHORT_TEXTS
         )
     for _ in range(2000):
-        frame = rng.choice(["{}", "^(?:{})$", "^(?i:{})"])
+        frame = rng.choice(["{}", "^(?:{})$", "^(?i:{})", "^(?=.{{2,17}}$)(?:{})"])
         compare_pattern(probe, rng, frame.format(random_nested_pattern(rng, rng.randint(1, 3))), CASED_TEXTS)
     compare_case_folding(probe)
     compare_formats(probe)

@@ -32,11 +32,15 @@ constexpr void for_each_overlap(const table<code_range>& ranges, index_range set
 // Adds to the normalised ranges from `start` on each code point with the same simple case folding as one of
 // theirs. That is how ECMA-262 ignores case under the u flag.
 constexpr void add_other_cases(table<code_range>& ranges, std::uint32_t start) {
-  const index_range set{start, ranges.size() - start};
+  index_range set{start, ranges.size() - start};  // less the ranges below the current run
   if (set.size == 0) return;
   const char32_t highest = ranges.back().last;
   for (const case_run& run : case_runs) {
     if (run.first > highest) break;
+    while (ranges[set.first].last < run.first) set = {set.first + 1, set.size - 1};
+    const code_range next = ranges[set.first];
+    if (next.first > run.last + run.distance) continue;
+    if (next.first <= run.first && next.last >= run.last + run.distance) continue;  // it has both cases
     if (run.distance == 1) {
       for_each_overlap(ranges, set, {run.first, run.last}, [&](char32_t first, char32_t last) {
         ranges.add({first - (first - run.first) % 2, last + (run.last - last) % 2});

@@ -29,8 +29,9 @@ struct syntax_use {
   std::string_view name{};  // of a group or a back-reference, which may be a number
 };
 
+// An unclosed name ends at the next group or escape, so that a scan takes linear time.
 constexpr std::string_view name_in_angles(std::string_view text) {
-  return text.substr(1, text.find('>') - 1);
+  return text.substr(1, text.find_first_of(">(\\") - 1);
 }
 
 // `rest` follows a '('.

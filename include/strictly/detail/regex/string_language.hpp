@@ -77,6 +77,9 @@ class string_language {
            (judge_terms_ != nullptr && judge_terms_(terms_, utf8) == format_verdict::valid);
   }
 
+  // If so, a value that `matches` does not take may yet be valid.
+  [[nodiscard]] bool has_partial_format() const { return (terms_.formats & partial_formats) != 0; }
+
   // What `matches` checks. With a format, `dfa()` accepts only a part of this.
   [[nodiscard]] string_terms terms() const {
     return terms_.formats != 0 ? terms_ : string_terms{dfa_, {min_length_, max_length_}};

@@ -6,8 +6,8 @@
 namespace strictly::detail {
 
 // clang-format off
-// Each code point from `first` to `last` differs only in case from the one `distance` above it. With a
-// distance of 1, the range is instead made of such pairs. The runs are sorted by `first`.
+// Each code point from `first` to `last` differs only in case from the one `distance` above it.
+// With a distance of 1, the range is instead made of such pairs. Runs are sorted by `first`.
 struct case_run {
   char32_t first;
   char32_t last;

@@ -48,16 +48,21 @@ inline string_terms terms_of(const value_sets& sets, set_id id) {
   return id == all::strings ? string_terms{} : rule_of(sets, id).language->terms();
 }
 
+inline std::uint64_t parsing_steps(std::string_view text) { return text.empty() ? 0 : 100 + 8 * text.size(); }
+
 inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
   sets.budget.spend(1 + text.size() / 16);
-  if (id == all::strings || rule_of(sets, id).language->matches(text)) return true;
-  const string_terms terms = terms_of(sets, id);
-  if ((terms.formats & partial_formats) != 0 && judge_terms(terms, text) == format_verdict::unknown) {
+  if (id == all::strings) return true;
+  const string_language& language = *rule_of(sets, id).language;
+  if (!language.has_partial_format()) return language.matches(text);
+  sets.budget.spend(parsing_steps(text));
+  const format_verdict verdict = judge_terms(language.terms(), text);
+  if (verdict == format_verdict::unknown) {
     refuse_string(sets,
                   {string_fault::partial_format,
                    "a listed string lies beyond the enforced part of regex, idn-hostname or idn-email"});
   }
-  return false;
+  return verdict == format_verdict::valid;
 }
 
 // The strings of `id` that also meet these terms.
@@ -110,7 +115,7 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
     if (made != nothing)
       made = narrow_strings(sets, made, {.lengths = {rule.min_length, rule.max_length}}, rule);
   } else {
-    sets.budget.spend(rule.pattern.empty() ? 0 : 100 + 8 * rule.pattern.size());
+    sets.budget.spend(parsing_steps(rule.pattern));
     language_result result = make_string_language(rule);
     if (result.language && result.language->dfa() && !rule.pattern.empty()) {
       paid_for(sets, result.language->dfa());
