@@ -30,6 +30,13 @@ void compare_with_unrolled(const string_rule& rule, const string_language& langu
          (unrolled->matches(text) && length >= rule.min_length && length <= rule.max_length));
 }
 
+// Whatever a mask writes of a format must be judged valid.
+void judge(std::string_view format, std::string_view text) {
+  if (format.empty() || !is_valid_utf8(text)) return;
+  expect(judge_format(format_index(format), text) == format_verdict::valid ||
+         !format_automaton(format)->matches(text) || count_code_points(text) > lengths_of_format(format).max);
+}
+
 void write_gbnf(const string_rule& rule) {
   const shape_node node{.kind = node_kind::string, .rule = 0};
   const std::string text =
@@ -49,12 +56,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                          .format = data[0] < std::size(enforced_formats) ? enforced_formats[data[0]] : "",
                          .min_length = data[1] < 32 ? data[1] : 0U,
                          .max_length = data[2] < 32 ? data[2] : unbounded};
+  judge(rule.format, text);
   const string_problem checked = check_string_rule(rule);
   const auto [language, problem] = make_string_language(rule);
   expect((language == nullptr) == static_cast<bool>(problem));
   if (!language) return 0;
   expect(!checked || (checked.fault == string_fault::unsatisfiable && language->empty()));
   compare_with_unrolled(rule, *language, text);
-  if (!language->empty()) write_gbnf(rule);
+  if (!language->empty() && !parse_pattern(rule.pattern).has_lookaround) write_gbnf(rule);
   return 0;
 }
