@@ -201,7 +201,7 @@ class determiniser {
   std::uint32_t successor(std::uint32_t group, neighbour read) {
     for (; group != 0; group = groups_[group].parent) stack_.push_back(nfa_.states[groups_[group].set].next);
     work_ += stack_.size();
-    std::ranges::sort(stack_);
+    std::sort(stack_.begin(), stack_.end());
     stack_.push_back(std::to_underlying(read));
     const std::uint32_t kernel = kernels_.number(stack_);
     stack_.pop_back();

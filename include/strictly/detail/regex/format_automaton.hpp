@@ -103,12 +103,10 @@ constexpr std::string_view outline_of_partial_format(std::string_view name) {
 }
 
 inline automaton_ptr build_format_automaton(std::string_view name, format_values values) {
-  const bool is_partial = format_index(name) >= first_partial_format;
-  if (is_partial && values == format_values::with_rare)
+  if (values == format_values::with_rare && format_index(name) >= first_partial_format)
     return determinise(parse_pattern(outline_of_partial_format(name))).dfa;
   automaton_ptr dfa =
       determinise(parse_pattern('^' + expand_format_part(format_part_index(name), values) + '$')).dfa;
-  if (std::size_t work = 0; is_partial) return minimise(*dfa, work);
   if (values == format_values::masked || !name.ends_with("time")) return dfa;
   return intersect(*dfa, *automaton_of_possible_seconds(name == "time" ? 0 : sizeof "2000-01-01"));
 }

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <system_error>
-#include <vector>
 
+#include <strictly/detail/core/hash_index.hpp>
+#include <strictly/detail/core/table.hpp>
 #include <strictly/detail/regex/format.hpp>
 #include <strictly/detail/regex/format_automaton.hpp>
 #include <strictly/detail/regex/idn_hostname.hpp>
@@ -26,21 +24,31 @@ enum class format_verdict : std::uint8_t { invalid, unknown, valid };
 // alternatives, which this does not work out.
 inline format_verdict judge_references(std::string_view text) {
   std::size_t groups = 0;
-  std::vector<std::string_view> names;
-  std::vector<std::string_view> references;
-  scan_syntax(text, [&](const syntax_use& use) {
-    if (use.what == syntax::group) ++groups;
-    if (!use.name.empty()) (use.what == syntax::group ? names : references).push_back(use.name);
-  });
-  std::ranges::sort(names);
-  const auto has_group = [&](std::string_view name) {
-    std::size_t number = 0;
-    return std::from_chars(name.data(), name.data() + name.size(), number).ec == std::errc{}
-               ? number <= groups
-               : std::ranges::binary_search(names, name);
+  table<std::string_view> names;
+  hash_index index;
+  const auto is_named = [&](std::string_view name) {
+    return index.find(hash_text(name), [&](std::uint32_t known) { return names[known] == name; }) != none;
   };
-  if (!std::ranges::all_of(references, has_group)) return format_verdict::invalid;
-  return std::ranges::adjacent_find(names) == names.end() ? format_verdict::valid : format_verdict::unknown;
+  format_verdict verdict = format_verdict::valid;
+  scan_syntax(text, [&](const syntax_use& use) {
+    if (use.what != syntax::group) return;
+    ++groups;
+    if (is_named(use.name)) {
+      verdict = format_verdict::unknown;
+    } else if (!use.name.empty()) {
+      index.add(hash_text(use.name), names.add(use.name));
+    }
+  });
+  scan_syntax(text, [&](const syntax_use& use) {
+    if (use.what != syntax::back_reference || is_named(use.name)) return;
+    // Of two numbers without leading zeros, the longer is the greater.
+    const std::string most = std::to_string(groups);
+    const bool is_numbered =
+        is_ascii_digit(use.name.front()) &&
+        (use.name.size() != most.size() ? use.name.size() < most.size() : use.name <= most);
+    if (!is_numbered) verdict = format_verdict::invalid;
+  });
+  return verdict;
 }
 
 inline format_verdict judge_regex(std::string_view text) {

@@ -83,10 +83,12 @@ class lookaround_determiniser {
     for (std::uint32_t id = 0; id != nfa_.states.size(); ++id) {
       if (nfa_.states[id].kind == pattern_kind::set) readers.push_back(id);
     }
-    std::ranges::sort(readers, {}, [&](std::uint32_t id) {
+    const auto place = [&](std::uint32_t id) {
       const nfa_state& reader = nfa_.states[id];
-      return std::pair{reader.family == none ? id : reader.family, ~reader.rank};
-    });
+      return std::uint64_t{reader.family == none ? id : reader.family} << 32 | ~reader.rank;
+    };
+    std::sort(readers.begin(), readers.end(),
+              [&](std::uint32_t a, std::uint32_t b) { return place(a) < place(b); });
     after_reading_.assign(nfa_.states.size(), always);
     std::vector<formula> shared(nfa_.states.size(), none);  // by the state that readers of no family go on to
     std::uint32_t family = none;
