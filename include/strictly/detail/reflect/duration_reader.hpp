@@ -12,8 +12,7 @@
 
 namespace strictly::detail {
 
-// Every duration that `read_duration` understands: any units in order, with a sign and a fraction of a
-// second.
+// What `read_duration` understands: any units in order, with a sign and a fraction of a second.
 inline constexpr std::string_view any_duration_pattern =
     R"(^-?P(?!$)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?!$)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?$)";
 

@@ -8,8 +8,7 @@
 
 namespace strictly::detail {
 
-// Calls `visit` with each piece of `window` that the normalised ranges of `set` hold. It may add to the
-// table.
+// Calls `visit`, which may add to the table, with each piece of `window` that the normalised `set` holds.
 template <class Visit>
 constexpr void for_each_overlap(const table<code_range>& ranges, index_range set, code_range window,
                                 Visit visit) {

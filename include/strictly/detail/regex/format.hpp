@@ -107,9 +107,9 @@ inline constexpr format_part format_parts[] = {
     {"letter-or-digit", R"(<letter>|\d)"},
     {"letter-or-hyphen", "<letter-or-digit>|-"},
     {"letter-label",
-     "<letter>(<letter-or-hyphen>{0,2}<letter-or-digit>|<letter-or-hyphen>(<letter-or-digit><letter-or-"
-     "hyphen>|"
-     "-<letter-or-digit>)<letter-or-hyphen>{0,11}<letter-or-digit>)?"},
+     "<letter>(<letter-or-hyphen>{0,2}<letter-or-digit>|"
+     "<letter-or-hyphen>(<letter-or-digit><letter-or-hyphen>|-<letter-or-digit>)"
+     "<letter-or-hyphen>{0,11}<letter-or-digit>)?"},
     {"syllable", R"([a-z\u0905-\u0939\u3041-\u3096\u30A1-\u30FA\u30FC\u4E00-\u9FFF\uAC00-\uD7A3])"},
     {"syllable-label", R"(<syllable>(<syllable>|[\d\u093E-\u094D]){0,10})"},
     {"right-to-left-label", R"([\u05D0-\u05EA\u0621-\u063A\u0641-\u064A]{1,16})"},
@@ -132,8 +132,7 @@ inline constexpr format_part format_parts[] = {
     {"re-character", R"([^$(-+?\[-^{-}]|<re-escape>|<re-class>)"},
     {"re-units", "0,[0-9]|1,[1-9]|2,[2-9]|3,[3-9]|4,[4-9]|5,[5-9]|6,[6-9]|7,[7-9]|8,[8-9]|9,9"},
     {"re-teens",
-     "10,1[0-9]|11,1[1-9]|12,1[2-9]|13,1[3-9]|14,1[4-9]|15,1[5-9]|16,1[6-9]|17,1[7-9]|18,1[8-9]|"
-     "19,19"},
+     "10,1[0-9]|11,1[1-9]|12,1[2-9]|13,1[3-9]|14,1[4-9]|15,1[5-9]|16,1[6-9]|17,1[7-9]|18,1[8-9]|19,19"},
     {"re-tens",
      R"(1\d,[2-9]\d|2\d,[3-9]\d|3\d,[4-9]\d|4\d,[5-9]\d|5\d,[6-9]\d|6\d,[7-9]\d|7\d,[8-9]\d|8\d,9\d)"},
     {"re-count",
