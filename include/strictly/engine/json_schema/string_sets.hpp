@@ -48,9 +48,21 @@ inline string_terms terms_of(const value_sets& sets, set_id id) {
   return id == all::strings ? string_terms{} : rule_of(sets, id).language->terms();
 }
 
+inline std::uint64_t parsing_steps(std::string_view text) { return text.empty() ? 0 : 100 + 8 * text.size(); }
+
 inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
   sets.budget.spend(1 + text.size() / 16);
-  return id == all::strings || rule_of(sets, id).language->matches(text);
+  if (id == all::strings) return true;
+  const string_language& language = *rule_of(sets, id).language;
+  if (!language.has_partial_format()) return language.matches(text);
+  sets.budget.spend(parsing_steps(text));
+  const format_verdict verdict = judge_terms(language.terms(), text);
+  if (verdict == format_verdict::unknown) {
+    refuse_string(sets,
+                  {string_fault::partial_format,
+                   "a listed string lies beyond the enforced part of regex, idn-hostname or idn-email"});
+  }
+  return verdict == format_verdict::valid;
 }
 
 // The strings of `id` that also meet these terms.
@@ -103,7 +115,7 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
     if (made != nothing)
       made = narrow_strings(sets, made, {.lengths = {rule.min_length, rule.max_length}}, rule);
   } else {
-    sets.budget.spend(rule.pattern.empty() ? 0 : 100 + 8 * rule.pattern.size());
+    sets.budget.spend(parsing_steps(rule.pattern));
     language_result result = make_string_language(rule);
     if (result.language && result.language->dfa() && !rule.pattern.empty()) {
       paid_for(sets, result.language->dfa());
@@ -124,8 +136,12 @@ inline set_id subtract_strings(value_sets& sets, set_id a, set_id b) {
   if (min != 0) pieces.add(narrow_strings(sets, a, {.lengths = {0, min - 1}}));
   if (max < unbounded - 1) pieces.add(narrow_strings(sets, a, {.lengths = {max + 1, unbounded}}));
   // No string of `a` fails a format that `a` has too.
-  const auto dfa =
-      with_formats(removed.dfa, removed.formats & ~terms_of(sets, a).formats, format_values::with_rare);
+  const format_set formats = removed.formats & ~terms_of(sets, a).formats;
+  if ((formats & partial_formats) != 0) {
+    refuse_string(sets, {string_fault::partial_format,
+                         "the formats regex, idn-hostname and idn-email cannot be negated"});
+  }
+  const auto dfa = with_formats(removed.dfa, formats, format_values::with_rare);
   if (!dfa) refuse_string(sets, automaton_too_large);
   if (*dfa) pieces.add(narrow_strings(sets, a, {paid_for(sets, complement(**dfa)), removed.lengths}));
   return sets.unite(pieces.view());
