@@ -2509,6 +2509,140 @@ constexpr void append_unsigned(Text& out, std::uint64_t value, std::uint32_t wid
 
 }  // namespace strictly::detail
 
+// ---- strictly/detail/regex/posix_class.hpp
+
+#include <cstddef>
+#include <string_view>
+
+namespace strictly::detail {
+
+constexpr bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_ascii_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+
+// The "[:name:]" or "[:^name:]" that `text` starts with, if any.
+constexpr std::string_view leading_posix_class(std::string_view text) {
+  if (!text.starts_with("[:")) return {};
+  const std::size_t name = text.starts_with("[:^") ? 3 : 2;
+  std::size_t end = name;
+  while (end != text.size() && is_ascii_letter(text[end])) ++end;
+  return end != name && text.substr(end).starts_with(":]") ? text.substr(0, end + 2) : std::string_view{};
+}
+
+// The first and last character of each range of the class, in order. Empty for an unknown name.
+constexpr std::string_view posix_class_bounds(std::string_view name) {
+  constexpr std::string_view classes[][2] = {{"alnum", "09AZaz"},
+                                             {"alpha", "AZaz"},
+                                             {"ascii", {"\0\x7F", 2}},
+                                             {"blank", "\t\t  "},
+                                             {"cntrl", {"\0\x1F\x7F\x7F", 4}},
+                                             {"digit", "09"},
+                                             {"graph", "!~"},
+                                             {"lower", "az"},
+                                             {"print", " ~"},
+                                             {"punct", "!/:@[`{~"},
+                                             {"space", "\t\r  "},
+                                             {"upper", "AZ"},
+                                             {"word", "09AZ__az"},
+                                             {"xdigit", "09AFaf"}};
+  for (const auto& [known, bounds] : classes) {
+    if (known == name) return bounds;
+  }
+  return {};
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/pattern_syntax.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+// Which syntax a pattern uses, for those who must know what another engine makes of it. Unlike parsing, this
+// is cheap enough to do for all patterns of a type in one constant evaluation.
+
+namespace strictly::detail {
+
+using syntax_set = std::uint32_t;
+
+namespace syntax {
+inline constexpr syntax_set group = 1;  // one that captures
+inline constexpr syntax_set back_reference = 2;
+inline constexpr syntax_set lookaround = 4;
+inline constexpr syntax_set modifier_group = 8;  // (?i:a)
+inline constexpr syntax_set word_boundary = 16;
+inline constexpr syntax_set unicode_class = 32;
+inline constexpr syntax_set posix_class = 64;  // which ECMA-262 reads as something else
+inline constexpr syntax_set foreign = 128;     // (?i), \A and all else that ECMA-262 refuses
+}  // namespace syntax
+
+struct syntax_use {
+  syntax_set what = 0;
+  std::string_view name{};  // of a group or a back-reference, which may be a number
+};
+
+// An unclosed name ends at the next group or escape, so that a scan takes linear time.
+constexpr std::string_view name_in_angles(std::string_view text) {
+  return text.substr(1, text.find_first_of(">(\\") - 1);
+}
+
+// `rest` follows a '('.
+constexpr syntax_use syntax_of_group(std::string_view rest) {
+  if (!rest.starts_with('?')) return {syntax::group};
+  rest.remove_prefix(1);
+  if (rest.starts_with(':')) return {};
+  const std::string_view sign = rest.substr(rest.starts_with('<') ? 1 : 0, 1);
+  if (sign == "=" || sign == "!") return {syntax::lookaround};
+  if (rest.starts_with('<')) return {syntax::group, name_in_angles(rest)};
+  const std::size_t end = rest.find_first_not_of("ims-");
+  return {end != std::string_view::npos && rest[end] == ':' ? syntax::modifier_group : syntax::foreign};
+}
+
+// `rest` follows a backslash, and is not empty.
+constexpr syntax_use syntax_of_escape(std::string_view rest, bool in_class) {
+  const char c = rest.front();
+  if (c == 'p' || c == 'P') return {syntax::unicode_class};
+  if (in_class) return {};
+  if (c == 'b' || c == 'B') return {syntax::word_boundary};
+  if (c == 'A' || c == 'z' || c == 'Z') return {syntax::foreign};
+  if (rest.starts_with("k<")) return {syntax::back_reference, name_in_angles(rest.substr(1))};
+  if (c < '1' || c > '9') return {};
+  return {syntax::back_reference, rest.substr(0, rest.find_first_not_of("0123456789"))};
+}
+
+// Calls `visit` with a `syntax_use` for each group, escape and POSIX class.
+template <class Visit>
+constexpr void scan_syntax(std::string_view pattern, Visit visit) {
+  bool in_class = false;
+  for (const char *at = pattern.data(), *const end = at + pattern.size(); at != end; ++at) {
+    switch (*at) {
+      case '\\':
+        if (at + 1 != end) visit(syntax_of_escape({++at, end}, in_class));
+        break;
+      case '(':
+        if (!in_class) visit(syntax_of_group({at + 1, end}));
+        break;
+      case '[':
+        if (const std::size_t size = leading_posix_class({at, end}).size(); in_class && size != 0) {
+          visit(syntax_use{syntax::posix_class});
+          at += size - 1;
+        }
+        in_class = true;
+        break;
+      case ']': in_class = false; break;
+      default: break;
+    }
+  }
+}
+
+constexpr syntax_set syntax_of(std::string_view pattern) {
+  syntax_set used = 0;
+  scan_syntax(pattern, [&](const syntax_use& use) { used |= use.what; });
+  return used;
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/dialect.hpp
 
 #include <cstdint>
@@ -2595,17 +2729,22 @@ constexpr bool is_valid_name(std::string_view name) {
   return !name.empty() && name.size() <= max_name_size && std::ranges::all_of(name, is_name_character);
 }
 
-// Each default is what a validator takes: everything, with no limit.
+// What we take from Python's and Rust's patterns, and JSON Schema does not.
+inline constexpr syntax_set beyond_ecma = syntax::foreign | syntax::posix_class;
+// No provider says that it takes modifier groups, and strict ones refuse lookaround.
+inline constexpr syntax_set beyond_strict = beyond_ecma | syntax::lookaround | syntax::modifier_group;
+
+// Each default is what a validator takes: all of JSON Schema, with no limit.
 struct provider_rules {
   // A strict provider refuses a keyword that it does not enforce, and needs a type on every schema and
   // `"additionalProperties": false` on every object. The others pass over what they cannot enforce.
   bool is_strict = false;
   bool is_hosted = false;  // it has rules for the names of formats and tools, and may have limits
   bool takes_recursion = true;
-  keyword_set keywords = keyword::every;  // those that it enforces
-  std::string_view formats{};             // joined by '|'; empty for all
-  std::string_view refused_escapes{};     // letters that must not follow a backslash in a pattern
-  std::uint32_t max_count = unbounded;    // as the value of `minLength`, `minItems` and their like
+  keyword_set keywords = keyword::every;    // those that it enforces
+  std::string_view formats{};               // joined by '|'; empty for all
+  syntax_set refused_syntax = beyond_ecma;  // in a pattern
+  std::uint32_t max_count = unbounded;      // as the value of `minLength`, `minItems` and their like
   // The range of an integer type is stated only if it lies within this. Some providers refuse 64-bit
   // bounds, and where bounds go into the description, the range of an `int` is only noise.
   std::uint64_t widest_stated_range = UINT64_MAX;
@@ -2628,6 +2767,7 @@ constexpr provider_rules rules_of(dialect target) {
             .is_hosted = true,
             .keywords = is_fine_tuned(target) ? 0 : keyword::every & ~keyword::unique_items,
             .formats = "date-time|date|time|duration|email|hostname|ipv4|ipv6|uuid",
+            .refused_syntax = beyond_strict,
             .widest_stated_range = is_fine_tuned(target) ? UINT16_MAX : UINT32_MAX,
             .max_levels = 10,
             .max_properties = 5000,
@@ -2641,7 +2781,7 @@ constexpr provider_rules rules_of(dialect target) {
             .takes_recursion = false,
             .keywords = keyword::pattern | keyword::format | keyword::min_items,
             .formats = "date-time|date|time|duration|email|hostname|ipv4|ipv6|uuid|uri",
-            .refused_escapes = "bBpP",
+            .refused_syntax = beyond_strict | syntax::word_boundary | syntax::unicode_class,
             .max_count = 1,
             .widest_stated_range = UINT16_MAX,
             .max_optional_members = 24,
@@ -3328,7 +3468,8 @@ struct annotation {
   std::string_view description{};
   std::string_view pattern{};
   std::string_view format{};
-  std::uint32_t min_count = 0;  // of characters or elements
+  std::string_view also_parsed{};  // as in `string_rule`; only the library's own `travels_as` have one
+  std::uint32_t min_count = 0;     // of characters or elements
   std::uint32_t max_count = unbounded;
   number_option minimum{};
   number_option exclusive_minimum{};
@@ -3418,7 +3559,12 @@ template <class T>
 inline constexpr auto annotations_of = strictly_annotations(static_cast<T**>(nullptr));
 
 template <class T>
-inline constexpr auto wire_annotations_of = collect_annotations(travels_as<T>::constraints);
+inline constexpr auto wire_annotations_of = [] {
+  auto list = collect_annotations(travels_as<T>::constraints);
+  if constexpr (requires { travels_as<T>::also_parsed; })
+    list.entries[0].also_parsed = travels_as<T>::also_parsed;
+  return list;
+}();
 
 }  // namespace strictly::detail
 
@@ -3590,6 +3736,9 @@ struct duration_form {
   std::uint64_t numerator = 1;  // a tick is `numerator / denominator` seconds
   std::uint64_t denominator = 1;
   std::uint64_t max_ticks = 0;
+  bool is_signed = false;
+
+  [[nodiscard]] constexpr bool counts_months() const { return numerator % duration_units[1].seconds == 0; }
 
   [[nodiscard]] constexpr std::uint64_t ticks(std::size_t unit) const {
     return duration_units[unit].seconds * denominator / numerator;
@@ -3597,8 +3746,7 @@ struct duration_form {
 
   // The largest count of a unit, all nines. It is zero for a unit that the type does not take.
   [[nodiscard]] constexpr std::uint64_t max_count(std::size_t unit) const {
-    const bool counts_months = numerator % duration_units[1].seconds == 0;
-    if (counts_months != (unit < week_unit) || duration_units[unit].seconds % numerator != 0) return 0;
+    if (counts_months() != (unit < week_unit) || duration_units[unit].seconds % numerator != 0) return 0;
     // A text adds up at most four counts and a fraction, so each may fill a fifth of the range.
     const std::uint64_t room = max_ticks / 5 / ticks(unit);
     std::uint64_t nines = 0;
@@ -3681,23 +3829,6 @@ constexpr void append_duration_pattern(text_sink& out, const duration_form& form
   append_literal(out, ")$");
 }
 
-// `text` matches the form's pattern.
-constexpr std::uint64_t read_duration(std::string_view text, const duration_form& form) {
-  std::uint64_t ticks = 0;
-  std::size_t unit = 0;
-  for (std::size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == 'T') {
-      unit = first_time_unit;
-      continue;
-    }
-    const std::uint64_t count = read_digits(text, at);
-    ticks += static_cast<std::uint64_t>(read_fraction(text, at)) * form.denominator / nanoseconds_per_second;
-    while (duration_units[unit].letter != text[at]) ++unit;
-    ticks += count * form.ticks(unit);
-  }
-  return ticks;
-}
-
 inline std::string duration_text(std::uint64_t ticks, const duration_form& form) {
   const std::uint64_t fraction = ticks % form.denominator;
   std::uint64_t rest = ticks - fraction;
@@ -3740,6 +3871,98 @@ inline std::string duration_text(std::uint64_t ticks, const duration_form& form)
 
 }  // namespace strictly::detail
 
+// ---- strictly/detail/reflect/duration_reader.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+// Reads more of ISO 8601 than a mask writes, since other programs, such as Pydantic, write more.
+
+namespace strictly::detail {
+
+// What `read_duration` understands: any units in order, with a sign and a fraction of a second.
+inline constexpr std::string_view any_duration_pattern =
+    R"(^-?P(?!$)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?!$)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?$)";
+
+// Adds up the parts of a duration exactly, and throws `std::out_of_range` where that cannot be done.
+class duration_sum {
+ public:
+  explicit duration_sum(const duration_form& form) : form_(form) {}
+
+  void add_count(std::string_view digits, std::size_t unit) {
+    std::uint64_t count = 0;
+    for (const char digit : digits) count = times_plus(count, 10, static_cast<std::uint64_t>(digit - '0'));
+    std::uint64_t seconds = duration_units[unit].seconds;
+    if (unit < week_unit && count != 0 && !form_.counts_months()) {
+      if (unit != 0) refuse("has months, which have no fixed length");
+      seconds = 365 * duration_units[day_unit].seconds;  // as Pydantic means it
+    }
+    if (seconds % form_.numerator == 0) {
+      ticks_ = times_plus(count, seconds / form_.numerator * form_.denominator, ticks_);
+    } else {
+      odd_seconds_ = times_plus(count, seconds, odd_seconds_);
+    }
+  }
+
+  void add_fraction(std::string_view digits) {
+    std::uint64_t weight = form_.denominator;
+    for (const char digit : digits) {
+      weight /= 10;
+      if (weight == 0 && digit != '0') refuse(too_fine);
+      ticks_ = times_plus(static_cast<std::uint64_t>(digit - '0'), weight, ticks_);
+    }
+  }
+
+  // Modulo 2^64.
+  [[nodiscard]] std::uint64_t ticks(bool negative) const {
+    if (odd_seconds_ % form_.numerator != 0) refuse(too_fine);
+    const std::uint64_t ticks = times_plus(odd_seconds_ / form_.numerator, 1, ticks_);
+    if (ticks > (!negative ? form_.max_ticks : form_.is_signed ? form_.max_ticks + 1 : 0)) refuse(too_far);
+    return negative ? 0 - ticks : ticks;
+  }
+
+ private:
+  static constexpr const char* too_fine = "is not a whole number of its C++ type's ticks";
+  static constexpr const char* too_far = "is outside the range of its C++ type";
+
+  [[noreturn]] static void refuse(const char* why) {
+    throw std::out_of_range{std::string{"this duration "}.append(why)};
+  }
+
+  static std::uint64_t times_plus(std::uint64_t count, std::uint64_t factor, std::uint64_t sum) {
+    if (factor != 0 && count > (UINT64_MAX - sum) / factor) refuse(too_far);
+    return count * factor + sum;
+  }
+
+  duration_form form_;
+  std::uint64_t ticks_ = 0;
+  std::uint64_t odd_seconds_ = 0;  // from units that are not whole ticks
+};
+
+// `text` matches `any_duration_pattern`. A text that matches the form's own pattern never throws.
+inline std::uint64_t read_duration(std::string_view text, const duration_form& form) {
+  duration_sum sum{form};
+  std::size_t unit = 0;
+  for (std::size_t at = text.find('P') + 1; at != text.size(); ++at) {
+    if (text[at] == 'T') {
+      unit = first_time_unit;
+      continue;
+    }
+    const std::string_view number = text.substr(at, text.find_first_not_of(".0123456789", at) - at);
+    at += number.size();
+    while (duration_units[unit].letter != text[at]) ++unit;
+    const std::size_t point = number.find('.');
+    sum.add_count(number.substr(0, point), unit);
+    if (point != std::string_view::npos) sum.add_fraction(number.substr(point + 1));
+  }
+  return sum.ticks(text.starts_with('-'));
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/detail/reflect/chrono.hpp
 
 #include <chrono>
@@ -3747,10 +3970,11 @@ inline std::string duration_text(std::uint64_t ticks, const duration_form& form)
 #include <limits>
 #include <ratio>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
-// How the types of <chrono> travel. Each `from_wire` gets only text that meets its `constraints`, and can
-// convert all such text.
+// How the types of <chrono> travel. Each `from_wire` can convert all text that meets its `constraints`. That
+// of a duration also gets text that matches `also_parsed`, and throws if it cannot hold the value exactly.
 
 namespace strictly {
 namespace detail {
@@ -3782,7 +4006,8 @@ constexpr Duration from_instant(instant time) {
 
 template <class Rep, class Period>
 inline constexpr duration_form duration_form_of{Period::num, Period::den,
-                                                static_cast<std::uint64_t>(std::numeric_limits<Rep>::max())};
+                                                static_cast<std::uint64_t>(std::numeric_limits<Rep>::max()),
+                                                std::is_signed_v<Rep>};
 
 template <class Rep, class Period>
 struct duration_pattern_writer {
@@ -3848,6 +4073,7 @@ struct travels_as<std::chrono::duration<Rep, Period>> {
       options<type>{.description = Period::den == 1 ? "" : "An ISO 8601 duration, such as PT1M2.5S",
                     .pattern = detail::static_text<detail::duration_pattern_writer<Rep, Period>>,
                     .format = Period::den == 1 ? "duration" : ""};
+  static constexpr std::string_view also_parsed = detail::any_duration_pattern;
 
   static type to_wire(std::chrono::duration<Rep, Period> span) {
     if (span < span.zero()) detail::throw_unwritable("a negative duration");
@@ -4055,11 +4281,12 @@ inline constexpr std::string_view not_finite = "a bound is not finite; leave it 
 inline constexpr std::string_view bad_step = ".multiple_of must be above zero and have at most 18 digits";
 inline constexpr std::string_view unsatisfiable =
     "no value of this type can satisfy its constraints; loosen them";
-inline constexpr std::string_view bad_pattern =
-    "bad .pattern; use ECMA-262 syntax without lookaround or back-references";
+inline constexpr std::string_view bad_pattern = "bad .pattern; use ECMA-262 syntax without back-references";
 inline constexpr std::string_view bad_format =
-    "bad .format; use date-time, time, date, duration, email, hostname, ipv4, ipv6, uuid, uri or "
-    "uri-reference";
+    "bad .format; use one that JSON Schema defines, such as date-time, email, uuid or uri";
+inline constexpr std::string_view lookaround_in_gbnf =
+    "GBNF cannot say lookaround, anchors under (?m) or \\b under (?i); rewrite the .pattern, or use "
+    "strictly::decoder";
 
 }  // namespace strictly::detail::type_fault
 
@@ -4081,6 +4308,10 @@ struct string_rule {
   // Run-time schemas combine rules in ways that the fields above cannot say. When set, this is the whole
   // rule.
   const string_language* language = nullptr;
+  // A pattern of further texts that `parse` hands to the member's type, which judges them. No mask writes
+  // them and no schema shows them.
+  std::string_view also_parsed{};
+  type_place place{};  // the member that it was made for, if it is a type's
 };
 
 }  // namespace strictly::detail
@@ -4238,6 +4469,7 @@ constexpr bool state_once(std::string_view& stated, std::string_view given) {
 
 constexpr std::string_view narrow(string_rule& rule, const annotation& given) {
   narrow_counts(rule.min_length, rule.max_length, given);
+  if (!given.also_parsed.empty()) rule.also_parsed = given.also_parsed;
   const bool agrees = state_once(rule.pattern, given.pattern) && state_once(rule.format, given.format);
   return agrees ? type_fault::ok : type_fault::stated_twice;
 }
@@ -4420,7 +4652,7 @@ constexpr std::uint64_t fingerprint(const shape_draft& draft) {
   }
   for (const string_rule& rule : draft.strings) {
     hash = fingerprint(hash, std::uint64_t{rule.min_length} << 32 | rule.max_length);
-    hash = fingerprint(fingerprint(hash, rule.pattern), rule.format);
+    hash = fingerprint(fingerprint(fingerprint(hash, rule.pattern), rule.format), rule.also_parsed);
   }
   return hash;
 }
@@ -5713,6 +5945,12 @@ constexpr bool contains(slice<code_range> ranges, char32_t c) {
   return false;
 }
 
+constexpr std::uint64_t hash_of(slice<code_range> ranges) {
+  std::uint64_t hash = 0;
+  for (const code_range& range : ranges) hash = mix_hash(hash, std::uint64_t{range.first} << 32 | range.last);
+  return hash;
+}
+
 // Sorts the ranges from `start` on and joins those that touch. It merges sorted runs, which a class is made
 // of, because std::sort would spend a constant evaluation's whole budget on [\p{L}\p{N}].
 constexpr void normalise_ranges(table<code_range>& ranges, std::uint32_t start) {
@@ -5793,18 +6031,21 @@ constexpr std::optional<unicode_property> find_unicode_property(std::string_view
   return std::nullopt;
 }
 
-// Adds the normalised ranges of \p{expression}; false if there is no table for it. A table holds the gaps
-// between the code points at which the property turns on and off.
-constexpr bool add_unicode_class(table<code_range>& ranges, std::string_view expression) {
-  const std::optional<unicode_property> property = find_unicode_property(expression);
-  if (!property) return false;
-  const std::uint32_t start = ranges.size();
-  char32_t edge = 0;
-  for (const char* digit = property->edges; *digit != '\0';) {
+// A generated set holds the gaps between the code points at which it turns on and off.
+constexpr void add_packed_ranges(table<code_range>& ranges, const char* digit) {
+  for (char32_t edge = 0; *digit != '\0';) {
     const char32_t first = edge + read_packed(digit);
     edge = first + read_packed(digit);
     ranges.add({first, edge - 1});
   }
+}
+
+// Adds the normalised ranges of \p{expression}; false if there is no table for it.
+constexpr bool add_unicode_class(table<code_range>& ranges, std::string_view expression) {
+  const std::optional<unicode_property> property = find_unicode_property(expression);
+  if (!property) return false;
+  const std::uint32_t start = ranges.size();
+  add_packed_ranges(ranges, property->edges);
   if (!property->base.empty() && add_unicode_class(ranges, property->base)) normalise_ranges(ranges, start);
   return true;
 }
@@ -5829,11 +6070,10 @@ inline constexpr std::uint32_t max_automaton_work = 8'000'000;   // steps of a f
 enum class string_fault : std::uint8_t {
   ok,
   bad_syntax,
-  lookaround,
   back_reference,
-  unsupported_syntax,  // a Unicode property that we have no table for, or a group that sets flags
+  unsupported_syntax,  // a Unicode property that we have no table for, or a flag such as (?x)
   too_large,
-  refused_format,  // the specification defines it, and we cannot enforce it
+  partial_format,  // the answer lies in the part of a format that we cannot enforce
   unknown_format,
   unsatisfiable
 };
@@ -5852,13 +6092,21 @@ inline constexpr string_problem automaton_too_large{
     "the string rule needs an automaton past the limits (100,000 states, 4,000,000 transitions, 8,000,000 "
     "steps to build)"};
 
+inline constexpr string_problem no_string_fits{
+    string_fault::unsatisfiable, "no string satisfies the pattern, format and lengths together"};
+
+inline constexpr string_problem beyond_partial_format{
+    string_fault::partial_format,
+    "only a part of the formats regex, idn-hostname and idn-email is enforced, and no value in that part "
+    "meets "
+    "the other constraints"};
+
 }  // namespace strictly::detail
 
 // ---- strictly/detail/regex/pattern.hpp
 
 #include <algorithm>
 #include <cstdint>
-#include <initializer_list>
 
 namespace strictly::detail {
 
@@ -5870,8 +6118,15 @@ enum class pattern_kind : std::uint8_t {
   text_start,
   text_end,
   word_boundary,
-  no_word_boundary
+  no_word_boundary,
+  lookahead,
+  lookbehind
 };
+
+constexpr bool is_lookaround(pattern_kind kind) { return kind >= pattern_kind::lookahead; }
+constexpr bool is_leaf(pattern_kind kind) {
+  return kind == pattern_kind::set || (kind >= pattern_kind::text_start && !is_lookaround(kind));
+}
 
 struct pattern_node {
   pattern_kind kind = pattern_kind::sequence;
@@ -5880,25 +6135,31 @@ struct pattern_node {
   std::uint32_t max = 0;
   std::uint32_t shortest = 0;  // bounds on the length of a match
   std::uint32_t longest = 0;
+  bool negated = false;  // of a lookaround
 };
 
 constexpr std::uint32_t saturate(std::uint64_t value) {
   return value < unbounded ? static_cast<std::uint32_t>(value) : unbounded;
 }
 
-// A parsed regular expression. Children come before their parents.
+// A parsed regular expression. Children come before their parents, and a set may have several parents.
 struct pattern {
   table<pattern_node> nodes;
   table<std::uint32_t> children;
   table<code_range> ranges;
   std::uint32_t root = 0;
+  bool has_lookaround = false;
   string_problem problem;  // when set, the rest means nothing
 
   [[nodiscard]] constexpr slice<std::uint32_t> children_of(const pattern_node& node) const {
     return {children.data() + node.parts.first, node.parts.size};
   }
-  [[nodiscard]] constexpr const pattern_node& body_of(const pattern_node& repeat) const {
-    return nodes[children[repeat.parts.first]];
+  // The children of a sequence, or else `id` itself, which must outlive the result.
+  [[nodiscard]] constexpr slice<std::uint32_t> parts_of(const std::uint32_t& id) const {
+    return nodes[id].kind == pattern_kind::sequence ? children_of(nodes[id]) : slice<std::uint32_t>{&id, 1};
+  }
+  [[nodiscard]] constexpr const pattern_node& body_of(const pattern_node& node) const {
+    return nodes[children[node.parts.first]];
   }
   [[nodiscard]] constexpr slice<code_range> ranges_of(const pattern_node& node) const {
     return {ranges.data() + node.parts.first, node.parts.size};
@@ -5912,19 +6173,24 @@ struct length_bounds {
   constexpr void narrow(length_bounds other) { *this = {std::max(min, other.min), std::min(max, other.max)}; }
 };
 
-// The root's children if it is a sequence, else the root itself.
-constexpr slice<std::uint32_t> top_parts(const pattern& tree) {
-  const pattern_node& root = tree.nodes[tree.root];
-  return root.kind == pattern_kind::sequence ? tree.children_of(root) : slice<std::uint32_t>{&tree.root, 1};
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/counted_repeats.hpp
+
+#include <cstdint>
+#include <initializer_list>
+
+// Trades a pattern's counted repeats, which cost states, for bounds on the text's length, which cost none.
+
+namespace strictly::detail {
+
+constexpr bool starts_with_anchor(const pattern& tree, slice<std::uint32_t> parts) {
+  return !parts.empty() && tree.nodes[parts.front()].kind == pattern_kind::text_start;
 }
 
-// In a pattern anchored at both ends, the one repeat whose count the text's length decides, or null.
-constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
-  const slice<std::uint32_t> parts = top_parts(tree);
-  if (parts.empty() || tree.nodes[parts.front()].kind != pattern_kind::text_start ||
-      tree.nodes[parts.back()].kind != pattern_kind::text_end) {
-    return nullptr;
-  }
+// Among parts that begin where the text does, the one repeat whose count the text's length decides, or null.
+constexpr pattern_node* repeat_that_sets_length(pattern& tree, slice<std::uint32_t> parts) {
+  if (parts.empty() || tree.nodes[parts.back()].kind != pattern_kind::text_end) return nullptr;
   pattern_node* found = &tree.nodes[parts.front()];
   std::uint32_t varying = 0;
   for (const std::uint32_t part : parts) {
@@ -5937,59 +6203,216 @@ constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
   return body.shortest == body.longest && body.shortest != 0 ? found : nullptr;
 }
 
+constexpr pattern_node* repeat_that_sets_length(pattern& tree) {
+  const slice<std::uint32_t> parts = tree.parts_of(tree.root);
+  return starts_with_anchor(tree, parts) ? repeat_that_sets_length(tree, parts) : nullptr;
+}
+
+// Frees the count of a repeat that decides the length of `whole`, and returns the lengths that replace it.
+constexpr length_bounds lift_count(pattern_node* repeat, const pattern_node& whole, bool stands_alone) {
+  if (repeat == nullptr) return {};
+  // Beside other parts, a few copies make better states than a counter does.
+  const std::uint32_t few = repeat->min == repeat->max ? 64 : 16;
+  if (!stands_alone && (repeat->max == unbounded ? repeat->min : repeat->max) <= few) return {};
+  repeat->min = 0;
+  repeat->max = unbounded;
+  return {whole.shortest, whole.longest};
+}
+
+// The lengths that lookaheads at the start state, as in ^(?=.{1,255}$).
+constexpr length_bounds lift_lookahead_counts(pattern& tree, slice<std::uint32_t> parts) {
+  length_bounds lengths;
+  if (!tree.has_lookaround || !starts_with_anchor(tree, parts)) return lengths;
+  for (const std::uint32_t part : parts) {
+    const pattern_node& node = tree.nodes[part];
+    if (node.longest != 0) break;
+    if (node.kind != pattern_kind::lookahead || node.negated) continue;
+    pattern_node* const repeat =
+        repeat_that_sets_length(tree, tree.parts_of(tree.children[node.parts.first]));
+    lengths.narrow(lift_count(repeat, tree.body_of(node), false));
+  }
+  return lengths;
+}
+
+// An upper bound says nothing if no text of this length has room for one more copy.
+constexpr void drop_counts_beyond(pattern& tree, std::uint32_t longest) {
+  for (pattern_node& node : tree.nodes) {
+    if (node.kind != pattern_kind::repeat || node.max == node.min) continue;
+    if ((std::uint64_t{node.max} + 1) * tree.body_of(node).shortest > longest) node.max = unbounded;
+  }
+}
+
 // Rewrites the pattern so that fewer repeats need unrolling, and returns the lengths that a text must then
 // have: ^[a-z]{1,5000}$ becomes ^[a-z]*$ with 1 to 5,000.
 constexpr length_bounds lift_counts(pattern& tree) {
-  const slice<std::uint32_t> parts = top_parts(tree);
+  const slice<std::uint32_t> parts = tree.parts_of(tree.root);
   if (parts.empty()) return {};
   // A search finds a repeat at an open end exactly when it finds the fewest copies.
   for (pattern_node* const end : {&tree.nodes[parts.front()], &tree.nodes[parts.back()]}) {
     if (end->kind == pattern_kind::repeat) end->max = end->min;
   }
-  pattern_node* const repeat = repeat_that_sets_length(tree);
-  if (repeat == nullptr) return {};
-  // Beside other parts, a few copies make better states than a counter does.
-  const std::uint32_t few = repeat->min == repeat->max ? 64 : 16;
-  if (parts.size() != 3 && (repeat->max == unbounded ? repeat->min : repeat->max) <= few) return {};
-  repeat->min = 0;
-  repeat->max = unbounded;
-  return {tree.nodes[tree.root].shortest, tree.nodes[tree.root].longest};
+  length_bounds lengths = lift_count(repeat_that_sets_length(tree), tree.nodes[tree.root], parts.size() == 3);
+  const length_bounds ahead = lift_lookahead_counts(tree, parts);
+  if (ahead.max != unbounded) drop_counts_beyond(tree, ahead.max);
+  lengths.narrow(ahead);
+  return lengths;
 }
 
 }  // namespace strictly::detail
 
-// ---- strictly/detail/regex/pattern_parser.hpp
+// ---- strictly/detail/regex/unicode_cases.hpp
+
+// Generated by scripts/unicode_tables.py with regress 2026.9.1.
+// The data is from the Unicode Character Database, (c) Unicode, Inc., Unicode License v3.
+
+namespace strictly::detail {
+
+// clang-format off
+// Each code point from `first` to `last` differs only in case from the one `distance` above it.
+// With a distance of 1, the range is instead made of such pairs. Runs are sorted by `first`.
+struct case_run {
+  char32_t first;
+  char32_t last;
+  char32_t distance;
+};
+
+inline constexpr case_run case_runs[] = {
+    {0x41, 0x5a, 32}, {0x4b, 0x4b, 8415}, {0x53, 0x53, 300}, {0x6b, 0x6b, 8383},
+    {0x73, 0x73, 268}, {0xb5, 0xb5, 743}, {0xb5, 0xb5, 775}, {0xc0, 0xd6, 32},
+    {0xc5, 0xc5, 8294}, {0xd8, 0xde, 32}, {0xdf, 0xdf, 7615}, {0xe5, 0xe5, 8262},
+    {0xff, 0xff, 121}, {0x100, 0x12f, 1}, {0x132, 0x137, 1}, {0x139, 0x148, 1},
+    {0x14a, 0x177, 1}, {0x179, 0x17e, 1}, {0x180, 0x180, 195}, {0x181, 0x181, 210},
+    {0x182, 0x185, 1}, {0x186, 0x186, 206}, {0x187, 0x188, 1}, {0x189, 0x18a, 205},
+    {0x18b, 0x18c, 1}, {0x18e, 0x18e, 79}, {0x18f, 0x18f, 202}, {0x190, 0x190, 203},
+    {0x191, 0x192, 1}, {0x193, 0x193, 205}, {0x194, 0x194, 207}, {0x195, 0x195, 97},
+    {0x196, 0x196, 211}, {0x197, 0x197, 209}, {0x198, 0x199, 1}, {0x19a, 0x19a, 163},
+    {0x19b, 0x19b, 42561}, {0x19c, 0x19c, 211}, {0x19d, 0x19d, 213}, {0x19e, 0x19e, 130},
+    {0x19f, 0x19f, 214}, {0x1a0, 0x1a5, 1}, {0x1a6, 0x1a6, 218}, {0x1a7, 0x1a8, 1},
+    {0x1a9, 0x1a9, 218}, {0x1ac, 0x1ad, 1}, {0x1ae, 0x1ae, 218}, {0x1af, 0x1b0, 1},
+    {0x1b1, 0x1b2, 217}, {0x1b3, 0x1b6, 1}, {0x1b7, 0x1b7, 219}, {0x1b8, 0x1b9, 1},
+    {0x1bc, 0x1bd, 1}, {0x1bf, 0x1bf, 56}, {0x1c4, 0x1c5, 1}, {0x1c4, 0x1c4, 2},
+    {0x1c5, 0x1c8, 1}, {0x1c7, 0x1c7, 2}, {0x1c8, 0x1cb, 1}, {0x1ca, 0x1ca, 2},
+    {0x1cb, 0x1dc, 1}, {0x1de, 0x1ef, 1}, {0x1f1, 0x1f2, 1}, {0x1f1, 0x1f1, 2},
+    {0x1f2, 0x1f5, 1}, {0x1f8, 0x21f, 1}, {0x222, 0x233, 1}, {0x23a, 0x23a, 10795},
+    {0x23b, 0x23c, 1}, {0x23e, 0x23e, 10792}, {0x23f, 0x240, 10815}, {0x241, 0x242, 1},
+    {0x244, 0x244, 69}, {0x245, 0x245, 71}, {0x246, 0x24f, 1}, {0x250, 0x250, 10783},
+    {0x251, 0x251, 10780}, {0x252, 0x252, 10782}, {0x25c, 0x25c, 42319}, {0x261, 0x261, 42315},
+    {0x264, 0x264, 42343}, {0x265, 0x265, 42280}, {0x266, 0x266, 42308}, {0x26a, 0x26a, 42308},
+    {0x26b, 0x26b, 10743}, {0x26c, 0x26c, 42305}, {0x271, 0x271, 10749}, {0x27d, 0x27d, 10727},
+    {0x282, 0x282, 42307}, {0x287, 0x287, 42282}, {0x29d, 0x29d, 42261}, {0x29e, 0x29e, 42258},
+    {0x345, 0x345, 84}, {0x345, 0x345, 116}, {0x345, 0x345, 7289}, {0x370, 0x373, 1},
+    {0x376, 0x377, 1}, {0x37b, 0x37d, 130}, {0x37f, 0x37f, 116}, {0x386, 0x386, 38},
+    {0x388, 0x38a, 37}, {0x38c, 0x38c, 64}, {0x38e, 0x38f, 63}, {0x390, 0x390, 7235},
+    {0x391, 0x3a1, 32}, {0x392, 0x392, 62}, {0x395, 0x395, 96}, {0x398, 0x398, 57},
+    {0x398, 0x398, 92}, {0x399, 0x399, 7205}, {0x39a, 0x39a, 86}, {0x3a0, 0x3a0, 54},
+    {0x3a1, 0x3a1, 80}, {0x3a3, 0x3a3, 31}, {0x3a3, 0x3ab, 32}, {0x3a6, 0x3a6, 47},
+    {0x3a9, 0x3a9, 7549}, {0x3b0, 0x3b0, 7219}, {0x3b2, 0x3b2, 30}, {0x3b5, 0x3b5, 64},
+    {0x3b8, 0x3b8, 25}, {0x3b8, 0x3b8, 60}, {0x3b9, 0x3b9, 7173}, {0x3ba, 0x3ba, 54},
+    {0x3c0, 0x3c0, 22}, {0x3c1, 0x3c1, 48}, {0x3c2, 0x3c3, 1}, {0x3c6, 0x3c6, 15},
+    {0x3c9, 0x3c9, 7517}, {0x3cf, 0x3cf, 8}, {0x3d1, 0x3d1, 35}, {0x3d8, 0x3ef, 1},
+    {0x3f2, 0x3f2, 7}, {0x3f7, 0x3f8, 1}, {0x3fa, 0x3fb, 1}, {0x400, 0x40f, 80},
+    {0x410, 0x42f, 32}, {0x412, 0x412, 6254}, {0x414, 0x414, 6253}, {0x41e, 0x41e, 6244},
+    {0x421, 0x422, 6242}, {0x422, 0x422, 6243}, {0x42a, 0x42a, 6236}, {0x432, 0x432, 6222},
+    {0x434, 0x434, 6221}, {0x43e, 0x43e, 6212}, {0x441, 0x442, 6210}, {0x442, 0x442, 6211},
+    {0x44a, 0x44a, 6204}, {0x460, 0x481, 1}, {0x462, 0x462, 6181}, {0x463, 0x463, 6180},
+    {0x48a, 0x4bf, 1}, {0x4c0, 0x4c0, 15}, {0x4c1, 0x4ce, 1}, {0x4d0, 0x52f, 1},
+    {0x531, 0x556, 48}, {0x10a0, 0x10c5, 7264}, {0x10c7, 0x10c7, 7264}, {0x10cd, 0x10cd, 7264},
+    {0x10d0, 0x10fa, 3008}, {0x10fd, 0x10ff, 3008}, {0x13a0, 0x13ef, 38864}, {0x13f0, 0x13f5, 8},
+    {0x1c84, 0x1c85, 1}, {0x1c88, 0x1c88, 35266}, {0x1c88, 0x1c88, 35267}, {0x1c89, 0x1c8a, 1},
+    {0x1d79, 0x1d79, 35332}, {0x1d7d, 0x1d7d, 3814}, {0x1d8e, 0x1d8e, 35384}, {0x1e00, 0x1e95, 1},
+    {0x1e60, 0x1e60, 59}, {0x1e61, 0x1e61, 58}, {0x1ea0, 0x1eff, 1}, {0x1f00, 0x1f07, 8},
+    {0x1f10, 0x1f15, 8}, {0x1f20, 0x1f27, 8}, {0x1f30, 0x1f37, 8}, {0x1f40, 0x1f45, 8},
+    {0x1f51, 0x1f51, 8}, {0x1f53, 0x1f53, 8}, {0x1f55, 0x1f55, 8}, {0x1f57, 0x1f57, 8},
+    {0x1f60, 0x1f67, 8}, {0x1f70, 0x1f71, 74}, {0x1f72, 0x1f75, 86}, {0x1f76, 0x1f77, 100},
+    {0x1f78, 0x1f79, 128}, {0x1f7a, 0x1f7b, 112}, {0x1f7c, 0x1f7d, 126}, {0x1f80, 0x1f87, 8},
+    {0x1f90, 0x1f97, 8}, {0x1fa0, 0x1fa7, 8}, {0x1fb0, 0x1fb1, 8}, {0x1fb3, 0x1fb3, 9},
+    {0x1fc3, 0x1fc3, 9}, {0x1fd0, 0x1fd1, 8}, {0x1fe0, 0x1fe1, 8}, {0x1fe5, 0x1fe5, 7},
+    {0x1ff3, 0x1ff3, 9}, {0x2132, 0x2132, 28}, {0x2160, 0x216f, 16}, {0x2183, 0x2184, 1},
+    {0x24b6, 0x24cf, 26}, {0x2c00, 0x2c2f, 48}, {0x2c60, 0x2c61, 1}, {0x2c67, 0x2c6c, 1},
+    {0x2c72, 0x2c73, 1}, {0x2c75, 0x2c76, 1}, {0x2c80, 0x2ce3, 1}, {0x2ceb, 0x2cee, 1},
+    {0x2cf2, 0x2cf3, 1}, {0xa640, 0xa66d, 1}, {0xa680, 0xa69b, 1}, {0xa722, 0xa72f, 1},
+    {0xa732, 0xa76f, 1}, {0xa779, 0xa77c, 1}, {0xa77e, 0xa787, 1}, {0xa78b, 0xa78c, 1},
+    {0xa790, 0xa793, 1}, {0xa794, 0xa794, 48}, {0xa796, 0xa7a9, 1}, {0xa7b3, 0xa7b3, 928},
+    {0xa7b4, 0xa7c3, 1}, {0xa7c7, 0xa7ca, 1}, {0xa7cc, 0xa7db, 1}, {0xa7f5, 0xa7f6, 1},
+    {0xfb05, 0xfb06, 1}, {0xff21, 0xff3a, 32}, {0x10400, 0x10427, 40}, {0x104b0, 0x104d3, 40},
+    {0x10570, 0x1057a, 39}, {0x1057c, 0x1058a, 39}, {0x1058c, 0x10592, 39}, {0x10594, 0x10595, 39},
+    {0x10c80, 0x10cb2, 64}, {0x10d50, 0x10d65, 32}, {0x118a0, 0x118bf, 32}, {0x16e40, 0x16e5f, 32},
+    {0x16ea0, 0x16eb8, 27}, {0x1e900, 0x1e921, 34},
+};
+// clang-format on
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/case_folding.hpp
+
+#include <cstdint>
+
+namespace strictly::detail {
+
+// Calls `visit`, which may add to the table, with each piece of `window` that the normalised `set` holds.
+template <class Visit>
+constexpr void for_each_overlap(const table<code_range>& ranges, index_range set, code_range window,
+                                Visit visit) {
+  std::uint32_t at = set.first;
+  for (std::uint32_t end = set.end(); at != end;) {
+    const std::uint32_t middle = at + (end - at) / 2;
+    if (ranges[middle].last < window.first) {
+      at = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  for (; at != set.end() && ranges[at].first <= window.last; ++at) {
+    const code_range range = ranges[at];
+    visit(range.first > window.first ? range.first : window.first,
+          range.last < window.last ? range.last : window.last);
+  }
+}
+
+// Adds to the normalised ranges from `start` on each code point with the same simple case folding as one of
+// theirs. That is how ECMA-262 ignores case under the u flag.
+constexpr void add_other_cases(table<code_range>& ranges, std::uint32_t start) {
+  index_range set{start, ranges.size() - start};  // less the ranges below the current run
+  if (set.size == 0) return;
+  const char32_t highest = ranges.back().last;
+  for (const case_run& run : case_runs) {
+    if (run.first > highest) break;
+    while (ranges[set.first].last < run.first) set = {set.first + 1, set.size - 1};
+    const code_range next = ranges[set.first];
+    if (next.first > run.last + run.distance) continue;
+    if (next.first <= run.first && next.last >= run.last + run.distance) continue;  // it has both cases
+    if (run.distance == 1) {
+      for_each_overlap(ranges, set, {run.first, run.last}, [&](char32_t first, char32_t last) {
+        ranges.add({first - (first - run.first) % 2, last + (run.last - last) % 2});
+      });
+      continue;
+    }
+    for_each_overlap(ranges, set, {run.first, run.last}, [&](char32_t first, char32_t last) {
+      ranges.add({first + run.distance, last + run.distance});
+    });
+    for_each_overlap(
+        ranges, set, {run.first + run.distance, run.last + run.distance},
+        [&](char32_t first, char32_t last) { ranges.add({first - run.distance, last - run.distance}); });
+  }
+  normalise_ranges(ranges, start);
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/set_parser.hpp
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <utility>
 
 namespace strictly::detail {
 
-// Reads ECMA-262 syntax as with the u flag. From Annex B it also takes escaped punctuation, a '-' beside a
-// class escape, and a brace or ']' that has no other meaning. Recursion stops at `max_pattern_nesting`.
-class pattern_parser {
- public:
-  constexpr explicit pattern_parser(std::string_view text)
-      : text_(text), data_(text.data()), end_(text.size()) {}
+// The lower half of `pattern_parser`: the place in the text, and all syntax that matches one character.
+class set_parser {
+ protected:
+  enum flag : std::uint8_t { ignore_case = 1, multiline = 2, dot_all = 4 };
 
-  constexpr pattern parse() && {
-    if (end_ > max_pattern_bytes) {
-      return {{}, {}, {}, 0, {string_fault::too_large, "the pattern is longer than 32,768 bytes"}};
-    }
-    const auto room = static_cast<std::uint32_t>(end_ < 64 ? end_ + 4 : 64);
-    tree_.nodes.reserve(room);
-    tree_.children.reserve(room);
-    tree_.ranges.reserve(room);
-    pending_.reserve(room);
-    tree_.root = alternation(0);
-    if (at_ != end_) fail("a ')' closes no group", at_);
-    return std::move(tree_);
-  }
-
- private:
-  static constexpr char32_t whole_class = bad_utf8;  // an escape that added its own ranges
+  constexpr explicit set_parser(std::string_view text) : text_(text), data_(text.data()), end_(text.size()) {}
 
   // Keeps the first problem, and ends every loop by skipping to the end.
   constexpr void fail(std::string_view cause, std::size_t offset,
@@ -6002,133 +6425,58 @@ class pattern_parser {
     return at_ + ahead < end_ ? data_[at_ + ahead] : '\0';
   }
   constexpr bool take(char c) { return at_ != end_ && data_[at_] == c && ++at_ != 0; }
-  static constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-  static constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
-  constexpr std::uint32_t alternation(std::uint32_t depth) {
-    const std::uint32_t first_branch = pending_.size();
-    for (bool more = true; more; more = take('|')) {
-      const std::uint32_t first_term = pending_.size();
-      while (at_ != end_ && data_[at_] != '|' && data_[at_] != ')') pending_.add(term(depth));
-      pending_.add(join(pattern_kind::sequence, first_term));
-    }
-    return join(pattern_kind::alternation, first_branch);
-  }
-
-  // Makes one node of the pending ones from `first` on.
-  constexpr std::uint32_t join(pattern_kind kind, std::uint32_t first) {
-    const std::uint32_t count = pending_.size() - first;
-    const std::uint32_t* const parts = pending_.data() + first;
-    pending_.truncate(first);
-    if (count == 1) return *parts;
-    pattern_node node{kind, {tree_.children.size(), count}};
-    tree_.children.append(parts, count);
-    for (std::uint32_t i = 0; i != count; ++i) {
-      const pattern_node& part = tree_.nodes[parts[i]];
-      if (kind == pattern_kind::sequence) {
-        node.shortest = saturate(std::uint64_t{node.shortest} + part.shortest);
-        node.longest = saturate(std::uint64_t{node.longest} + part.longest);
-      } else {
-        if (i == 0 || part.shortest < node.shortest) node.shortest = part.shortest;
-        if (part.longest > node.longest) node.longest = part.longest;
-      }
-    }
-    return tree_.nodes.add(node);
-  }
-
-  constexpr std::uint32_t term(std::uint32_t depth) {
-    const std::size_t start = at_;
-    length_bounds count;
-    if (quantifier(count)) {
-      fail("a quantifier has nothing to repeat", start);
-      return tree_.nodes.add({});
-    }
-    if (take('^')) return tree_.nodes.add({pattern_kind::text_start});
-    if (take('$')) return tree_.nodes.add({pattern_kind::text_end});
-    if (data_[at_] == '\\' && (peek(1) | 0x20) == 'b') {
-      at_ += 2;
-      return tree_.nodes.add(
-          {data_[at_ - 1] == 'b' ? pattern_kind::word_boundary : pattern_kind::no_word_boundary});
-    }
-    const std::uint32_t atom = take('(') ? group(depth + 1) : character_set();
-    if (!quantifier(count)) return atom;
-    take('?');  // laziness changes which match is found, not whether one is
-    if (count.min == 1 && count.max == 1) return atom;
-    const pattern_node body = tree_.nodes[atom];
-    return tree_.nodes.add({pattern_kind::repeat,
-                            {tree_.children.add(atom), 1},
-                            count.min,
-                            count.max,
-                            saturate(std::uint64_t{body.shortest} * count.min),
-                            saturate(std::uint64_t{body.longest} * count.max)});
-  }
-
-  constexpr bool quantifier(length_bounds& count) {
-    const std::size_t start = at_;
-    const char c = peek();
-    if (c == '*' || c == '+' || c == '?') {
-      count = {c == '+' ? 1U : 0U, c == '?' ? 1U : unbounded};
-      ++at_;
-      return true;
-    }
-    if (c != '{' || !is_digit(peek(1))) return false;
-    ++at_;
-    count.max = count.min = number();
-    if (take(',')) count.max = is_digit(peek()) ? number() : unbounded;
-    if (!take('}')) {
-      at_ = start;
-      return false;
-    }
-    if (count.min > count.max) fail("a repeat's bounds are out of order", start);
-    return true;
-  }
-
-  constexpr std::uint32_t number() {
-    std::uint32_t value = 0;
-    while (is_digit(peek()))
-      value = saturate(std::uint64_t{value} * 10 + static_cast<unsigned>(data_[at_++] - '0'));
-    return value;
-  }
-
-  constexpr std::uint32_t group(std::uint32_t depth) {
-    const std::size_t start = at_ - 1;
-    if (depth > max_pattern_nesting) fail("groups nest more than 100 deep", start, string_fault::too_large);
-    if (take('?') && !take(':')) group_prefix(start);
-    const std::uint32_t inside = alternation(depth);
-    if (!take(')')) fail("a '(' is never closed", start);
-    return inside;
-  }
-
-  constexpr void group_prefix(std::size_t start) {
-    const bool angle = take('<');
-    if (peek() == '=' || peek() == '!') {
-      fail(angle ? "lookaround is not supported: this is a lookbehind"
-                 : "lookaround is not supported: this is a lookahead",
-           start, string_fault::lookaround);
-    } else if (angle) {
-      const std::size_t name = at_;
-      while (is_letter(peek()) || peek() == '_' || peek() == '$' || (peek() & 0x80) != 0 ||
-             (is_digit(peek()) && at_ != name)) {
-        ++at_;
-      }
-      if (at_ == name || !take('>')) fail("a group's name is malformed", start);
-    } else if (std::string_view{"ims-"}.contains(peek())) {
-      fail("inline flags such as (?i) are not supported", start, string_fault::unsupported_syntax);
-    } else {
-      fail("ECMA-262 has no such kind of group", start);
-    }
-  }
-
+  // Reads a literal, an escape, a class or a dot, and returns its node.
   constexpr std::uint32_t character_set() {
+    const std::size_t start = at_;
     const std::uint32_t first = tree_.ranges.size();
     if (take('.')) {
-      add_ranges(line_break_ranges, true);
+      add_ranges((flags_ & dot_all) != 0 ? slice<code_range>{} : line_break_ranges, true);
     } else if (take('[')) {
       bracketed_class();
     } else {
-      add_character(character(false));
+      add_character(character());
+      finish_set(first, false);
     }
+    check_range_count(start);
+    return set_from(first);
+  }
+
+  // The nodes for what \w matches, and for any character that does not end a line.
+  constexpr std::uint32_t word_set() {
+    const std::uint32_t first = tree_.ranges.size();
+    add_word_characters(false);
+    return set_from(first);
+  }
+  constexpr std::uint32_t within_line_set() {
+    const std::uint32_t first = tree_.ranges.size();
+    add_ranges(line_break_ranges, true);
+    return set_from(first);
+  }
+
+  std::string_view text_;
+  const char* data_;
+  std::size_t at_ = 0;
+  std::size_t end_;
+  unsigned flags_ = 0;
+  pattern tree_;
+
+ private:
+  static constexpr char32_t whole_class = bad_utf8;  // an escape that added its own ranges
+
+  constexpr std::uint32_t set_from(std::uint32_t first) {
     return tree_.nodes.add({pattern_kind::set, {first, tree_.ranges.size() - first}, 0, 0, 1, 1});
+  }
+
+  // Case is ignored before a set is negated, so (?i:[^k]) takes no K.
+  constexpr void finish_set(std::uint32_t first, bool negated) {
+    if ((flags_ & ignore_case) != 0) add_other_cases(tree_.ranges, first);
+    if (negated) invert_ranges(tree_.ranges, first);
+  }
+
+  constexpr void check_range_count(std::size_t start) {
+    if (tree_.ranges.size() > max_pattern_ranges)
+      fail("the pattern's classes hold more than 100,000 ranges", start, string_fault::too_large);
   }
 
   constexpr void bracketed_class() {
@@ -6137,13 +6485,13 @@ class pattern_parser {
     const bool negated = take('^');
     while (at_ != end_ && data_[at_] != ']') {
       const std::size_t item = at_;
-      const char32_t low = character(true);
+      const char32_t low = class_member();
       if (peek() != '-' || peek(1) == ']' || at_ + 1 == end_) {
         add_character(low);
         continue;
       }
       ++at_;
-      const char32_t high = character(true);
+      const char32_t high = class_member();
       if (low == whole_class || high == whole_class) {
         for (const char32_t c : {low, U'-', high}) add_character(c);
       } else if (low <= high) {
@@ -6154,7 +6502,7 @@ class pattern_parser {
     }
     if (!take(']')) return fail("a '[' is never closed", start);
     normalise_ranges(tree_.ranges, first);
-    if (negated) invert_ranges(tree_.ranges, first);
+    finish_set(first, negated);
   }
 
   constexpr void add_character(char32_t c) {
@@ -6167,7 +6515,30 @@ class pattern_parser {
     return whole_class;
   }
 
-  constexpr char32_t character(bool in_class) { return take('\\') ? escape(in_class) : literal(); }
+  // Where case is ignored, U+017F and U+212A are word characters, as they fold to s and k.
+  constexpr char32_t add_word_characters(bool negated) {
+    const std::uint32_t first = tree_.ranges.size();
+    add_ranges(word_ranges, false);
+    finish_set(first, negated);
+    return whole_class;
+  }
+
+  constexpr char32_t class_member() {
+    const std::string_view posix = peek() == '[' ? leading_posix_class(text_.substr(at_)) : "";
+    if (posix.empty()) return character();
+    const bool negated = posix[2] == '^';
+    const std::size_t name = negated ? 3 : 2;
+    const std::string_view bounds = posix_class_bounds(posix.substr(name, posix.size() - name - 2));
+    const std::uint32_t first = tree_.ranges.size();
+    for (std::size_t i = 0; i != bounds.size(); i += 2)
+      tree_.ranges.add({static_cast<char32_t>(bounds[i]), static_cast<char32_t>(bounds[i + 1])});
+    finish_set(first, negated);
+    at_ += posix.size();
+    if (bounds.empty()) fail("POSIX has no such class", at_ - posix.size());
+    return whole_class;
+  }
+
+  constexpr char32_t character() { return take('\\') ? escape() : literal(); }
 
   constexpr char32_t literal() {
     const char32_t c = read_utf8(text_, at_);
@@ -6175,20 +6546,20 @@ class pattern_parser {
     return c;
   }
 
-  constexpr char32_t escape(bool in_class) {
+  constexpr char32_t escape() {
     const std::size_t start = at_ - 1;
     if (at_ == end_) {
       fail("the pattern ends in a backslash", start);
       return 0;
     }
     const char c = data_[at_];
-    if (!is_letter(c) && !is_digit(c)) return literal();
+    if (!is_ascii_letter(c) && !is_ascii_digit(c)) return literal();
     ++at_;
     switch (c) {
       case 'd':
       case 'D': return add_ranges(digit_ranges, c == 'D');
       case 'w':
-      case 'W': return add_ranges(word_ranges, c == 'W');
+      case 'W': return add_word_characters(c == 'W');
       case 's':
       case 'S': return add_ranges(space_ranges, c == 'S');
       case 'p':
@@ -6203,11 +6574,8 @@ class pattern_parser {
       case 'u': return unicode_escape(start);
       default: break;
     }
-    if (c == '0' && !is_digit(peek())) return 0;
-    if (c == 'c' && is_letter(peek())) return static_cast<char32_t>(data_[at_++] & 31);
-    if (!in_class && ((is_digit(c) && c != '0') || (c == 'k' && peek() == '<'))) {
-      fail("back-references are not supported", start, string_fault::back_reference);
-    }
+    if (c == '0' && !is_ascii_digit(peek())) return 0;
+    if (c == 'c' && is_ascii_letter(peek())) return static_cast<char32_t>(data_[at_++] & 31);
     fail("ECMA-262 has no such escape", start);
     return 0;
   }
@@ -6243,21 +6611,270 @@ class pattern_parser {
       fail("\\p needs a property in braces, as in \\p{L}", start);
     } else if (!add_unicode_class(tree_.ranges, text_.substr(at_, close - at_))) {
       fail("this Unicode property is not supported", start, string_fault::unsupported_syntax);
-    } else if (tree_.ranges.size() > max_pattern_ranges) {
-      fail("the pattern's classes hold more than 100,000 ranges", start, string_fault::too_large);
     } else {
       at_ = close + 1;
       if (negated) invert_ranges(tree_.ranges, first);
+      check_range_count(start);
     }
     return whole_class;
   }
+};
 
-  std::string_view text_;
-  const char* data_;
-  std::size_t at_ = 0;
-  std::size_t end_;
-  pattern tree_;
-  table<std::uint32_t> pending_;  // finished nodes that await their parent
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/pattern_parser.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+namespace strictly::detail {
+
+// Reads ECMA-262 syntax as with the u flag. From Annex B it also takes escaped punctuation, a '-' beside a
+// class escape, a repeated lookahead, and a brace or ']' that has no other meaning. From Python and Rust it
+// takes (?i), (?P<name>a), \A, \z, \Z and [[:alpha:]]. Recursion stops at `max_pattern_nesting`.
+class pattern_parser : set_parser {
+ public:
+  constexpr explicit pattern_parser(std::string_view text) : set_parser(text) {}
+
+  constexpr pattern parse() && {
+    if (end_ > max_pattern_bytes) {
+      return {{}, {}, {}, 0, false, {string_fault::too_large, "the pattern is longer than 32,768 bytes"}};
+    }
+    const auto room = static_cast<std::uint32_t>(end_ < 64 ? end_ + 4 : 64);
+    tree_.nodes.reserve(room);
+    tree_.children.reserve(room);
+    tree_.ranges.reserve(room);
+    pending_.reserve(room);
+    tree_.root = alternation(0);
+    if (at_ != end_) fail("a ')' closes no group", at_);
+    if (!tree_.problem) tree_.problem = back_reference_;
+    return std::move(tree_);
+  }
+
+ private:
+  constexpr std::uint32_t alternation(std::uint32_t depth) {
+    const std::uint32_t first_branch = pending_.size();
+    for (bool more = true; more; more = take('|')) {
+      const std::uint32_t first_term = pending_.size();
+      while (at_ != end_ && data_[at_] != '|' && data_[at_] != ')') {
+        if (const std::uint32_t node = term(depth); node != none) pending_.add(node);
+      }
+      pending_.add(join(pattern_kind::sequence, first_term));
+    }
+    return join(pattern_kind::alternation, first_branch);
+  }
+
+  // Makes one node of the pending ones from `first` on.
+  constexpr std::uint32_t join(pattern_kind kind, std::uint32_t first) {
+    const std::uint32_t count = pending_.size() - first;
+    const std::uint32_t* const parts = pending_.data() + first;
+    pending_.truncate(first);
+    if (count == 1) return *parts;
+    pattern_node node{kind, {tree_.children.size(), count}};
+    tree_.children.append(parts, count);
+    for (std::uint32_t i = 0; i != count; ++i) {
+      const pattern_node& part = tree_.nodes[parts[i]];
+      if (kind == pattern_kind::sequence) {
+        node.shortest = saturate(std::uint64_t{node.shortest} + part.shortest);
+        node.longest = saturate(std::uint64_t{node.longest} + part.longest);
+      } else {
+        if (i == 0 || part.shortest < node.shortest) node.shortest = part.shortest;
+        if (part.longest > node.longest) node.longest = part.longest;
+      }
+    }
+    return tree_.nodes.add(node);
+  }
+
+  constexpr std::uint32_t join(pattern_kind kind, std::initializer_list<std::uint32_t> parts) {
+    const std::uint32_t first = pending_.size();
+    for (const std::uint32_t part : parts) pending_.add(part);
+    return join(kind, first);
+  }
+
+  // `none` for a term that matches nothing by itself, such as (?i).
+  constexpr std::uint32_t term(std::uint32_t depth) {
+    const char c = data_[at_];
+    if (is_ascii_letter(c)) return repeated(letter(c));
+    const std::size_t start = at_;
+    if (length_bounds count; quantifier(count)) {
+      fail("a quantifier has nothing to repeat", start);
+      return none;
+    }
+    if (take('(')) return group(depth + 1);
+    if (take('^')) return line_edge(pattern_kind::text_start, pattern_kind::lookbehind);
+    if (take('$')) return line_edge(pattern_kind::text_end, pattern_kind::lookahead);
+    if (c != '\\') return repeated(character_set());
+    const char escaped = peek(1);
+    if (escaped >= '1' && escaped <= '9') {
+      ++at_;
+      number();
+      return back_reference(start);
+    }
+    if (escaped == 'k' && peek(2) == '<') {
+      at_ += 3;
+      group_name('>', start);
+      return back_reference(start);
+    }
+    if (!std::string_view{"AzZbB"}.contains(escaped)) return repeated(character_set());
+    at_ += 2;
+    if (escaped == 'b' || escaped == 'B') return word_boundary(escaped == 'B');
+    return tree_.nodes.add({escaped == 'A' ? pattern_kind::text_start : pattern_kind::text_end});
+  }
+
+  // Each letter has one node, so that a list of many words fits in a constant evaluation.
+  constexpr std::uint32_t letter(char c) {
+    std::uint32_t& known = letters_[flags_ & ignore_case][c - 'A'];
+    if (known == 0) {
+      known = character_set() + 1;
+    } else {
+      ++at_;
+    }
+    return known - 1;
+  }
+
+  constexpr std::uint32_t lookaround(pattern_kind kind, bool negated, std::uint32_t body) {
+    tree_.has_lookaround = true;
+    return tree_.nodes.add({.kind = kind, .parts = {tree_.children.add(body), 1}, .negated = negated});
+  }
+
+  constexpr std::uint32_t line_edge(pattern_kind text_edge, pattern_kind side) {
+    return (flags_ & multiline) != 0 ? lookaround(side, true, within_line_set())
+                                     : tree_.nodes.add({text_edge});
+  }
+
+  // Ignoring case adds word characters, which the plain assertions do not know.
+  constexpr std::uint32_t word_boundary(bool negated) {
+    if ((flags_ & ignore_case) == 0)
+      return tree_.nodes.add({negated ? pattern_kind::no_word_boundary : pattern_kind::word_boundary});
+    const std::uint32_t word = word_set();
+    const auto after = [&](bool is_word) {
+      return join(pattern_kind::sequence, {lookaround(pattern_kind::lookbehind, !is_word, word),
+                                           lookaround(pattern_kind::lookahead, is_word != negated, word)});
+    };
+    return join(pattern_kind::alternation, {after(true), after(false)});
+  }
+
+  // Reading goes on, since the format `regex` must know whether the rest is well formed.
+  constexpr std::uint32_t back_reference(std::size_t start) {
+    if (!back_reference_) {
+      back_reference_ = {string_fault::back_reference, "back-references are not supported",
+                         static_cast<std::uint32_t>(start)};
+    }
+    return repeated(tree_.nodes.add({}));
+  }
+
+  // The atom, with the quantifier that follows it, if one does.
+  constexpr std::uint32_t repeated(std::uint32_t atom) {
+    if (at_ == end_ || is_ascii_letter(data_[at_])) return atom;
+    length_bounds count;
+    if (!quantifier(count)) return atom;
+    take('?');  // laziness changes which match is found, not whether one is
+    if (count.min == 1 && count.max == 1) return atom;
+    const pattern_node body = tree_.nodes[atom];
+    return tree_.nodes.add({pattern_kind::repeat,
+                            {tree_.children.add(atom), 1},
+                            count.min,
+                            count.max,
+                            saturate(std::uint64_t{body.shortest} * count.min),
+                            saturate(std::uint64_t{body.longest} * count.max)});
+  }
+
+  constexpr bool quantifier(length_bounds& count) {
+    const std::size_t start = at_;
+    const char c = peek();
+    if (c == '*' || c == '+' || c == '?') {
+      count = {c == '+' ? 1U : 0U, c == '?' ? 1U : unbounded};
+      ++at_;
+      return true;
+    }
+    if (c != '{' || !is_ascii_digit(peek(1))) return false;
+    ++at_;
+    count.max = count.min = number();
+    if (take(',')) count.max = is_ascii_digit(peek()) ? number() : unbounded;
+    if (!take('}')) {
+      at_ = start;
+      return false;
+    }
+    if (count.min > count.max) fail("a repeat's bounds are out of order", start);
+    return true;
+  }
+
+  constexpr std::uint32_t number() {
+    std::uint32_t value = 0;
+    while (is_ascii_digit(peek()))
+      value = saturate(std::uint64_t{value} * 10 + static_cast<unsigned>(data_[at_++] - '0'));
+    return value;
+  }
+
+  constexpr std::uint32_t group(std::uint32_t depth) {
+    const std::size_t start = at_ - 1;
+    const unsigned outer_flags = flags_;
+    const auto body = [&] {
+      const std::uint32_t inside = alternation(depth);
+      if (!take(')')) fail("a '(' is never closed", start);
+      flags_ = outer_flags;
+      return inside;
+    };
+    if (depth > max_pattern_nesting) fail("groups nest more than 100 deep", start, string_fault::too_large);
+    if (!take('?') || take(':')) return repeated(body());
+    if (peek() == 'P' && peek(1) == '=') {
+      at_ += 2;
+      group_name(')', start);
+      return back_reference(start);
+    }
+    const bool is_python = peek() == 'P' && peek(1) == '<' && take('P');
+    const bool has_angle = take('<');
+    if (const bool negated = peek() == '!'; !is_python && (take('!') || take('='))) {
+      return has_angle ? lookaround(pattern_kind::lookbehind, negated, body())
+                       : repeated(lookaround(pattern_kind::lookahead, negated, body()));
+    }
+    if (has_angle) {
+      group_name('>', start);
+    } else {
+      set_flags(start);
+      if (take(')')) return none;  // the flags last until the enclosing group ends
+      if (!take(':')) fail("ECMA-262 has no such kind of group", start);
+    }
+    return repeated(body());
+  }
+
+  constexpr void group_name(char close, std::size_t start) {
+    const std::size_t name = at_;
+    while (is_ascii_letter(peek()) || peek() == '_' || peek() == '$' || (peek() & 0x80) != 0 ||
+           (is_ascii_digit(peek()) && at_ != name)) {
+      ++at_;
+    }
+    if (at_ == name || !take(close)) fail("a group's name is malformed", start);
+  }
+
+  // Reads the "i-ms" of (?i-ms) or (?i-ms:a).
+  constexpr void set_flags(std::size_t start) {
+    unsigned named = 0;
+    const auto read = [&] {
+      const unsigned earlier = named;
+      for (std::size_t place = 0; (place = std::string_view{"ims"}.find(peek())) < 3; ++at_) {
+        if ((named >> place & 1) != 0) break;
+        named |= 1U << place;
+      }
+      return named & ~earlier;
+    };
+    flags_ |= read();
+    if (take('-')) flags_ &= ~read();
+    if (peek() == 'x') {
+      fail("the flag (?x) is not supported", start, string_fault::unsupported_syntax);
+    } else if (std::string_view{"aLuUR"}.contains(peek())) {
+      fail("only the flags i, m and s are supported", start, string_fault::unsupported_syntax);
+    } else if (named == 0) {
+      fail("ECMA-262 has no such kind of group", start);
+    }
+  }
+
+  table<std::uint32_t> pending_;               // finished nodes that await their parent
+  std::uint32_t letters_[2]['z' - 'A' + 1]{};  // one more than each letter's node, with and without case
+  string_problem back_reference_;              // the first
 };
 
 constexpr pattern parse_pattern(std::string_view text) { return pattern_parser{text}.parse(); }
@@ -6348,8 +6965,8 @@ inline constexpr format_part format_parts[] = {
      "<h16c>{3}:(<h16c>{0,2}<h16>)?|<h16c>{4}:(<h16c>?<h16>)?|<h16c>{5}:<h16>?|<h16c>{6}:|"
      "(<h16c>{6}|::<h16c>{0,4}|<h16c>:<h16c>{0,3}|<h16c>{2}:<h16c>{0,2}|<h16c>{3}:<h16c>?|<h16c>{4}:)<mail-"
      "ipv4>"},
-    {"email", R"((<atom>(\.<atom>)*|"([ !#-\[\]-~]|\\[ -~])*")@)"
-              R"((<subdomain>(\.<subdomain>)*|\[(<mail-ipv4>|[Ii][Pp][Vv]6:<mail-ipv6>)\]))"},
+    {"mail-domain", R"(<subdomain>(\.<subdomain>)*|\[(<mail-ipv4>|[Ii][Pp][Vv]6:<mail-ipv6>)\])"},
+    {"email", R"((<atom>(\.<atom>)*|"([ !#-\[\]-~]|\\[ -~])*")@<mail-domain>)"},
     // RFC 6901, and the draft on relative pointers
     {"json-pointer", "(/([^/~]|~[01])*)*"},
     {"origin", "0|[1-9]+0?", R"((0|[1-9]\d*)([+-](0|[1-9]\d*))?)"},
@@ -6360,13 +6977,64 @@ inline constexpr format_part format_parts[] = {
     {"variable", R"(<initial>(\.?(\w|<escaped>))*<modifier>?)"},
     {"literal", R"([!#$&-;=?-\[\]_a-z~]|<ucs>|<private>|<escaped>)"},
     {"uri-template", R"((<literal>|\{[+#./;?&]?<variable>(,<variable>)*\})*)"},
+    // A part of RFC 5890. Each letter is PVALID and stable under normalisation. No label has "--" as its
+    // third and fourth characters, and in a name with other letters none starts with a digit, which keeps
+    // the Bidi rule. The counts keep Punycode within 62 characters a label, whichever the letters are.
+    {"ascii-label", "<alnum>(<ldh>{0,2}<alnum>|<ldh>(<alnum><ldh>|-<alnum>)<ldh>{0,58}<alnum>)?"},
+    {"short-label", "[A-Za-z](<ldh>{0,2}<alnum>|<ldh>(<alnum><ldh>|-<alnum>)<ldh>{0,27}<alnum>)?"},
+    {"letter", "[a-zß-öø-ÿāăąćčďđēėęěğģīįıķĺļľłńņňōőœŕřśşšţťūůűųźżžșțά-ώа-џґ]"},
+    {"letter-or-digit", R"(<letter>|\d)"},
+    {"letter-or-hyphen", "<letter-or-digit>|-"},
+    {"letter-label",
+     "<letter>(<letter-or-hyphen>{0,2}<letter-or-digit>|"
+     "<letter-or-hyphen>(<letter-or-digit><letter-or-hyphen>|-<letter-or-digit>)"
+     "<letter-or-hyphen>{0,11}<letter-or-digit>)?"},
+    {"syllable", R"([a-z\u0905-\u0939\u3041-\u3096\u30A1-\u30FA\u30FC\u4E00-\u9FFF\uAC00-\uD7A3])"},
+    {"syllable-label", R"(<syllable>(<syllable>|[\d\u093E-\u094D]){0,10})"},
+    {"right-to-left-label", R"([\u05D0-\u05EA\u0621-\u063A\u0641-\u064A]{1,16})"},
+    {"idn-label", "<short-label>|<letter-label>|<syllable-label>|<right-to-left-label>"},
+    {"idn-domain", R"(<idn-label>(\.<idn-label>){0,3})"},
+    {"idn-hostname", R"(<ascii-label>(\.<ascii-label>)*|<idn-domain>)"},
+    // RFC 6531
+    {"idn-atom", R"([\w!#$%&'*+/=?^`{|}~\x80-\u{10FFFF}-]+)"},
+    {"idn-email", R"((<idn-atom>(\.<idn-atom>)*|"([ !#-\[\]-~\x80-\u{10FFFF}]|\\[ -~])*")@)"
+                  "(<mail-domain>|<idn-domain>)"},
+    // A part of ECMA-262 that Python's `re` takes too. Ranges and counts are in order.
+    {"re-escape", R"(\\([dDsSwWfnrtv -/:-@\[-`{-~]|x<hex>{2}|u<hex>{4}))"},
+    {"re-digits", "0-[0-9]|1-[1-9]|2-[2-9]|3-[3-9]|4-[4-9]|5-[5-9]|6-[6-9]|7-[7-9]|8-[8-9]|9-9"},
+    // A state for each letter that starts a range would make each mask inside a class many times dearer.
+    {"re-letters", "a-[a-z]|[b-h]-[h-z]|[i-n]-[n-z]|[o-z]-z|A-[A-Za-z]|[B-H]-[H-Z]|[I-N]-[N-Z]|[O-Z]-Z"},
+    {"re-range", R"(<re-digits>|<re-letters>|[ !]-~|À-[Öÿ]|[Аа]-я|А-Я|一-[龥龯]|)"
+                 R"(\\x(00-\\x<hex>|20-\\x7)<hex>|\\u[0-4]<hex>{3}-\\u[5-9A-Fa-f]<hex>{3})"},
+    {"re-member", R"([^\[\\\]^-]|<re-escape>|<re-range>-?)"},
+    {"re-class", R"(\[\^?(-|<re-member>)(\^|<re-member>)*-?\])"},
+    {"re-character", R"([^$(-+?\[-^{-}]|<re-escape>|<re-class>)"},
+    {"re-units", "0,[0-9]|1,[1-9]|2,[2-9]|3,[3-9]|4,[4-9]|5,[5-9]|6,[6-9]|7,[7-9]|8,[8-9]|9,9"},
+    {"re-teens",
+     "10,1[0-9]|11,1[1-9]|12,1[2-9]|13,1[3-9]|14,1[4-9]|15,1[5-9]|16,1[6-9]|17,1[7-9]|18,1[8-9]|19,19"},
+    {"re-tens",
+     R"(1\d,[2-9]\d|2\d,[3-9]\d|3\d,[4-9]\d|4\d,[5-9]\d|5\d,[6-9]\d|6\d,[7-9]\d|7\d,[8-9]\d|8\d,9\d)"},
+    {"re-count",
+     R"(\d{1,4},?|<re-units>|<re-teens>|<re-tens>|(\d,[1-9]\d{1,3}|\d\d,[1-9]\d{2,3}|\d{3},[1-9]\d{3}))"},
+    {"re-repeat", R"(([*+?]|\{<re-count>\})\??)"},
+    {"re-anchor", R"([$^|]|\\[bB])"},
+    {"re-open", R"(\((\?[:=!])?)"},
+    {"re-inner", "(<re-anchor>|<re-character><re-repeat>?)*"},
+    {"re-middle", R"((<re-anchor>|(<re-character>|<re-open><re-inner>\))<re-repeat>?)*)"},
+    {"re-outer", R"((<re-anchor>|(<re-character>|<re-open><re-middle>\))<re-repeat>?)*)"},
+    {"re-lookbehind", R"(\(\?\x3C[=!]<re-character>+\))"},
+    {"regex", R"((<re-anchor>|<re-lookbehind>|(<re-character>|<re-open><re-outer>\))<re-repeat>?)*)"},
 };
 
 inline constexpr std::string_view enforced_formats[] = {
-    "date-time",     "date", "time",          "duration",     "email",
-    "hostname",      "ipv4", "ipv6",          "uuid",         "uri",
-    "uri-reference", "iri",  "iri-reference", "json-pointer", "relative-json-pointer",
-    "uri-template"};
+    "date-time",     "date",         "time",          "duration",     "email",
+    "hostname",      "ipv4",         "ipv6",          "uuid",         "uri",
+    "uri-reference", "iri",          "iri-reference", "json-pointer", "relative-json-pointer",
+    "uri-template",  "idn-hostname", "idn-email",     "regex"};
+
+// The last three formats are partial: no automaton holds exactly their values, so a mask writes only some,
+// and format_verdict.hpp judges the rest. They have no ready-made tables, which every user would compile.
+inline constexpr std::uint32_t first_partial_format = 16;
 
 // The index in `enforced_formats`, or `none`.
 constexpr std::uint32_t format_index(std::string_view name) {
@@ -6378,25 +7046,20 @@ constexpr std::uint32_t format_index(std::string_view name) {
   return none;
 }
 
-enum class format_support : std::uint8_t { enforced, refused, unknown };
+enum class format_support : std::uint8_t { enforced, unknown };
 
 constexpr format_support support_of_format(std::string_view name) {
-  if (format_index(name) != none) return format_support::enforced;
-  // These need nesting or IDNA's tables.
-  return is_listed("regex|idn-hostname|idn-email", name) ? format_support::refused : format_support::unknown;
+  return format_index(name) != none ? format_support::enforced : format_support::unknown;
 }
 
 constexpr string_problem problem_of_format(std::string_view name) {
   if (name.empty() || format_index(name) != none) return {};
-  if (support_of_format(name) == format_support::refused) {
-    return {string_fault::refused_format, "the formats regex, idn-hostname and idn-email are not supported"};
-  }
   return {string_fault::unknown_format, "JSON Schema defines no such format"};
 }
 
 // The limit that the format's pattern leaves to a counter.
 constexpr length_bounds lengths_of_format(std::string_view name) {
-  return {0, name == "hostname" ? 253 : unbounded};
+  return {0, name.ends_with("hostname") ? 253 : unbounded};
 }
 
 constexpr std::uint32_t format_part_index(std::string_view name) {
@@ -6697,8 +7360,8 @@ inline constexpr const char* packed_formats[] = {
 
 // ---- strictly/detail/regex/nfa.hpp
 
+#include <algorithm>
 #include <cstdint>
-#include <span>
 
 namespace strictly::detail {
 
@@ -6713,7 +7376,7 @@ constexpr bool assertion_holds(pattern_kind kind, neighbour before, neighbour af
 
 struct nfa_state {
   // A `set` reads a character of the pattern's node `other`, an `alternation` goes on to `other` as well as
-  // to `next`, and an assertion guards `next`.
+  // to `next`, and an assertion guards `next`. A lookaround's `other` indexes `nfa::lookarounds`.
   pattern_kind kind = pattern_kind::sequence;
   std::uint32_t next = none;
   std::uint32_t other = none;
@@ -6723,9 +7386,18 @@ struct nfa_state {
   std::uint32_t rank = 0;
 };
 
-// The number of states that `nfa` would make of each node, saturating.
+// A lookaround's body has states of its own, once, however often the lookaround is repeated.
+struct nfa_lookaround {
+  index_range states{};
+  std::uint32_t start = 0;
+  bool looks_back = false;
+  bool negated = false;
+};
+
+// The most states that `nfa` makes of the pattern, saturating.
 constexpr std::uint32_t unrolled_size(const pattern& tree) {
   table<std::uint32_t> sizes(tree.nodes.size());
+  std::uint64_t bodies = 0;
   for (std::uint32_t id = 0; id != tree.nodes.size(); ++id) {
     const pattern_node& node = tree.nodes[id];
     std::uint64_t size = 1;
@@ -6736,10 +7408,12 @@ constexpr std::uint32_t unrolled_size(const pattern& tree) {
     } else if (node.kind == pattern_kind::sequence || node.kind == pattern_kind::alternation) {
       for (const std::uint32_t child : tree.children_of(node)) size += sizes[child];
       if (node.kind == pattern_kind::alternation) size += node.parts.size;
+    } else if (is_lookaround(node.kind)) {
+      bodies += sizes[tree.children[node.parts.first]];
     }
     sizes[id] = saturate(size);
   }
-  return sizes[tree.root];
+  return saturate(sizes[tree.root] + bodies);
 }
 
 inline constexpr string_problem repeats_too_large{
@@ -6754,10 +7428,12 @@ class nfa {
   constexpr nfa(const pattern& tree, std::uint32_t size) {
     states.reserve(size + 1);
     states.add({});
+    if (tree.has_lookaround) build_lookarounds(tree);
     start = build(tree, tree.root, matched);
   }
 
   table<nfa_state> states;
+  table<nfa_lookaround> lookarounds;  // each after those within it
   std::uint32_t start = matched;
   bool has_word_boundary = false;
   bool has_families = false;
@@ -6767,19 +7443,76 @@ class nfa {
     return states.add({pattern_kind::alternation, a, b});
   }
 
+  constexpr void build_lookarounds(const pattern& tree) {
+    lookaround_of_node_ = table<std::uint32_t>(tree.nodes.size());
+    for (std::uint32_t id = 0; id != tree.nodes.size(); ++id) {
+      const pattern_node& node = tree.nodes[id];
+      if (!is_lookaround(node.kind)) continue;
+      const std::uint32_t first = states.size();
+      const std::uint32_t entry = build(tree, tree.children[node.parts.first], matched);
+      lookaround_of_node_[id] = lookarounds.add(
+          {{first, states.size() - first}, entry, node.kind == pattern_kind::lookbehind, node.negated});
+    }
+  }
+
   // Returns the state that matches the node and then goes on to `next`.
   constexpr std::uint32_t build(const pattern& tree, std::uint32_t id, std::uint32_t next) {
     const pattern_node& node = tree.nodes[id];
-    if (node.kind == pattern_kind::repeat) return build_repeat(tree, node, next);
-    if (node.kind != pattern_kind::sequence && node.kind != pattern_kind::alternation) {
-      has_word_boundary = has_word_boundary || node.kind >= pattern_kind::word_boundary;
-      return states.add({node.kind, next, id});
+    switch (node.kind) {
+      case pattern_kind::sequence: return build_sequence(tree, tree.children_of(node), next);
+      case pattern_kind::alternation: return build_alternation(tree, node, next);
+      case pattern_kind::repeat: return build_repeat(tree, node, next);
+      case pattern_kind::lookahead:
+      case pattern_kind::lookbehind: return states.add({node.kind, next, lookaround_of_node_[id]});
+      case pattern_kind::word_boundary:
+      case pattern_kind::no_word_boundary: has_word_boundary = true; [[fallthrough]];
+      default: return states.add({node.kind, next, id});
     }
-    std::uint32_t entry = next;
-    for (std::uint32_t i = node.parts.size; i-- != 0;) {
-      const std::uint32_t child = tree.children[node.parts.first + i];
-      const bool forks = node.kind == pattern_kind::alternation && i + 1 != node.parts.size;
-      entry = forks ? fork(build(tree, child, next), entry) : build(tree, child, entry);
+  }
+
+  constexpr std::uint32_t build_sequence(const pattern& tree, slice<std::uint32_t> parts,
+                                         std::uint32_t next) {
+    for (const std::uint32_t *const first = parts.data(), *part = first + parts.size(); part != first;)
+      next = build(tree, *--part, next);
+    return next;
+  }
+
+  // The branches of a long alternation share the characters and assertions that they start with, as in a
+  // trie. Otherwise each state of a search for one of many words would hold the start of every word.
+  constexpr std::uint32_t build_alternation(const pattern& tree, const pattern_node& node,
+                                            std::uint32_t next) {
+    constexpr std::uint32_t few_branches = 8;
+    struct shared_step {
+      std::uint32_t from;  // `none` at the root
+      std::uint32_t state;
+    };
+    table<shared_step> steps;
+    hash_index index;
+    std::uint32_t entry = none;
+    const auto add_option = [&](std::uint32_t from, std::uint32_t option) {
+      const std::uint32_t others = from == none ? entry : states[from].next;
+      const std::uint32_t all = others == none ? option : fork(option, others);
+      (from == none ? entry : states[from].next) = all;
+    };
+    for (const std::uint32_t& branch : tree.children_of(node)) {
+      slice<std::uint32_t> parts = tree.parts_of(branch);
+      std::uint32_t from = none;
+      for (; node.parts.size > few_branches && !parts.empty() && is_leaf(tree.nodes[parts.front()].kind);
+           parts = parts.subspan(1, parts.size() - 1)) {
+        const pattern_node& leaf = tree.nodes[parts.front()];
+        const auto is_same = [&](std::uint32_t known) {
+          const pattern_node& other = tree.nodes[states[steps[known].state].other];
+          return steps[known].from == from && other.kind == leaf.kind &&
+                 std::ranges::equal(tree.ranges_of(other), tree.ranges_of(leaf));
+        };
+        const std::uint32_t step = index.find_or_add(mix_hash(hash_of(tree.ranges_of(leaf)), from), is_same);
+        if (step == steps.size()) {
+          steps.add({from, build(tree, parts.front(), none)});
+          add_option(from, steps[step].state);
+        }
+        from = steps[step].state;
+      }
+      add_option(from, build_sequence(tree, parts, next));
     }
     return entry;
   }
@@ -6814,6 +7547,8 @@ class nfa {
       states[id].rank = rank;
     }
   }
+
+  table<std::uint32_t> lookaround_of_node_;
 };
 
 }  // namespace strictly::detail
@@ -6864,7 +7599,8 @@ struct packed_automaton {
 
 namespace strictly::detail {
 
-// Looks, depth first, for one text that satisfies a pattern, a format and lengths together.
+// Looks, depth first, for one text that satisfies a pattern, a format and lengths together. It takes
+// every lookaround to hold and a partial format to admit any text, so what it proves empty is empty.
 class witness_search {
  public:
   static constexpr std::uint32_t max_pattern_states = 2'000;
@@ -6874,7 +7610,8 @@ class witness_search {
       : tree_(tree),
         nfa_(tree, size),
         lengths_(lengths),
-        format_(format.empty() ? packed_any_text : packed_formats[format_index(format)]) {}
+        format_(format_index(format) < first_partial_format ? packed_formats[format_index(format)]
+                                                            : packed_any_text) {}
 
   // False also when the search is too long for a constant evaluation; making the language then settles it.
   constexpr bool proves_empty() {
@@ -6928,7 +7665,7 @@ class witness_search {
     if (state.kind == pattern_kind::alternation) {
       push(at);
       at.state = state.other;
-    } else {
+    } else if (!is_lookaround(state.kind)) {
       for (const neighbour after : {neighbour::edge, neighbour::word, neighbour::other}) {
         if (!assertion_holds(state.kind, at.before, after)) at.after &= ~bit(after);
       }
@@ -6983,8 +7720,6 @@ class witness_search {
 // What is wrong with a rule, as far as a constant evaluation can tell. Evaluate each call on its own, as one
 // may take half of the compiler's default budget.
 constexpr string_problem check_string_rule(const string_rule& rule) {
-  constexpr string_problem empty{string_fault::unsatisfiable,
-                                 "no string satisfies the pattern, format and lengths together"};
   if (rule.min_length > rule.max_length)
     return {string_fault::unsatisfiable, "min_length is above max_length"};
   if (const string_problem problem = problem_of_format(rule.format)) return problem;
@@ -6997,9 +7732,9 @@ constexpr string_problem check_string_rule(const string_rule& rule) {
   lengths.narrow(lift_counts(tree));
   const std::uint32_t size = unrolled_size(tree);
   if (size > max_unrolled_size) return repeats_too_large;
-  if (lengths.min > lengths.max || tree.nodes[tree.root].shortest > lengths.max) return empty;
+  if (lengths.min > lengths.max || tree.nodes[tree.root].shortest > lengths.max) return no_string_fits;
   if (size > witness_search::max_pattern_states) return {};
-  return witness_search{tree, size, rule.format, lengths}.proves_empty() ? empty : string_problem{};
+  return witness_search{tree, size, rule.format, lengths}.proves_empty() ? no_string_fits : string_problem{};
 }
 
 }  // namespace strictly::detail
@@ -7046,7 +7781,6 @@ struct shape_tables {
   number_rule numbers[Numbers + 1]{};
   string_rule strings[Strings + 1]{};
   type_place number_places[Numbers + 1]{};
-  type_place string_places[Strings + 1]{};
   node_id root = 0;
 
   constexpr explicit shape_tables(const shape_draft& draft) : root(draft.root) {
@@ -7055,7 +7789,7 @@ struct shape_tables {
     copy_table(draft.numbers, numbers);
     copy_table(draft.strings, strings);
     copy_table(draft.number_places, number_places);
-    copy_table(draft.string_places, string_places);
+    for (std::uint32_t i = 0; i != Strings; ++i) strings[i].place = draft.string_places[i];
   }
 
   [[nodiscard]] constexpr shape view() const {
@@ -7079,7 +7813,6 @@ constexpr build_problem problem_of_rule(const string_rule& rule, type_place plac
   switch (problem.fault) {
     case string_fault::ok: return {};
     case string_fault::unsatisfiable: return {type_fault::unsatisfiable, place};
-    case string_fault::refused_format:
     case string_fault::unknown_format: return {type_fault::bad_format, place};
     default: return {type_fault::bad_pattern, place, problem.cause};
   }
@@ -7093,7 +7826,7 @@ template <const auto& Tables, std::size_t... Number, std::size_t... String>
 constexpr build_problem first_rule_problem(std::index_sequence<Number...> /*numbers*/,
                                            std::index_sequence<String...> /*strings*/) {
   const build_problem problems[] = {rule_problem<Tables.numbers[Number], Tables.number_places[Number]>...,
-                                    rule_problem<Tables.strings[String], Tables.string_places[String]>...,
+                                    rule_problem<Tables.strings[String], Tables.strings[String].place>...,
                                     {}};
   for (const build_problem& problem : problems) {
     if (!problem.cause.empty()) return problem;
@@ -9525,8 +10258,8 @@ constexpr table<char> spell_for_llama_cpp(std::string_view pattern) {
 }
 
 constexpr bool takes_pattern(dialect target, std::string_view pattern) {
-  return target == dialect::llama_cpp ? llama_cpp_takes(pattern)
-                                      : !has_escape(pattern, rules_of(target).refused_escapes);
+  return (syntax_of(pattern) & rules_of(target).refused_syntax) == 0 &&
+         (target != dialect::llama_cpp || llama_cpp_takes(pattern));
 }
 
 constexpr bool takes_format(dialect target, std::string_view format) {
@@ -12634,7 +13367,8 @@ namespace strictly::detail {
 constexpr rule_name format_rule_name(std::uint32_t part) { return {format_parts[part].name, none, 'f', 0}; }
 
 // Writes a pattern as GBNF for the inside of a JSON string. Each character has the one spelling that
-// `serialize` uses. Word boundaries, and anchors that are not at an end, match anywhere.
+// `serialize` uses. Word boundaries, and anchors that are not at an end, match anywhere. The caller
+// refuses a pattern with lookaround.
 template <class Text>
 class gbnf_pattern_writer {
  public:
@@ -12649,7 +13383,7 @@ class gbnf_pattern_writer {
     if (node.kind == pattern_kind::sequence && node.parts.size != 0)
       return sequence(node, open_left, open_right);
     if (open_left && node.kind != pattern_kind::text_start) item() << "char*";
-    if (node.kind == pattern_kind::set) set(node);
+    if (node.kind == pattern_kind::set) set(id);
     if (node.kind == pattern_kind::repeat && node.longest != 0) repeat(id);
     if (open_right && node.kind != pattern_kind::text_end) item() << "char*";
   }
@@ -12696,9 +13430,37 @@ class gbnf_pattern_writer {
 
   constexpr void sequence(const pattern_node& node, bool open_left, bool open_right) {
     const slice<std::uint32_t> parts = tree_.children_of(node);
-    for (std::uint32_t i = 0; i != parts.size(); ++i) {
-      expression(parts[i], open_left && i == 0, open_right && i + 1 == parts.size());
+    const std::uint32_t* part = parts.data();
+    const std::uint32_t* const last = part + parts.size() - 1;
+    if (open_left) {
+      expression(*part, true, open_right && part == last);
+      ++part;
     }
+    for (const std::uint32_t* const end = open_right ? last : last + 1; part < end;) {
+      if (!literal(part, end)) expression(*part++, false, false);
+    }
+    if (part == last) expression(*part, false, true);
+  }
+
+  // Writes the ASCII characters that the parts start with as one literal, and moves past them. False if there
+  // is none. A list of 1,000 words must fit in Clang's budget of evaluation steps, so this calls little.
+  constexpr bool literal(const std::uint32_t*& part, const std::uint32_t* end) {
+    const pattern_node* const nodes = tree_.nodes.data();
+    const code_range* const ranges = tree_.ranges.data();
+    char text[32];
+    std::size_t size = 0;
+    for (; part != end && size != sizeof text; ++part) {
+      const pattern_node& node = nodes[*part];
+      if (node.kind != pattern_kind::set || node.parts.size != 1) break;
+      const code_range range = ranges[node.parts.first];
+      if (range.first != range.last || range.first >= 0x80) break;
+      text[size++] = static_cast<char>(range.first);
+    }
+    if (size == 0) return false;
+    item() << '"';
+    append_escaped(out_, {text, size});
+    out_ << '"';
+    return true;
   }
 
   // Copies of a body that can be empty may all be left out.
@@ -12710,7 +13472,7 @@ class gbnf_pattern_writer {
     const pattern_node& body = tree_.body_of(tree_.nodes[id]);
     const length_bounds count = count_of(tree_.nodes[id]);
     if (body.kind == pattern_kind::set && count.max != 0 && !out_.needs_block(count.min, count.max)) {
-      set(body);
+      set(tree_.children[tree_.nodes[id].parts.first]);
       return out_.times(count.min, count.max > out_.max_count ? unbounded : count.max);
     }
     repeats_.add(id);
@@ -12730,17 +13492,11 @@ class gbnf_pattern_writer {
     branch(id, false, false);
   }
 
-  constexpr void set(const pattern_node& node) {
-    const slice<code_range> ranges = tree_.ranges_of(node);
-    if (ranges.size() != 1 || ranges[0].first != ranges[0].last) return character_class(ranges);
-    const char32_t c = ranges[0].first;
-    if (is_surrogate(c) && names_parts_) {
-      item() << format_rule_name(c - first_surrogate);
-    } else if (c < 0x80) {
-      const char letter = static_cast<char>(c);
-      item() << '"';
-      append_escaped(out_, {&letter, 1});
-      out_ << '"';
+  constexpr void set(std::uint32_t id) {
+    if (const std::uint32_t* part = &id; literal(part, part + 1)) return;
+    const slice<code_range> ranges = tree_.ranges_of(tree_.nodes[id]);
+    if (names_parts_ && ranges.size() == 1 && is_surrogate(ranges[0].first)) {
+      item() << format_rule_name(ranges[0].first - first_surrogate);
     } else {
       character_class(ranges);
     }
@@ -13068,6 +13824,19 @@ object ::= "{" ws (string ws ":" ws value ws ("," ws string ws ":" ws value ws)*
 namespace strictly {
 namespace detail {
 
+// A grammar has no way to intersect or negate, and a format hides the pattern in any case.
+template <const shape& Shape, std::size_t Index>
+inline constexpr build_problem gbnf_problem = [] {
+  const string_rule& rule = Shape.strings[Index];
+  const bool is_lost = rule.format.empty() && parse_pattern(rule.pattern).has_lookaround;
+  return build_problem{is_lost ? type_fault::lookaround_in_gbnf : type_fault::ok, rule.place};
+}();
+
+template <const shape& Shape, std::size_t... Index>
+constexpr void require_gbnf_patterns(std::index_sequence<Index...> /*strings*/) {
+  (require_no_problem<gbnf_problem<Shape, Index>>(), ...);
+}
+
 // The compiler limits the steps that one constant may take. So each piece of the grammar is written as a
 // constant of its own, and the whole text only copies them.
 template <class T, class Identity>
@@ -13093,7 +13862,11 @@ struct gbnf_of_type {
     for (const std::string_view text : texts) append_view(out, text);
   }
 
-  static constexpr void write(text_sink& out) { join(out, std::make_index_sequence<count>{}); }
+  static constexpr void write(text_sink& out) {
+    require_gbnf_patterns<shape_of<T, Identity>>(
+        std::make_index_sequence<shape_of<T, Identity>.strings.size()>{});
+    join(out, std::make_index_sequence<count>{});
+  }
 };
 
 }  // namespace detail
@@ -13766,10 +14539,448 @@ inline automaton_ptr automaton_without_words(slice<std::string_view> words) {
 
 }  // namespace strictly::detail
 
-// ---- strictly/detail/regex/determinise.hpp
+// ---- strictly/detail/regex/list_index.hpp
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace strictly::detail {
+
+// Numbers the distinct lists of numbers in the order in which they are first seen, and keeps them.
+class list_index {
+ public:
+  std::uint32_t number(slice<std::uint32_t> list) {
+    std::uint64_t hash = list.size();
+    for (const std::uint32_t item : list) hash = mix_hash(hash, item);
+    const std::uint32_t id = index_.find_or_add(
+        hash, [&](std::uint32_t known) { return std::ranges::equal(list, (*this)[known]); });
+    if (id == ends_.size()) {
+      items_.insert(items_.end(), list.begin(), list.end());
+      ends_.push_back(items_.size());
+    }
+    return id;
+  }
+
+  // Valid until another list is added.
+  [[nodiscard]] slice<std::uint32_t> operator[](std::uint32_t id) const {
+    const std::size_t first = id == 0 ? 0 : ends_[id - 1];
+    return {items_.data() + first, ends_[id] - first};
+  }
+
+ private:
+  hash_index index_;
+  std::vector<std::uint32_t> items_;
+  std::vector<std::size_t> ends_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/formula_table.hpp
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+// A Boolean function of numbered variables, as an index in a `formula_table`.
+using formula = std::uint32_t;
+inline constexpr formula never = 0;
+inline constexpr formula always = 1;
+
+// The latest results of an operation on formulas. It forgets rather than grows, to stay in the CPU's cache.
+class formula_memo {
+ public:
+  using key = std::array<std::uint32_t, 3>;
+
+  template <class Compute>
+  formula find_or(const key& arguments, Compute compute) {
+    entry& slot = entries_[hash_of(arguments) >> (64 - bits)];
+    if (slot.result == none || slot.arguments != arguments) slot = {arguments, compute()};
+    return slot.result;
+  }
+
+  static std::uint64_t hash_of(const key& parts) {
+    return mix_hash(mix_hash(mix_hash(0, parts[0]), parts[1]), parts[2]);
+  }
+
+ private:
+  static constexpr int bits = 13;
+
+  struct entry {
+    key arguments{};
+    formula result = none;
+  };
+
+  std::vector<entry> entries_ = std::vector<entry>(std::size_t{1} << bits);
+};
+
+// Formulas as reduced, ordered binary decision diagrams, so that equal formulas have equal indices. Lower
+// variables are tested first. Once `work` passes `max_automaton_work`, results mean nothing.
+class formula_table {
+ public:
+  struct node {
+    std::uint32_t variable = none;
+    formula if_false = never;
+    formula if_true = never;
+    std::uint32_t height = 0;
+  };
+
+  explicit formula_table(std::size_t& work) : work_(work), nodes_(2) {}
+
+  // A new variable, as a formula. If it `implies_previous`, formulas that differ only where that fails are
+  // taken to be equal.
+  formula add_variable(bool implies_previous) {
+    const auto variable = static_cast<std::uint32_t>(chain_of_.size());
+    chain_of_.push_back(implies_previous ? chain_of_.back() : variable);
+    return make(variable, never, always);
+  }
+
+  [[nodiscard]] node operator[](formula f) const { return nodes_[f]; }
+
+  formula both(formula a, formula b) { return choose(a, b, never); }
+  formula either(formula a, formula b) { return choose(a, always, b); }
+  formula negation(formula a) { return choose(a, never, always); }
+
+  formula choose(formula condition, formula then, formula otherwise) {
+    if (condition == always || then == otherwise) return then;
+    if (condition == never) return otherwise;
+    if (then == always && otherwise == never) return condition;
+    return choices_.find_or({condition, then, otherwise}, [&] {
+      if (++work_ > max_automaton_work) return never;
+      const std::uint32_t top =
+          std::min({nodes_[condition].variable, nodes_[then].variable, nodes_[otherwise].variable});
+      const auto given = [&](formula node::* branch) {
+        const auto part = [&](formula f) { return nodes_[f].variable == top ? nodes_[f].*branch : f; };
+        return choose(part(condition), part(then), part(otherwise));
+      };
+      const formula if_false = given(&node::if_false);
+      return make(top, if_false, given(&node::if_true));
+    });
+  }
+
+ private:
+  // Operations recurse as deep as their formulas are high.
+  static constexpr std::uint32_t max_height = 1'000;
+
+  [[nodiscard]] bool starts_in_chain_of(std::uint32_t variable, formula f) const {
+    return f > always && chain_of_[nodes_[f].variable] == chain_of_[variable];
+  }
+
+  formula make(std::uint32_t variable, formula if_false, formula if_true) {
+    // Where a variable is false, so are those after it in its chain.
+    while (starts_in_chain_of(variable, if_false)) if_false = nodes_[if_false].if_false;
+    if (if_false == (starts_in_chain_of(variable, if_true) ? nodes_[if_true].if_false : if_true))
+      return if_true;
+    const auto is_same = [&](std::uint32_t known) {
+      const node& other = nodes_[known + 2];
+      return other.variable == variable && other.if_false == if_false && other.if_true == if_true;
+    };
+    const formula made =
+        2 + index_.find_or_add(formula_memo::hash_of({variable, if_false, if_true}), is_same);
+    if (made == nodes_.size()) {
+      const std::uint32_t height = 1 + std::max(nodes_[if_false].height, nodes_[if_true].height);
+      nodes_.push_back({variable, if_false, if_true, height});
+      work_ = height > max_height ? max_automaton_work + 1 : work_ + 8;  // for the memory that a node takes
+    }
+    return made;
+  }
+
+  std::size_t& work_;
+  std::vector<node> nodes_;              // the two constants, then those that `index_` numbers
+  std::vector<std::uint32_t> chain_of_;  // for each variable, the first of those that it implies
+  hash_index index_;
+  formula_memo choices_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/nfa_alphabet.hpp
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace strictly::detail {
+
+// The classes of characters that an NFA tells apart.
+class nfa_alphabet {
+ public:
+  // Fills the draft's ranges and class count. It is of no use if `work` passes the limit.
+  nfa_alphabet(const pattern& tree, const nfa& source, automaton_draft& draft, std::size_t& work)
+      : classes_(distinct_sets(tree, source), draft, work) {
+    if (work > max_automaton_work) return;
+    kinds_.assign(draft.class_count, neighbour::other);
+    if (!source.has_word_boundary) return;
+    for (const std::uint32_t id : classes_.classes_of(0)) kinds_[id] = neighbour::word;
+  }
+
+  // In ascending order.
+  [[nodiscard]] slice<std::uint32_t> classes_read_by(const nfa_state& reader) const {
+    return classes_.classes_of(set_of_node_[reader.other]);
+  }
+
+  // Always `other` if no assertion asks.
+  [[nodiscard]] neighbour kind_of(std::uint32_t class_id) const { return kinds_[class_id]; }
+
+ private:
+  std::vector<slice<code_range>> distinct_sets(const pattern& tree, const nfa& source) {
+    std::vector<slice<code_range>> sets;
+    sets.reserve(tree.nodes.size() + 1);
+    hash_index index;
+    const auto number = [&](slice<code_range> set) {
+      const std::uint32_t id = index.find_or_add(
+          hash_of(set), [&](std::uint32_t other) { return std::ranges::equal(set, sets[other]); });
+      if (id == sets.size()) sets.push_back(set);
+      return id;
+    };
+    if (source.has_word_boundary) number(word_ranges);
+    set_of_node_.resize(tree.nodes.size());
+    for (std::uint32_t id = 0; id != tree.nodes.size(); ++id) {
+      if (tree.nodes[id].kind == pattern_kind::set) set_of_node_[id] = number(tree.ranges_of(tree.nodes[id]));
+    }
+    return sets;
+  }
+
+  std::vector<std::uint32_t> set_of_node_;
+  alphabet classes_;
+  std::vector<neighbour> kinds_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/lookaround_determiniser.hpp
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace strictly::detail {
+
+// Determinises an NFA with lookaround, for the texts that hold a match anywhere.
+//
+// Where the subset construction keeps a set of threads, of which one must match, this keeps a formula. Each
+// variable says that the rest of the text lets one thread match. A lookahead joins the thread of its body to
+// the thread that passes it, by "and" or "and not". Reading a character replaces each variable with a formula
+// about the text after that character.
+//
+// A lookbehind starts a thread at every position, and holds where one of them ends. Those threads are a
+// formula too, since they may have passed lookaheads. A state is the search's formula and a "history": the
+// formula of each lookbehind, and the kind of the last character.
+class lookaround_determiniser {
+ public:
+  lookaround_determiniser(const pattern& tree, const nfa& source)
+      : nfa_(source),
+        letters_(tree, source, draft_, work_),
+        guards_(source.states.size(), never),
+        lookbehind_holds_(source.lookarounds.size()) {}
+
+  lookaround_determiniser(const lookaround_determiniser&) = delete;
+  lookaround_determiniser& operator=(const lookaround_determiniser&) = delete;
+
+  [[nodiscard]] std::size_t work() const { return work_; }
+
+  // Null past the limits. Call it once.
+  automaton_ptr run() {
+    add_variables();
+    next_history_.assign(lookbehinds_.size() + 1, never);
+    next_history_.back() = std::to_underlying(neighbour::edge);
+    states_.number(never, histories_.number(next_history_));
+    for (std::uint32_t state = 0; state != states_.size() && !too_large(); ++state) expand(state);
+    return too_large() ? nullptr : std::make_shared<const automaton>(std::move(draft_));
+  }
+
+ private:
+  // No text has a character of class 0, so here it stands for the end of the text.
+  static constexpr std::uint32_t end_of_text = 0;
+
+  // What is asked of a thread. That of a lookbehind counts only at the position where it ends.
+  enum class goal : std::uint8_t { match, end_here, end_later };
+
+  // The meaning of a variable.
+  struct thread {
+    std::uint32_t state;
+    bool looks_back;
+  };
+
+  [[nodiscard]] bool too_large() const { return work_ > max_automaton_work || draft_.too_large(); }
+
+  // Gives each state that reads the formula for its thread afterwards. The variables of a family stand
+  // together, best rank first, since each implies the one before.
+  void add_variables() {
+    std::vector<bool> looks_back(nfa_.states.size());
+    for (std::uint32_t id = 0; id != nfa_.lookarounds.size(); ++id) {
+      const nfa_lookaround& look = nfa_.lookarounds[id];
+      if (!look.looks_back) continue;
+      lookbehinds_.push_back(id);
+      std::fill_n(looks_back.begin() + look.states.first, look.states.size, true);
+    }
+    std::vector<std::uint32_t> readers;
+    for (std::uint32_t id = 0; id != nfa_.states.size(); ++id) {
+      if (nfa_.states[id].kind == pattern_kind::set) readers.push_back(id);
+    }
+    const auto place = [&](std::uint32_t id) {
+      const nfa_state& reader = nfa_.states[id];
+      return std::uint64_t{reader.family == none ? id : reader.family} << 32 | ~reader.rank;
+    };
+    std::sort(readers.begin(), readers.end(),
+              [&](std::uint32_t a, std::uint32_t b) { return place(a) < place(b); });
+    after_reading_.assign(nfa_.states.size(), always);
+    std::vector<formula> shared(nfa_.states.size(), none);  // by the state that readers of no family go on to
+    std::uint32_t family = none;
+    for (const std::uint32_t id : readers) {
+      const nfa_state& reader = nfa_.states[id];
+      if (reader.next == nfa::matched && !looks_back[id]) continue;
+      formula own = none;
+      formula& variable = reader.family == none ? shared[reader.next] : own;
+      if (variable == none) {
+        variable = formulas_.add_variable(reader.family != none && reader.family == family);
+        family = reader.family;
+        threads_.push_back({reader.next, looks_back[id]});
+      }
+      after_reading_[id] = variable;
+    }
+  }
+
+  void expand(std::uint32_t state) {
+    const auto [search, history] = states_[state];
+    draft_.add_state(false);
+    for (std::uint32_t id = 0; id != draft_.class_count && !too_large(); ++id) {
+      move_to(history, id);
+      const formula next = advance(search, nfa_.start, goal::match);
+      if (id == end_of_text) {
+        draft_.accepting[state] = next == always ? 1 : 0;
+      } else {
+        // Once a match is found, what came before no longer matters.
+        draft_.cell(state, id) = states_.number(next, next == always ? 0 : histories_.number(next_history_));
+      }
+    }
+  }
+
+  // Sets the position that the functions below speak of, and works out the history after it.
+  void move_to(std::uint32_t history, std::uint32_t class_id) {
+    const slice<std::uint32_t> past = histories_[history];
+    work_ += 2 * past.size();
+    context_ = history * draft_.class_count + class_id;
+    class_ = class_id;
+    before_ = static_cast<neighbour>(past.back());
+    after_ = class_id == end_of_text ? neighbour::edge : letters_.kind_of(class_id);
+    for (std::size_t i = 0; i != lookbehinds_.size(); ++i) {
+      const std::uint32_t start = nfa_.lookarounds[lookbehinds_[i]].start;
+      lookbehind_holds_[lookbehinds_[i]] = advance(past[i], start, goal::end_here);
+      next_history_[i] = advance(past[i], start, goal::end_later);
+    }
+    next_history_.back() = std::to_underlying(after_);
+  }
+
+  // These three give a formula about the text after the next character.
+  formula advance(formula threads, std::uint32_t start, goal aim) {
+    const formula earlier = substitute(threads, aim);
+    return formulas_.either(earlier, follow(start, aim));
+  }
+
+  formula substitute(formula threads, goal aim) {
+    if (threads <= always) return threads;
+    return substitutions_.find_or({threads, context_, std::to_underlying(aim)}, [&] {
+      if (++work_ > max_automaton_work) return never;
+      const formula_table::node top = formulas_[threads];
+      const auto [state, looks_back] = threads_[top.variable];
+      const formula condition = follow(state, looks_back ? aim : goal::match);
+      const formula then = condition == never ? never : substitute(top.if_true, aim);
+      return formulas_.choose(condition, then, condition == always ? never : substitute(top.if_false, aim));
+    });
+  }
+
+  formula follow(std::uint32_t state, goal aim) {
+    const std::uint32_t known =
+        followed_index_.find_or_add(std::uint64_t{context_} << 32 | state << 2 | std::to_underlying(aim));
+    if (known == followed_.size()) {
+      followed_.push_back(never);
+      work_ += 8;  // for the memory that it takes
+      const formula result = close(state, aim);
+      followed_[known] = result;
+    }
+    return followed_[known];
+  }
+
+  // Follows the empty moves. A state's guard is the condition on which they reach it, and grows until the
+  // loops add nothing. The calls that a lookahead makes meanwhile touch only the states of its own body.
+  formula close(std::uint32_t start, goal aim) {
+    formula result = never;
+    std::vector<std::uint32_t> reached;
+    const auto reach = [&](std::uint32_t id, formula guard) {
+      if (id == nfa::matched) {
+        if (aim != goal::end_later) result = formulas_.either(result, guard);
+      } else if (const formula wider = formulas_.either(guards_[id], guard); wider != guards_[id]) {
+        guards_[id] = wider;
+        reached.push_back(id);
+      }
+    };
+    reach(start, always);
+    for (std::size_t i = 0; i != reached.size() && ++work_ <= max_automaton_work; ++i) {
+      const std::uint32_t id = reached[i];
+      const nfa_state& state = nfa_.states[id];
+      if (state.kind == pattern_kind::alternation) {
+        reach(state.next, guards_[id]);
+        reach(state.other, guards_[id]);
+      } else if (state.kind != pattern_kind::set) {
+        reach(state.next, formulas_.both(guards_[id], condition_of(state)));
+      } else if (aim != goal::end_here &&
+                 std::ranges::binary_search(letters_.classes_read_by(state), class_)) {
+        result = formulas_.either(result, formulas_.both(guards_[id], after_reading_[id]));
+      }
+    }
+    for (const std::uint32_t id : reached) guards_[id] = never;
+    return result;
+  }
+
+  formula condition_of(const nfa_state& assertion) {
+    if (!is_lookaround(assertion.kind))
+      return assertion_holds(assertion.kind, before_, after_) ? always : never;
+    const nfa_lookaround& look = nfa_.lookarounds[assertion.other];
+    const formula found =
+        look.looks_back ? lookbehind_holds_[assertion.other] : follow(look.start, goal::match);
+    return look.negated ? formulas_.negation(found) : found;
+  }
+
+  const nfa& nfa_;
+  std::size_t work_ = 0;
+  automaton_draft draft_;
+  nfa_alphabet letters_;
+  formula_table formulas_{work_};
+  std::vector<thread> threads_;             // by variable
+  std::vector<formula> after_reading_;      // by NFA state
+  std::vector<formula> guards_;             // by NFA state; `never` outside `close`
+  std::vector<std::uint32_t> lookbehinds_;  // inner ones first
+  list_index histories_;
+  pair_index states_;
+  formula_memo substitutions_;
+  hash_index followed_index_;
+  std::vector<formula> followed_;
+
+  // The position in the text.
+  std::uint32_t context_ = 0;  // a number for its history and its next character
+  std::uint32_t class_ = end_of_text;
+  neighbour before_ = neighbour::edge;
+  neighbour after_ = neighbour::edge;
+  std::vector<formula> lookbehind_holds_;  // by lookaround
+  std::vector<std::uint32_t> next_history_;
+};
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/determinise.hpp
+
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13783,7 +14994,7 @@ namespace strictly::detail {
 class determiniser {
  public:
   determiniser(const pattern& tree, const nfa& source)
-      : nfa_(source), letters_(distinct_sets(tree), draft_, work_), notes_(source.states.size()) {}
+      : nfa_(source), letters_(tree, source, draft_, work_), notes_(source.states.size()) {}
 
   [[nodiscard]] std::size_t work() const { return work_; }
 
@@ -13791,10 +15002,6 @@ class determiniser {
   automaton_ptr run() {
     if (work_ > max_automaton_work) return nullptr;
     reserve();
-    kind_of_class_.assign(draft_.class_count, neighbour::other);
-    if (nfa_.has_word_boundary) {
-      for (const std::uint32_t id : letters_.classes_of(0)) kind_of_class_[id] = neighbour::word;
-    }
     stack_.push_back(nfa_.start);
     restarts_ = close(neighbour::other, nullptr) || !found_.empty();
     stack_.push_back(nfa_.start);
@@ -13816,8 +15023,6 @@ class determiniser {
     // In the first state of a family: the latest closure that reached the family, and the best rank in it.
     std::uint32_t family_visit = 0;
     std::uint32_t best_rank = 0;
-    // The subset that this state leads to by itself, after a word character and after any other.
-    std::array<std::uint32_t, 2> alone{none, none};
   };
 
   [[nodiscard]] bool too_large() const { return work_ > max_automaton_work || draft_.too_large(); }
@@ -13828,27 +15033,6 @@ class determiniser {
     subsets_.reserve(guess);
     draft_.accepting.reserve(guess);
     draft_.next.reserve(guess * draft_.class_count);
-  }
-
-  std::vector<slice<code_range>> distinct_sets(const pattern& tree) {
-    std::vector<slice<code_range>> sets;
-    sets.reserve(tree.nodes.size() + 1);
-    hash_index index;
-    const auto number = [&](slice<code_range> set) {
-      std::uint64_t hash = 0;
-      for (const code_range& range : set)
-        hash = mix_hash(hash, std::uint64_t{range.first} << 32 | range.last);
-      const std::uint32_t id =
-          index.find_or_add(hash, [&](std::uint32_t other) { return std::ranges::equal(set, sets[other]); });
-      if (id == sets.size()) sets.push_back(set);
-      return id;
-    };
-    if (nfa_.has_word_boundary) number(word_ranges);
-    set_of_node_.resize(tree.nodes.size());
-    for (std::uint32_t id = 0; id != tree.nodes.size(); ++id) {
-      if (tree.nodes[id].kind == pattern_kind::set) set_of_node_[id] = number(tree.ranges_of(tree.nodes[id]));
-    }
-    return sets;
   }
 
   // Follows the empty moves from `stack_` into `found_`, and says whether they reach a match. `after` is null
@@ -13960,7 +15144,7 @@ class determiniser {
       group_classes_by_readers();
       for (std::uint32_t id = 1; id != draft_.class_count; ++id) {
         const std::uint32_t group = groups_.group_of(id);
-        if ((group == 0 && !restarts_ && !matches) || kind_of_class_[id] != kind) continue;
+        if ((group == 0 && !restarts_ && !matches) || letters_.kind_of(id) != kind) continue;
         if (groups_[group].label == none) {
           if (too_large()) return;
           groups_[group].label = matches ? after_match() : successor(group, kind);
@@ -13974,38 +15158,42 @@ class determiniser {
     groups_.reset(draft_.class_count);
     work_ += draft_.class_count;
     for (const std::uint32_t reader : readers_) {
-      const auto classes = letters_.classes_of(set_of_node_[nfa_.states[reader].other]);
+      const auto classes = letters_.classes_read_by(nfa_.states[reader]);
       work_ += 2 * classes.size();
       if (work_ > max_automaton_work) return;
       for (const std::uint32_t id : classes) groups_.add(id, reader);
     }
   }
 
+  // Many transitions lead to the same few NFA states, whose closure may be large. So it is taken only once.
   std::uint32_t successor(std::uint32_t group, neighbour read) {
-    const bool is_alone = groups_[group].parent == 0;
-    const std::uint32_t target = group == 0 ? nfa_.start : nfa_.states[groups_[group].set].next;
-    std::uint32_t& known = notes_[target].alone[read == neighbour::word ? 0 : 1];
-    if (is_alone && known != none) return known;
     for (; group != 0; group = groups_[group].parent) stack_.push_back(nfa_.states[groups_[group].set].next);
-    if (restarts_) stack_.push_back(nfa_.start);
-    const std::uint32_t state = subset_of_stack(read);
-    if (is_alone) known = state;
-    return state;
+    work_ += stack_.size();
+    std::sort(stack_.begin(), stack_.end());
+    stack_.push_back(std::to_underlying(read));
+    const std::uint32_t kernel = kernels_.number(stack_);
+    stack_.pop_back();
+    if (kernel == subset_of_kernel_.size()) {
+      if (restarts_) stack_.push_back(nfa_.start);
+      subset_of_kernel_.push_back(subset_of_stack(read));
+    }
+    stack_.clear();
+    return subset_of_kernel_[kernel];
   }
 
   const nfa& nfa_;
   std::size_t work_ = 0;
   automaton_draft draft_;
-  std::vector<std::uint32_t> set_of_node_;
-  alphabet letters_;
+  nfa_alphabet letters_;
   std::vector<note> notes_;
-  std::vector<neighbour> kind_of_class_;
   bool restarts_ = false;  // a match can begin after the first character
   std::uint32_t visit_ = 0;
   std::uint32_t after_match_ = none;
   std::vector<subset> subsets_;
   std::vector<std::uint32_t> members_;
   hash_index index_;
+  list_index kernels_;  // the NFA states that a character leads to, then the kind of that character
+  std::vector<std::uint32_t> subset_of_kernel_;
   set_partition groups_;
   std::vector<std::uint32_t> stack_;
   std::vector<std::uint32_t> found_;
@@ -14024,10 +15212,13 @@ inline pattern_automaton determinise(const pattern& tree) {
   const std::uint32_t size = unrolled_size(tree);
   if (size > max_unrolled_size) return {nullptr, repeats_too_large};
   const nfa source{tree, size};
-  determiniser builder{tree, source};
-  automaton_ptr dfa = builder.run();
-  const string_problem problem = dfa ? string_problem{} : automaton_too_large;
-  return {std::move(dfa), problem, builder.work() + 4 * (std::size_t{size} + tree.ranges.size())};
+  const auto finish = [&](auto builder) -> pattern_automaton {
+    automaton_ptr dfa = builder.run();
+    const string_problem problem = dfa ? string_problem{} : automaton_too_large;
+    return {std::move(dfa), problem, builder.work() + 4 * (std::size_t{size} + tree.ranges.size())};
+  };
+  return tree.has_lookaround ? finish(lookaround_determiniser{tree, source})
+                             : finish(determiniser{tree, source});
 }
 
 }  // namespace strictly::detail
@@ -14048,7 +15239,8 @@ inline pattern_automaton determinise(const pattern& tree) {
 
 namespace strictly::detail {
 
-// Which values of a format: those that a mask writes, or all that are valid.
+// Which values of a format: those that a mask writes, or all that are valid. For a partial format,
+// `with_rare` holds invalid texts too, so it can only prove that no value exists.
 enum class format_values : std::uint8_t { masked, with_rare };
 
 // The pattern of a part as a group, with the parts that it names written out.
@@ -14123,7 +15315,15 @@ inline automaton_ptr automaton_of_possible_seconds(std::uint32_t skipped) {
   return std::make_shared<const automaton>(std::move(draft));
 }
 
+// A pattern that every valid value of a partial format matches.
+constexpr std::string_view outline_of_partial_format(std::string_view name) {
+  if (name == "idn-hostname") return R"(^[A-Za-z0-9.\x80-\u{10FFFF}-]+$)";
+  return name == "idn-email" ? "[^]@[^]" : "";
+}
+
 inline automaton_ptr build_format_automaton(std::string_view name, format_values values) {
+  if (values == format_values::with_rare && format_index(name) >= first_partial_format)
+    return determinise(parse_pattern(outline_of_partial_format(name))).dfa;
   automaton_ptr dfa =
       determinise(parse_pattern('^' + expand_format_part(format_part_index(name), values) + '$')).dfa;
   if (values == format_values::masked || !name.ends_with("time")) return dfa;
@@ -14149,12 +15349,15 @@ inline const automaton_ptr& format_automaton(std::string_view name,
   const std::scoped_lock guard{lock};
   automaton_ptr& dfa = made[index][std::to_underlying(values)];
   if (dfa) return dfa;
-  return dfa = values == format_values::masked ? unpack_automaton(packed_automaton{packed_formats[index]})
-                                               : build_format_automaton(name, values);
+  return dfa = values == format_values::masked && index < first_partial_format
+                   ? unpack_automaton(packed_automaton{packed_formats[index]})
+                   : build_format_automaton(name, values);
 }
 
 // Enforced formats, as a bit for each index.
 using format_set = std::uint32_t;
+
+inline constexpr format_set partial_formats = ~format_set{0} << first_partial_format;
 
 // The texts of `dfa` that have all these formats. A null automaton stands for any text, and an empty result
 // says that the automaton would be too large.
@@ -14166,6 +15369,252 @@ inline std::optional<automaton_ptr> with_formats(automaton_ptr dfa, format_set f
     if (!dfa) return std::nullopt;
   }
   return dfa;
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/unicode_labels.hpp
+
+// Generated by scripts/unicode_tables.py with idna 3.22.
+// The data is from the Unicode Character Database, (c) Unicode, Inc., Unicode License v3.
+
+namespace strictly::detail {
+
+// clang-format off
+inline constexpr const char* left_to_right_letters =
+    ")pu^e^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^`^^_^^^^^^`^^^^^^^_^^^^^^^^^^^^^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^_^^^^^^^_^^^_^`_a^_^``_^_^^^^^_^^_^^_^`^^^_`^dg^^^^^^^^^^^^^^_^^^^^^^^^^^^^^^^^_a"
+    "^`^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^d_^__^^a^^^^^^^^%zhdk_y^&y^^^`^``o^x$^e^"
+    "^^^^^^^^^^^^^^^^^^^^^^^^`^a^__$n$k^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^f^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^^^^_^^^^^^^^^^^^_^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^$d^c$b^^=d$q`^o^l_ag^mae___s^d^^`a`^m^n_aig^eca__s^d^^_^__$]^fg_`mf^"
+    "`^s^d^_^b`^o^l_agf^he___s^d^_^b`^~`ag^^n^^c``^a`_^^^_`_```is^rgre^`^t^m`^w`_^__agm^ae^`^t^g^b`^|_^_a"
+    "g^_nf^`^$d_^m^b`e`aggcbo`u^f^^_d|gn$k^^jdfg$b_^^^b^u^^^g^^g^_b^^fga_}^g^qgs`^a^a^a^a^a^i^`xb&j$fqhcc"
+    "aa`^`_d`aji^^g$q$f_`*o%b^a_d^^^a_$d^a_~^a_d^^^a_l^$t^a_$~$`mm%oh5e_n^wb%dcedojpkokj^`l$o$^^a^`g$agc%"
+    "rdb_$]^^b%_g|$b$c_bh$gawcg$atf$p$fgcgj^%v$jne`g$d{j$sw$_yg`$l&ba^c^_`^b$g`^h^o^yj^$]&]^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^b__^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^fecgeeeecgeeee^^^^^^^^^^^^^$n_a^l^f``_e`^ak^-`^$p^%;h$k^^`_^^^^^^a"
+    "^^_^cb^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^"
+    "^^^^_d^^^a^i$a^^b^_$sutfd^d^d^d^d^d^d^d3c`$o^a%oc__%s^`c$f&g}$km2_)<{${:*t$~$i_*|`yr^^^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^^^^^^^^^^_o^^^^^^^^^^^^^^^^^^^^^^^^^^^a%_$x^^^^^^^^^^^^`^^^^^^^^^^^^^^^^^^^^^^^^^"
+    "^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^e^^^^_^^^^^^^^^a^^_^^^`^^^^^^^^^^^^^^^^^^^^b^b^^^^^^^^^^^^^^^a"
+    "^^^c^^^^^^^^^y__e^`^a^tz$ok$myguc`^^_^$agt$x$jyhcb^v^$dt`^eagct`^`$m^^`__b_^^^u`_hd`ic_c_cfd^d^$fbf%"
+    "p$^jgc.7q,*a_^^^_g^^^^__`$2}i^w^p^_^l_k$]&r.lz`$l$j}jq^ec$ag{_$_ae%q&m_g$i$_a$ce$o$nh^l^d^_$~,bfsgeu"
+    "^%+_$p$ig^__^j$h}vdgf$_lga^_^e$^`^i$kkahh^^$^o^v%md^^^a^l^gd$jnghe___s^d^_^b`^o^ib's$poabgb`{$kq_^^e"
+    "g'{$j$da$_$kq^hg$a$fj^dg$qxrgcd(l$g'i$ere_^_e^_^ul^^^kg%_e_$bm^^^y^g$cd^r^h$ip^o%b*vf^$`n^lgu{&gd^_^"
+    "$ar^fgcc^_^}k^dg,ap(p^%h>a)w(w%8o%zl$&n'*`4b,$|3vd|^gc%h^gc{o$kmaigfrbp8c}&w%db^$}j${_^^y)/me$+k$ef,"
+    "-xa^d^_^+p$h`nae.s%.{&bbj`fdg,*]|1b$hgd_ga^,l{o$gag$+{d^a^_^l)/v$3;m}'-bd)o_)$mk*:x(.n((f";
+
+inline constexpr const char* right_to_left_letters =
+    "$2wxaa$h}^g$^_^aa%t^^l_d_gcm^^{z%rh^k$ff_gsa^f^`^tvdhbu^cn$e%-$t^%2{c_^^$g^_`^_tgtf|$|p^_gsgw%_$sc_$"
+    "{^la^`^z$ez`z$^e^yx$qgsgpjo&e%b&n$nj$_-e$ec_%gzg^es$eo$irxt%%%r(x%v$]d^ag";
+
+inline constexpr const char* label_marks =
+    "%$qh,za$q__ob`g_z`$vc___`q_z`$uba__``^{_`^h`$ue^`^`q_sc^`$vc___`d^i_{^$wa``^a$mb$td^`^aq_z`$ua^_^`^a"
+    "q_ya$r__c^`^aq_z`%eb^^^dp_$x^_a_^i^a`%{^_a_`l_&g_$y_a^ec^a^a^a^a^a^i^`&e`^e^dtaa`^`_d`ajh_^ga$7qay`z"
+    "_{_$}{(d_'niaf)q`$tg^r'`b$ll$v`{j$tj$kp(]^r^'/l^$'=k^`^a^tba^%l_$mo$t^$abyj$ga$kj$_^$~ki^e_$h`&dbb_)"
+    "}e^_<+h`^_b^^^$k^$2g`$pl$d^__ga$hge^%~jm_$t`$kke^^_^_%ug^^c^'ug^^ra$vc___`q_)bn&bf^_^b)~c_ey_%kn&ai&"
+    "]l*ok*fb^__a^^^^'cd_d`^yg$cd^ae^fh$im.|e^e%ks^k&qc`^^_^`^`^^$}b^_^b-da83}^^$rda%j^74s^'=k$i_t%;v$ra$"
+    "me^k^sb^l";
+// clang-format on
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/idn_hostname.hpp
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace strictly::detail {
+
+// The size of a label's Punycode, as RFC 3492 encodes it. The label is short enough for nothing to overflow.
+constexpr std::size_t punycode_size(std::u32string_view label) {
+  constexpr std::uint32_t base = 36, least = 1, most = 26, skew = 38, damp = 700;
+  const auto basic =
+      static_cast<std::uint32_t>(std::ranges::count_if(label, [](char32_t c) { return c < 0x80; }));
+  std::size_t size = basic == 0 ? 0 : basic + 1;
+  std::uint32_t handled = basic;
+  std::uint32_t bias = 72;
+  const auto add_digits = [&](std::uint32_t delta) {
+    for (std::uint32_t k = base, rest = delta;; k += base) {
+      ++size;
+      const std::uint32_t threshold = std::clamp(k, bias + least, bias + most) - bias;
+      if (rest < threshold) break;
+      rest = (rest - threshold) / (base - threshold);
+    }
+    delta /= handled == basic ? damp : 2;
+    delta += delta / ++handled;
+    for (bias = 0; delta > (base - least) * most / 2; bias += base) delta /= base - least;
+    bias += base * delta / (delta + skew);
+  };
+  std::uint32_t delta = 0;
+  for (char32_t from = 0x80; handled != label.size(); ++delta) {
+    char32_t next = last_code_point;
+    for (const char32_t c : label) next = c >= from ? std::min(next, c) : next;
+    delta += (next - from) * (handled + 1);
+    for (const char32_t c : label) {
+      if (c < next) ++delta;
+      if (c == next) add_digits(std::exchange(delta, 0));
+    }
+    from = next + 1;
+  }
+  return size;
+}
+
+enum class label_character : std::uint8_t { other, digit_or_hyphen, left_to_right, right_to_left, mark };
+
+inline label_character classify_for_label(char32_t c) {
+  using enum label_character;
+  if (c < 0x80)
+    return c >= 'a' && c <= 'z'                    ? left_to_right
+           : c == '-' || contains(digit_ranges, c) ? digit_or_hyphen
+                                                   : other;
+  const auto unpack = [](const char* digits) {
+    table<code_range> ranges;
+    add_packed_ranges(ranges, digits);
+    return ranges;
+  };
+  static const table<code_range> left = unpack(left_to_right_letters);
+  static const table<code_range> right = unpack(right_to_left_letters);
+  static const table<code_range> marks = unpack(label_marks);
+  return contains(left, c)    ? left_to_right
+         : contains(right, c) ? right_to_left
+         : contains(marks, c) ? mark
+                              : other;
+}
+
+// Whether a label that is not all ASCII is surely a U-label, but for its length.
+inline bool has_sound_characters(std::u32string_view label, bool is_right_to_left) {
+  using enum label_character;
+  const auto fits = [&](char32_t c) {
+    const label_character kind = classify_for_label(c);
+    return kind == digit_or_hyphen ||
+           (is_right_to_left ? kind == right_to_left : kind == left_to_right || kind == mark);
+  };
+  return label.front() != '-' && label.back() != '-' && classify_for_label(label.front()) != mark &&
+         std::ranges::all_of(label, fits);
+}
+
+// Whether IDNA2008 surely takes the name. It never takes a character that needs a rule of context or that
+// normalisation might change, and like `hostname` it does not decode a label that starts with xn--.
+inline bool is_sure_idn_hostname(std::string_view name) {
+  constexpr std::size_t longest_label = 63;
+  std::size_t encoded_size = 0;
+  bool has_right_to_left = false;
+  bool has_leading_digit = false;
+  for (std::size_t first = 0, end = 0; end != name.size(); first = end + 1) {
+    end = std::min(name.find('.', first), name.size());
+    const std::string_view text = name.substr(first, end - first);
+    std::u32string label;
+    for (std::size_t at = 0; at != text.size() && label.size() <= longest_label;)
+      label += read_utf8(text, at);
+    if (label.empty() || label.contains(bad_utf8)) return false;
+    const bool is_ascii = std::ranges::max(label) < 0x80;
+    const bool is_encoded =
+        is_ascii && label.size() > 2 && (text[0] | 0x20) == 'x' && (text[1] | 0x20) == 'n';
+    if (label.size() > 3 && label[2] == '-' && label[3] == '-' && !is_encoded) return false;
+    const bool is_right_to_left = classify_for_label(label.front()) == label_character::right_to_left;
+    if (is_ascii ? !format_automaton("hostname", format_values::with_rare)->matches(text)
+                 : !has_sound_characters(label, is_right_to_left)) {
+      return false;
+    }
+    const std::size_t size = is_ascii ? text.size() : std::string_view{"xn--"}.size() + punycode_size(label);
+    encoded_size += size + (first == 0 ? 0 : 1);
+    if (size > longest_label || encoded_size > lengths_of_format("hostname").max) return false;
+    has_right_to_left |= is_right_to_left;
+    has_leading_digit |= contains(digit_ranges, label.front());
+  }
+  return !name.empty() && !(has_right_to_left && has_leading_digit);  // the latter by RFC 5893's Bidi rule
+}
+
+}  // namespace strictly::detail
+
+// ---- strictly/detail/regex/format_verdict.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// Judges whole values of a format. Of a partial format, some can be neither taken nor ruled out.
+
+namespace strictly::detail {
+
+// In this order, the least of several verdicts is that of them all.
+enum class format_verdict : std::uint8_t { invalid, unknown, valid };
+
+// Whether each back-reference has its group. ECMA-262 lets two groups share a name only in different
+// alternatives, which this does not work out.
+inline format_verdict judge_references(std::string_view text) {
+  std::size_t groups = 0;
+  table<std::string_view> names;
+  hash_index index;
+  const auto is_named = [&](std::string_view name) {
+    return index.find(hash_text(name), [&](std::uint32_t known) { return names[known] == name; }) != none;
+  };
+  format_verdict verdict = format_verdict::valid;
+  scan_syntax(text, [&](const syntax_use& use) {
+    if (use.what != syntax::group) return;
+    ++groups;
+    if (is_named(use.name)) {
+      verdict = format_verdict::unknown;
+    } else if (!use.name.empty()) {
+      index.add(hash_text(use.name), names.add(use.name));
+    }
+  });
+  scan_syntax(text, [&](const syntax_use& use) {
+    if (use.what != syntax::back_reference || is_named(use.name)) return;
+    // Of two numbers without leading zeros, the longer is the greater.
+    const std::string most = std::to_string(groups);
+    const bool is_numbered =
+        is_ascii_digit(use.name.front()) &&
+        (use.name.size() != most.size() ? use.name.size() < most.size() : use.name <= most);
+    if (!is_numbered) verdict = format_verdict::invalid;
+  });
+  return verdict;
+}
+
+inline format_verdict judge_regex(std::string_view text) {
+  const string_fault fault = parse_pattern(text).problem.fault;
+  if (fault == string_fault::too_large) return format_verdict::unknown;
+  const syntax_set used = syntax_of(text);
+  if ((used & syntax::foreign) != 0) return format_verdict::invalid;
+  if ((used & syntax::posix_class) != 0 || fault == string_fault::unsupported_syntax)
+    return format_verdict::unknown;
+  return fault == string_fault::bad_syntax ? format_verdict::invalid : judge_references(text);
+}
+
+inline format_verdict judge_idn_hostname(std::string_view name) {
+  if (is_sure_idn_hostname(name)) return format_verdict::valid;
+  const bool is_ascii = count_code_points(name) == name.size();
+  const bool may_be_valid =
+      format_automaton(is_ascii ? "hostname" : "idn-hostname", format_values::with_rare)->matches(name);
+  return may_be_valid ? format_verdict::unknown : format_verdict::invalid;
+}
+
+// The mask's automaton is exact for the local part, and for a domain in ASCII.
+inline format_verdict judge_idn_email(std::string_view address) {
+  const automaton& masked = *format_automaton("idn-email");
+  if (masked.matches(address)) return format_verdict::valid;
+  const std::size_t at = address.rfind('@');
+  if (at == std::string_view::npos || !masked.matches(std::string{address.substr(0, at)} + "@a"))
+    return format_verdict::invalid;
+  return judge_idn_hostname(address.substr(at + 1));
+}
+
+// The verdict on a text for the enforced format with this index, apart from `lengths_of_format`.
+inline format_verdict judge_format(std::uint32_t index, std::string_view text) {
+  const std::string_view name = enforced_formats[index];
+  if (name == "regex") return judge_regex(text);
+  if (name == "idn-hostname") return judge_idn_hostname(text);
+  if (name == "idn-email") return judge_idn_email(text);
+  return format_automaton(name, format_values::with_rare)->matches(text) ? format_verdict::valid
+                                                                         : format_verdict::invalid;
 }
 
 }  // namespace strictly::detail
@@ -14228,12 +15677,16 @@ class string_language {
     return dfa_ ? dfa_->fewest_bytes(state, max_length_ - length) : 0;
   }
 
-  // Whether a whole value is valid. This takes the few values of a format that the mask leaves out.
+  // Whether `parse` takes a whole value. That includes the values that the mask leaves out.
   [[nodiscard]] bool matches(std::string_view utf8) const {
     const std::size_t length = min_length_ == 0 && max_length_ == unbounded ? 0 : count_code_points(utf8);
     if (length >= min_length_ && length <= max_length_ && (!dfa_ || dfa_->matches(utf8))) return true;
-    return meets_terms_ != nullptr && meets_terms_(terms_, utf8);
+    return (also_parsed_ && also_parsed_->matches(utf8)) ||
+           (judge_terms_ != nullptr && judge_terms_(terms_, utf8) == format_verdict::valid);
   }
+
+  // If so, a value that `matches` does not take may yet be valid.
+  [[nodiscard]] bool has_partial_format() const { return (terms_.formats & partial_formats) != 0; }
 
   // What `matches` checks. With a format, `dfa()` accepts only a part of this.
   [[nodiscard]] string_terms terms() const {
@@ -14251,6 +15704,7 @@ class string_language {
  private:
   friend language_result make_string_language(automaton_ptr, std::uint32_t, std::uint32_t);
   friend language_result make_string_language(const string_terms&, std::size_t);
+  friend language_result make_string_language(const string_rule&);
   friend language_result language_of_pattern(std::string_view, length_bounds);
 
   // False past the limits.
@@ -14322,7 +15776,8 @@ class string_language {
   std::uint32_t price_of_period_ = 0;
   string_terms terms_;
   // Set only with a format, so that a program without one builds no code for formats.
-  bool (*meets_terms_)(const string_terms&, std::string_view) = nullptr;
+  format_verdict (*judge_terms_)(const string_terms&, std::string_view) = nullptr;
+  std::shared_ptr<const string_language> also_parsed_;
 };
 
 // `dfa` may be null, for any text.
@@ -14346,14 +15801,14 @@ inline language_result language_of_pattern(std::string_view text, length_bounds 
   return {std::move(language), {}};
 }
 
-inline bool meets_terms(const string_terms& terms, std::string_view text) {
-  for (format_set left = terms.formats; left != 0; left &= left - 1) {
-    if (!format_automaton(enforced_formats[std::countr_zero(left)], format_values::with_rare)->matches(text))
-      return false;
-  }
+inline format_verdict judge_terms(const string_terms& terms, std::string_view text) {
   const std::size_t length = count_code_points(text);
-  return length >= terms.lengths.min && length <= terms.lengths.max &&
-         (!terms.dfa || terms.dfa->matches(text));
+  if (length < terms.lengths.min || length > terms.lengths.max || (terms.dfa && !terms.dfa->matches(text)))
+    return format_verdict::invalid;
+  format_verdict verdict = format_verdict::valid;
+  for (format_set left = terms.formats; left != 0; left &= left - 1)
+    verdict = std::min(verdict, judge_format(static_cast<std::uint32_t>(std::countr_zero(left)), text));
+  return verdict;
 }
 
 // The mask writes a format's rare values only where no other is valid. `work` has been spent on the terms.
@@ -14366,15 +15821,17 @@ inline language_result make_string_language(const string_terms& terms, std::size
     language->work_ = work;
     if (!dfa || !language->set_rule(std::move(*dfa), terms.lengths)) return {nullptr, automaton_too_large};
     if (terms.formats == 0) return {std::move(language), {}};
-    if (!language->empty()) break;
+    if (language->empty()) continue;
+    if (values == format_values::with_rare && (terms.formats & partial_formats) != 0)
+      return {nullptr, beyond_partial_format};
+    break;
   }
   language->terms_ = terms;
-  language->meets_terms_ = &meets_terms;
+  language->judge_terms_ = &judge_terms;
   return {std::move(language), {}};
 }
 
-inline language_result make_string_language(const string_rule& rule) {
-  if (rule.language != nullptr) return {std::make_shared<const string_language>(*rule.language), {}};
+inline language_result language_of_keywords(const string_rule& rule) {
   if (const string_problem problem = problem_of_format(rule.format)) return {nullptr, problem};
   language_result rest = language_of_pattern(rule.pattern, {rule.min_length, rule.max_length});
   if (rest.problem || rule.format.empty()) return rest;
@@ -14382,6 +15839,15 @@ inline language_result make_string_language(const string_rule& rule) {
   terms.formats = format_set{1} << format_index(rule.format);
   terms.lengths.narrow(lengths_of_format(rule.format));
   return make_string_language(terms, rest.language->work());
+}
+
+inline language_result make_string_language(const string_rule& rule) {
+  if (rule.language != nullptr) return {std::make_shared<const string_language>(*rule.language), {}};
+  language_result made = language_of_keywords(rule);
+  if (made.problem || rule.also_parsed.empty()) return made;
+  auto wider = std::make_shared<string_language>(*made.language);
+  wider->also_parsed_ = language_of_pattern(rule.also_parsed, {rule.min_length, rule.max_length}).language;
+  return {std::move(wider), {}};
 }
 
 }  // namespace strictly::detail
@@ -24185,6 +25651,28 @@ STRICTLY_DECL std::expected<std::size_t, string_problem> first_mismatch(const st
 
 }  // namespace strictly::detail
 
+// ---- strictly/detail/regex/member_language.hpp
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace strictly::detail {
+
+// The language of a member's rule. What the compiler could not find out, that the automaton is too large or
+// accepts nothing, throws `std::invalid_argument` with the member's name.
+inline std::shared_ptr<const string_language> language_of_member(const string_rule& rule) {
+  language_result made = make_string_language(rule);
+  if (!made.problem && !made.language->empty()) return std::move(made.language);
+  const string_problem problem = made.problem ? made.problem : no_string_fits;
+  std::string message;
+  build_problem{"its constraints cannot be enforced", rule.place, problem.cause}.append_message(message);
+  throw std::invalid_argument{message};
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/detail/shape/choice_flattener.hpp
 
 namespace strictly::detail {
@@ -24269,14 +25757,9 @@ STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(slice<string_
   string_languages made;
   for (const string_rule& rule : rules) {
     // A schema's rule comes with its language, which the shape's owner keeps alive.
-    language_result result = rule.language != nullptr
-                                 ? language_result{{std::shared_ptr<void>{}, rule.language}, {}}
-                                 : make_string_language(rule);
-    if (result.problem) {
-      throw std::invalid_argument{"strictly: the pattern " + std::string{rule.pattern} +
-                                  " cannot be enforced: " + std::string{result.problem.cause}};
-    }
-    made.push_back(std::move(result.language));
+    made.push_back(rule.language != nullptr
+                       ? std::shared_ptr<const string_language>{std::shared_ptr<void>{}, rule.language}
+                       : language_of_member(rule));
   }
   return made;
 }
@@ -25318,9 +26801,21 @@ inline string_terms terms_of(const value_sets& sets, set_id id) {
   return id == all::strings ? string_terms{} : rule_of(sets, id).language->terms();
 }
 
+inline std::uint64_t parsing_steps(std::string_view text) { return text.empty() ? 0 : 100 + 8 * text.size(); }
+
 inline bool has_string(value_sets& sets, set_id id, std::string_view text) {
   sets.budget.spend(1 + text.size() / 16);
-  return id == all::strings || rule_of(sets, id).language->matches(text);
+  if (id == all::strings) return true;
+  const string_language& language = *rule_of(sets, id).language;
+  if (!language.has_partial_format()) return language.matches(text);
+  sets.budget.spend(parsing_steps(text));
+  const format_verdict verdict = judge_terms(language.terms(), text);
+  if (verdict == format_verdict::unknown) {
+    refuse_string(sets,
+                  {string_fault::partial_format,
+                   "a listed string lies beyond the enforced part of regex, idn-hostname or idn-email"});
+  }
+  return verdict == format_verdict::valid;
 }
 
 // The strings of `id` that also meet these terms.
@@ -25373,7 +26868,7 @@ inline set_id stated_strings(value_sets& sets, const string_rule& rule) {
     if (made != nothing)
       made = narrow_strings(sets, made, {.lengths = {rule.min_length, rule.max_length}}, rule);
   } else {
-    sets.budget.spend(rule.pattern.empty() ? 0 : 100 + 8 * rule.pattern.size());
+    sets.budget.spend(parsing_steps(rule.pattern));
     language_result result = make_string_language(rule);
     if (result.language && result.language->dfa() && !rule.pattern.empty()) {
       paid_for(sets, result.language->dfa());
@@ -25394,8 +26889,12 @@ inline set_id subtract_strings(value_sets& sets, set_id a, set_id b) {
   if (min != 0) pieces.add(narrow_strings(sets, a, {.lengths = {0, min - 1}}));
   if (max < unbounded - 1) pieces.add(narrow_strings(sets, a, {.lengths = {max + 1, unbounded}}));
   // No string of `a` fails a format that `a` has too.
-  const auto dfa =
-      with_formats(removed.dfa, removed.formats & ~terms_of(sets, a).formats, format_values::with_rare);
+  const format_set formats = removed.formats & ~terms_of(sets, a).formats;
+  if ((formats & partial_formats) != 0) {
+    refuse_string(sets, {string_fault::partial_format,
+                         "the formats regex, idn-hostname and idn-email cannot be negated"});
+  }
+  const auto dfa = with_formats(removed.dfa, formats, format_values::with_rare);
   if (!dfa) refuse_string(sets, automaton_too_large);
   if (*dfa) pieces.add(narrow_strings(sets, a, {paid_for(sets, complement(**dfa)), removed.lengths}));
   return sets.unite(pieces.view());
@@ -26136,17 +27635,14 @@ class assertion_reader {
     string_rule rule{read_text(schema[pattern]), read_text(schema[format]),
                      read_count(json_, schema[min_length], 0),
                      read_count(json_, schema[max_length], unbounded)};
-    const format_support support =
-        rule.format.empty() ? format_support::unknown : support_of_format(rule.format);
-    if (support == format_support::unknown) rule.format = {};
+    if (support_of_format(rule.format) == format_support::unknown) rule.format = {};
     if (rule.pattern.empty() && rule.format.empty() && rule.min_length == 0 && rule.max_length == unbounded) {
       return all::strings;
     }
-    const schema_keyword blamed = support == format_support::refused ? format
-                                  : schema.has(pattern)              ? pattern
-                                  : schema.has(min_length)           ? min_length
-                                  : schema.has(max_length)           ? max_length
-                                                                     : format;
+    const schema_keyword blamed = schema.has(pattern)      ? pattern
+                                  : schema.has(min_length) ? min_length
+                                  : schema.has(max_length) ? max_length
+                                                           : format;
     const value_sets::scope inner{sets_, schema[blamed]};
     return stated_strings(sets_, rule);
   }

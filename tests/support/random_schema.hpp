@@ -43,7 +43,7 @@ inline const std::vector<std::vector<std::string_view>> keyword_forms{
     {R"("minimum":N)", R"("exclusiveMaximum":N)", R"("multipleOf":2)", R"("maximum":1.5)",
      R"("minimum":1,"maximum":N,"multipleOf":1)", R"("minimum":0,"maximum":1.5,"multipleOf":0.5)"},
     {R"("pattern":"^a")", R"("pattern":"b$")", R"("minLength":N)", R"("maxLength":N)",
-     R"("pattern":"^[ab]{1,2}$")"},
+     R"("pattern":"^[ab]{1,2}$")", R"x("pattern":"^(?!ab)(?=.*b)")x", R"x("pattern":"(?<=a)b")x"},
     {R"("items":M)", R"("prefixItems":[M])", R"("prefixItems":[M,M],"items":M)"},
     {R"("minItems":N)", R"("maxItems":N)", R"("minItems":N,"maxItems":3)"},
     {R"("uniqueItems":true)"},

@@ -13,6 +13,7 @@
 #include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/core/slice.hpp>
 #include <strictly/detail/regex/automaton_algebra.hpp>
+#include <strictly/detail/regex/member_language.hpp>
 #include <strictly/detail/shape/choice_flattener.hpp>
 #include <strictly/detail/shape/storage.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
@@ -26,14 +27,9 @@ STRICTLY_COLD STRICTLY_DECL string_languages make_string_languages(slice<string_
   string_languages made;
   for (const string_rule& rule : rules) {
     // A schema's rule comes with its language, which the shape's owner keeps alive.
-    language_result result = rule.language != nullptr
-                                 ? language_result{{std::shared_ptr<void>{}, rule.language}, {}}
-                                 : make_string_language(rule);
-    if (result.problem) {
-      throw std::invalid_argument{"strictly: the pattern " + std::string{rule.pattern} +
-                                  " cannot be enforced: " + std::string{result.problem.cause}};
-    }
-    made.push_back(std::move(result.language));
+    made.push_back(rule.language != nullptr
+                       ? std::shared_ptr<const string_language>{std::shared_ptr<void>{}, rule.language}
+                       : language_of_member(rule));
   }
   return made;
 }
