@@ -84,7 +84,8 @@ class schema_maker {
 
   std::string object(std::size_t i, int depth) {
     const char* const closed = pick({"", R"(,"additionalProperties":false)", R"(,"minProperties":2)",
-                                     R"(,"minProperties":150,"additionalProperties":false)"});
+                                     R"(,"minProperties":150,"additionalProperties":false)",
+                                     R"(,"not":{"additionalProperties":{"type":"null"}})"});
     if (pick(3) == 0) {
       const auto member = [&](std::size_t k) { return '"' + pattern(k) + "\":" + schema(k, depth - 1); };
       return std::format(R"({{"type":"object","patternProperties":{{{}}}{}}})", many(member), closed);
@@ -117,7 +118,8 @@ class schema_maker {
       case 3: return object(i, depth);
       case 4: {
         const auto least = pick<std::size_t>({0, 3, 50});
-        const char* const unique = pick({"false", "true"});
+        const char* const unique =
+            pick({"false", "true", R"(true,"contains":{"not":{"const":1}},"minContains":2)"});
         return std::format(R"({{"type":"array","minItems":{},"maxItems":{},"uniqueItems":{},"items":{}}})",
                            least, 60 + i, unique, variant(0));
       }

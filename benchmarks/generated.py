@@ -3,6 +3,7 @@
 import json
 import random
 import string
+from collections.abc import Callable
 from typing import Any
 
 from inputs import Source
@@ -25,6 +26,13 @@ def record(**members: Any) -> dict[str, Any]:
 
 def array(items: Any) -> dict[str, Any]:
     return {"type": "array", "items": items}
+
+
+DISTINCT_KINDS: dict[str, tuple[Any, Callable[[int], Any]]] = {
+    "integers": (INTEGER, lambda i: i),
+    "strings": (STRING, lambda i: f"item-{i}"),
+    "objects": (record(id=INTEGER, done={"type": "boolean"}), lambda i: {"id": i, "done": True}),
+}
 
 
 def prose(rng: random.Random, words: int) -> str:
@@ -106,6 +114,11 @@ def breadth(seed: int) -> list[Source]:
             [{"id": rng.randrange(1000), "text": prose(rng, 12)} for _ in range(2000)],
         ),
     ]
+
+
+def distinct(kind: str, size: int) -> Source:
+    items, make = DISTINCT_KINDS[kind]
+    return as_source(kind, {**array(items), "uniqueItems": True}, [[make(i) for i in range(size)]])
 
 
 def apply_prefixes() -> list[Source]:

@@ -24,6 +24,7 @@ SECTIONS = {
     "parse": Benchmark.parse,
     "serving": Benchmark.serving,
     "features": Benchmark.feature_steps,
+    "distinct": Benchmark.distinct,
     "replies": Benchmark.replies,
     "build": Benchmark.build,
 }

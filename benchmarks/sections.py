@@ -93,7 +93,7 @@ class Benchmark:
         title = f"General corpus, {self.vocabulary.name}"
         print_engines(title, runs, {})
         pair = against_best({name: runs[name] for name in (US, "llguidance")}, "step mean")
-        self.breadth.faster(f"{title}: step mean", pair, 5)
+        self.breadth.faster(f"{title}: step mean", pair, 20)
 
     def described_sources(self) -> list[Source]:
         schemas = map(json.loads, self.output("typed", "schemas"))
@@ -121,6 +121,16 @@ class Benchmark:
             statistics.mean(steps[-tenth:]), statistics.mean(steps[tenth : 2 * tenth]), "the second tenth"
         )
         self.breadth.within(f"Last tenth of {len(steps):,} steps, {self.vocabulary.name}", growth, 1.25)
+
+    def distinct(self) -> None:
+        sizes = (100, 1000) if self.options.short else (1000, 10_000)
+        for kind in generated.DISTINCT_KINDS:
+            means = []
+            for size in sizes:
+                _, path = self.vocabulary.write_cases("distinct", [generated.distinct(kind, size)])
+                means.append(self.figures("serving", "plain", self.vocabulary.path, path)["plain"])
+            pair = Pair(means[1], means[0], f"{sizes[0]:,} of them")
+            self.features.within(f"`uniqueItems`, {sizes[1]:,} {kind}", pair, 2)
 
     def apply(self) -> None:
         cases, path = self.vocabulary.write_cases("apply", generated.apply_prefixes())

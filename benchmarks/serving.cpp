@@ -148,6 +148,9 @@ bool dispatch(const bench::arguments& arguments) {
     time_warm_steps(file.load(), arguments[2]);
   } else if (task == "memory") {
     measure_memory(file, std::stoi(arguments[2]));
+  } else if (task == "plain") {
+    const auto cases = bench::read_cases(arguments[2]);
+    report("plain", bench::mean_step(file, {"plain", &cases.at(0)}));
   } else if (task == "features") {
     bench::time_features(file, bench::read_cases(arguments[2]));
   } else {
@@ -161,6 +164,6 @@ bool dispatch(const bench::arguments& arguments) {
 int main(int count, char** values) {
   return bench::run(
       count, values,
-      "serving set-up TOKENS | serving apply|warm|features TOKENS CASES | serving memory TOKENS COUNT",
+      "serving set-up TOKENS | serving apply|warm|plain|features TOKENS CASES | serving memory TOKENS COUNT",
       dispatch);
 }

@@ -54,6 +54,16 @@ TEST_CASE("a beginning that has only used endings is masked") {
   CHECK(allowed_after(distinct(distinct(one_to_three, R"(,"maxItems":2)")), "[[1],[1,2],[1") == ",");
 }
 
+TEST_CASE("a token cannot fill a string to its maximum with a repeat") {
+  const vocabulary tokens = byte_vocabulary_with({R"(,"abcdefgh)", R"(,"abcdefg)", "abcdefgh"});
+  matcher decoding{compile(distinct(R"({"type":"string","maxLength":8})")), tokens};
+  REQUIRE(feed(decoding, R"(["abcdefgh")"));
+  CHECK_FALSE(in_mask(decoding.mask(), byte_stop + 1));
+  CHECK(in_mask(decoding.mask(), byte_stop + 2));
+  REQUIRE((step(decoding, ',') && step(decoding, '"')));
+  CHECK_FALSE(in_mask(decoding.mask(), byte_stop + 3));
+}
+
 TEST_CASE("an element leaves the later ones their values") {
   const std::string pair =
       distinct("false", R"(,"minItems":2,"prefixItems":[)" + std::string{one_to_three} + R"(,{"const":1}])");
@@ -91,6 +101,12 @@ TEST_CASE("wind-down prices the values that are left") {
   const std::string strings = distinct(R"({"type":"string"})");
   CHECK(allowed_after(strings, R"(["")", {.max_tokens = sizeof R"(["",""])", .wind_down = true}) == "]");
   CHECK(allowed_after(strings, R"(["")", {.max_tokens = sizeof R"(["","a"])", .wind_down = true}) == ",]");
+}
+
+TEST_CASE("wind-down does not count on a cheap key that is gone") {
+  const char* const schema =
+      R"({"patternProperties":{"^a$":{"const":0}},"additionalProperties":{"type":"string","minLength":500}})";
+  CHECK(allowed_after(schema, R"({"a":0)", {.max_tokens = 400, .wind_down = true}) == "}");
 }
 
 TEST_CASE("a budget that withholds one of the values left says so") {

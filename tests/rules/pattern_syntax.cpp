@@ -70,6 +70,7 @@ TEST_CASE("Unicode classes") {
   check(R"(^\p{Lu}\p{Ll}+$)", {"Émile", "Ωμέγα"}, {"émile", "A1"});
   check(R"(^[\p{Letter}\p{gc=Nd} ]+$)", {"雪 ٤x"}, {"!"});
   check(R"(^\P{L}$)", {"1", "\U0010FFFF"}, {"a"});
+  check(R"(^\p{Han}\pL\PN$)", {"雪éa"}, {"aéa", "雪é1"});
   check(R"(^[^\p{Script=Han}\p{Emoji_Presentation}]$)", {"a"}, {"雪", "🦉"});
   check(R"(^\p{scx=Kana}\P{sc=Kana}$)", {"ーー"}, {"ーカ"});
 }
@@ -160,7 +161,7 @@ TEST_CASE("a malformed pattern is refused") {
                            "*",       "a**",        "^+",        "{1}",           "a{2,1}",
                            "\\",      R"(\G)",      R"([\z])",   R"([\B])",       R"([\1])",
                            R"(\01)",  R"(\xG0)",    R"(\u12)",   R"(\u{110000})", R"(\u{})",
-                           R"(\pL)",  R"(\p{L)",    R"(\c1)",    "(?P<=a)",       "(?<>a)",
+                           R"(\p)",   R"(\p{L)",    R"(\c1)",    "(?P<=a)",       "(?<>a)",
                            "(?",      "(?)",        "(?-:a)",    "(?i-i)",        "a(?i)*",
                            "(?<=a)*", "[[:alfa:]]", R"((a)\1[)", "\xFF"}) {
     CAPTURE(text);

@@ -25,9 +25,22 @@ regress: Any = import_module("regress")
 
 LEAP_SECOND = re.compile(r"(\d\d):(\d\d):60(\.\d+)?(?:[zZ]|([+-])(\d\d):(\d\d))$")
 
+# What the corpora's patterns take from Python and Rust, as ECMA-262 says it.
+FOREIGN_SYNTAX = {
+    r"\(\?P<": "(?<",
+    r"^\\A": "^",
+    r"(?<!\\)\\[zZ]$": "$",
+    r"\[:alpha:\]": "A-Za-z",
+    r"\\p\{Han\}": r"\\p{Script=Han}",
+}
+
 
 @functools.cache
 def ecma_pattern(pattern: str) -> Any:
+    for foreign, ecma in FOREIGN_SYNTAX.items():
+        pattern = re.sub(foreign, ecma, pattern)
+    if flags := re.match(r"\(\?([ims]+)\)", pattern):
+        return regress.Regex(pattern[flags.end() :], flags[1] + "u")
     try:
         return regress.Regex(pattern, "u")
     except regress.RegressError:
@@ -105,10 +118,16 @@ def main() -> int:
     formats = install()
     validator_for = jsonschema.validators.validator_for
     latest = validator_for({"$schema": "https://json-schema.org/draft/2020-12/schema"})
+    draft_7 = validator_for({"$schema": "http://json-schema.org/draft-07/schema#"})
+
+    def draft_of(schema: Any) -> Any:
+        """For a schema that names no draft. Only the older ones have a list of `items`."""
+        return draft_7 if "'items': [" in repr(schema) else latest
+
     nothing_remote = import_module("referencing").Registry()
     judged = invalid = 0
     for case in cases():
-        validator = validator_for(case["schema"], default=latest)(
+        validator = validator_for(case["schema"], default=draft_of(case["schema"]))(
             case["schema"], format_checker=formats, registry=nothing_remote
         )
         for text in case["texts"]:

@@ -103,6 +103,7 @@ std::string random_scarce_schema(Pick& pick, int depth) {
           {R"({"type":"integer","minimum":1,"maximum":3})", R"({"type":"boolean"})", R"({"const":1})",
            R"({"type":"number","minimum":0,"maximum":1.5,"multipleOf":0.5})", R"({"enum":["a",2,null]})",
            R"({"type":"string","pattern":"^[ab]{0,2}$"})", R"({"type":"string","pattern":"^(a|\"|\n|雪)$"})",
+           R"({"type":"string","maxLength":5})", R"({"type":"integer","minimum":0,"maximum":9999})",
            R"({"type":"string"})", R"({"type":"number"})", R"({"const":[]})", "true"})};
     case 1:
       return R"({")" + std::string{pick(2) == 0 ? "anyOf" : "oneOf"} + R"(":[)" + part() + ',' + part() +

@@ -325,9 +325,8 @@ inline std::vector<Colour> sample() {
 }
 
 // Every text that a mask finishes for one of these is a value of it.
-using exact_types = boost::mp11::mp_list<Solution, Widths, Profile, Contact, Reading, Tree, Folder, Drawing,
-                                         Household, Palette, Meeting, Parcel, Verdict, std::vector<Colour>>;
-
-using sample_types = boost::mp11::mp_push_back<exact_types, Inventory>;
+using sample_types =
+    boost::mp11::mp_list<Solution, Widths, Profile, Contact, Reading, Tree, Folder, Drawing, Household,
+                         Palette, Meeting, Parcel, Verdict, std::vector<Colour>, Inventory>;
 
 }  // namespace strictly::test

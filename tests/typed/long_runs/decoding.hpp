@@ -40,8 +40,8 @@ inline std::size_t least_budget(const grammar& answer, const vocabulary& tokens)
 // Returns how many runs did not end in a value.
 template <class T>
 std::size_t run_type(std::ostream& judge, const vocabulary& tokens, bool winds_down) {
-  constexpr std::size_t types = boost::mp11::mp_size<exact_types>::value;
-  std::mt19937 random{boost::mp11::mp_find<exact_types, T>::value};
+  constexpr std::size_t types = boost::mp11::mp_size<sample_types>::value;
+  std::mt19937 random{boost::mp11::mp_find<sample_types, T>::value};
   const std::size_t least = least_budget(grammar_of<T>, tokens);
   std::vector<std::string> texts;
   std::size_t failures = 0;

@@ -17,5 +17,5 @@ int main(int argc, char** argv) {
   std::ofstream judge{argv[2], std::ios::binary};
   if (check == "agreement") return mask_and_parse_agree(judge) ? 0 : 1;
   const strictly::vocabulary tokens = check.ends_with("o200k") ? real_vocabulary("o200k") : byte_vocabulary();
-  return all_end_in_values(judge, tokens, check != "walks", exact_types{}) ? 0 : 1;
+  return all_end_in_values(judge, tokens, check != "walks", sample_types{}) ? 0 : 1;
 }

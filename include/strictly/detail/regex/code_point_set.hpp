@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -105,6 +106,12 @@ constexpr std::uint32_t read_packed(const char*& digit) {
   return high * 34 + static_cast<std::uint32_t>(*digit++ - ']');
 }
 
+// Whether this names a script without "Script=", as Rust allows and ECMA-262 does not.
+constexpr bool is_bare_script(std::string_view expression) {
+  return std::ranges::any_of(
+      unicode_scripts, [&](const unicode_property& script) { return is_listed(script.names, expression); });
+}
+
 // The entry of \p{expression}, if there is a table for it.
 constexpr std::optional<unicode_property> find_unicode_property(std::string_view expression) {
   const std::size_t equals = expression.find('=');
@@ -112,7 +119,7 @@ constexpr std::optional<unicode_property> find_unicode_property(std::string_view
   const std::pair<std::string_view, slice<unicode_property>> tables[] = {
       {"|gc|General_Category", unicode_categories},
       {"", unicode_flags},
-      {"sc|Script", unicode_scripts},
+      {"|sc|Script", unicode_scripts},
       {"scx|Script_Extensions", unicode_script_extensions}};
   for (const auto& [keys, properties] : tables) {
     if (equals == 0 || !is_listed(keys, expression.substr(0, has_key ? equals : 0))) continue;

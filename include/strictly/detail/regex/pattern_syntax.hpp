@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <strictly/detail/regex/code_point_set.hpp>
 #include <strictly/detail/regex/posix_class.hpp>
 
 // Which syntax a pattern uses, for those who must know what another engine makes of it. Unlike parsing, this
@@ -49,7 +50,11 @@ constexpr syntax_use syntax_of_group(std::string_view rest) {
 // `rest` follows a backslash, and is not empty.
 constexpr syntax_use syntax_of_escape(std::string_view rest, bool in_class) {
   const char c = rest.front();
-  if (c == 'p' || c == 'P') return {syntax::unicode_class};
+  if (c == 'p' || c == 'P') {
+    const bool is_ecma =
+        rest.substr(1).starts_with('{') && !is_bare_script(rest.substr(2, rest.find_first_of("}\\") - 2));
+    return {syntax::unicode_class | (is_ecma ? 0 : syntax::foreign)};
+  }
   if (in_class) return {};
   if (c == 'b' || c == 'B') return {syntax::word_boundary};
   if (c == 'A' || c == 'z' || c == 'Z') return {syntax::foreign};

@@ -214,13 +214,14 @@ class set_parser {
 
   constexpr char32_t unicode_class(bool negated, std::size_t start) {
     const std::uint32_t first = tree_.ranges.size();
-    const std::size_t close = text_.find('}', at_);
-    if (!take('{') || close == std::string_view::npos) {
-      fail("\\p needs a property in braces, as in \\p{L}", start);
+    const bool has_braces = take('{');  // or else one letter, as in Rust
+    const std::size_t close = has_braces ? text_.find('}', at_) : at_ + 1;
+    if (close > text_.size()) {
+      fail("\\p needs a property, as in \\p{L}", start);
     } else if (!add_unicode_class(tree_.ranges, text_.substr(at_, close - at_))) {
       fail("this Unicode property is not supported", start, string_fault::unsupported_syntax);
     } else {
-      at_ = close + 1;
+      at_ = close + (has_braces ? 1 : 0);
       if (negated) invert_ranges(tree_.ranges, first);
       check_range_count(start);
     }

@@ -120,10 +120,7 @@ class open_container {
                       : first_missing(rule_->before_undeclared) != none) {
       return false;
     }
-    // Only a maximum can make one more part a dead end.
-    return fits(index) &&
-           (index < rule_->required || (rule_->max_count == unbounded && !is_array() && is_declared) ||
-            has_room_for(index));
+    return fits(index) && (index < rule_->required || has_room_for(index));
   }
 
   // Whether `literal` can be the value being read, for a container that minds literals.
@@ -197,8 +194,17 @@ class open_container {
   }
 
   [[nodiscard]] bool has_room_for(std::uint32_t index) const {
-    if (rule_->tallies.size != 0) return can_finish_after(index);
+    if (rule_->tallies.size != 0) return has_keys_to_spare(index) || can_finish_after(index);
     return rule_->max_count == unbounded || count_with_required() < rule_->max_count;
+  }
+
+  // With no maximum, all that a member can take from an object's future is its key.
+  [[nodiscard]] bool has_keys_to_spare(std::uint32_t index) const {
+    if (is_array() || rule_->max_count != unbounded) return false;
+    if (member(index).pool == none) return true;
+    const grammar_tally& pool = tables_->tallies[rule_->tallies.first + member(index).pool];
+    return pool.sizes.size != 0 &&
+           tables_->sizes[pool.sizes.end() - 1].end > std::uint64_t{tally(member(index).pool)} + pool.needed;
   }
 
   [[nodiscard]] STRICTLY_NOINLINE bool can_finish_after(std::uint32_t index) const {

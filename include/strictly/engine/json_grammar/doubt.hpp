@@ -26,12 +26,17 @@ inline std::uint32_t longest_detour(const string_language& language) {
   return 4 + (language.dfa() ? 6 * language.dfa()->farthest_ending() : 0);
 }
 
-// For a token that ends in a string of this language.
+// Whether a string of so many characters is still short enough for `doubt_in` to hold.
+inline bool has_room_for_detour(const string_language& language, std::uint64_t length) {
+  return language.max_length() == unbounded || length + longest_detour(language) <= language.max_length();
+}
+
+// For a token that ends in a string of this language, early enough.
 inline doubt doubt_in(const string_language& language) {
   const automaton* const dfa = language.dfa().get();
-  if (language.max_length() != unbounded) return doubt::always;
-  if (dfa == nullptr || dfa->never_dies())
+  if ((dfa == nullptr || dfa->never_dies()) && has_room_for_detour(language, 0))
     return longest_detour(language) < near_budget_margin ? doubt::near_budget : doubt::under_budget;
+  if (language.max_length() != unbounded) return doubt::always;
   // If every state has a step, every beginning has endlessly many endings. Steps are in order of their
   // states.
   std::uint32_t with_step = 0;

@@ -242,20 +242,35 @@ class recognizer {
     return true;
   }
 
+  // For a token that ends in this string after at most so many more characters.
+  [[nodiscard]] doubt doubt_in(const item& string, std::uint32_t characters) const {
+    const bool has_room = has_room_for_detour(string_of(string).language(),
+                                              std::uint64_t{string.string.length} + characters + 1);
+    return has_room ? grammar_.doubt_in(string.rule) : doubt::always;
+  }
+
   // For the tokens that end between a comma and the end of the next key or element.
   [[nodiscard]] doubt doubt_after_comma(const position& at) const {
     doubt most = doubt::never;
+    bool takes_any_key = false;  // then no key is a dead end, though the way out may be dear
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       const open_container open = container_of(i, at);
       if (open.has_undeclared()) {
-        for (std::uint32_t m = open.rule().members.size; m != open.member_count(); ++m)
-          most = std::max(most, grammar_.doubt_in(open.member(m).key));
+        for (std::uint32_t m = open.rule().members.size; m != open.member_count(); ++m) {
+          const doubt in_key = grammar_.doubt_in(open.member(m).key);
+          most = std::max(most, in_key);
+          takes_any_key =
+              takes_any_key ||
+              (in_key == doubt::near_budget &&
+               grammar_.strings[tables_.rules[open.member(m).key].language]->max_length() == unbounded &&
+               open.offers(m));
+        }
       } else if (open.is_array() && (open.rule().is_distinct || open.rule().is_keyed)) {
         for (const std::uint32_t rule : tables_.rules_in(open.slot()))
           most = std::max(most, grammar_.doubt_in(rule));
       }
     }
-    return most;
+    return takes_any_key ? std::min(most, doubt::under_budget) : most;
   }
 
   // Ends the open scalar as if those added since `first` were its only items.

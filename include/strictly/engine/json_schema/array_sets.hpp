@@ -58,7 +58,9 @@ inline void add_with_repeat(value_sets& sets, set_id a, set_id common, table<set
   for (std::uint32_t i = 0; i <= array.parts.size(); ++i) {
     const set_id values = array.at(i).target;
     if (sets.is_surely_empty(values)) continue;
-    for (const set_id one : sets.alternatives(sets.resolve(values))) {
+    // The probe has resolved them, unless they hold the array itself.
+    const bool is_known = sets[values].state == set_state::resolved;
+    for (const set_id one : sets.alternatives(is_known ? sets.resolve(values) : all::values)) {
       if (!is_listed(sets, one))
         sets.refuse(schema_errc::unsupported, "it calls for an array with a repeated element");
       for (const set_part& value : sets.parts_of(one)) elements.add(sets[one].kind, value);

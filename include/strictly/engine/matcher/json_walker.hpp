@@ -127,6 +127,8 @@ class json_walker {
     if (at.is_between_lexemes()) return walk_gap(place, at);
     const std::size_t first_ended = recipe_.ended().size();
     json_.arena().meter.spend(8 * std::uint64_t{at.items.size});
+    if (at.token_doubt != doubt::never && at.token_doubt != doubt::always && may_run_out(place, at))
+      return walk_in_doubt(place, at);
     // The tokens that a set of items allows are those that one of them does.
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       item scalar = json_.arena()[i];
@@ -140,6 +142,23 @@ class json_walker {
     }
     if (at.items.size != 1) walk_strings(place, at);
     if (at.items.size != 1) walk_after_ended(first_ended, at);
+  }
+
+  // Whether a token can bring a string so near its maximum length that the earlier ones leave it no way out.
+  [[nodiscard]] bool may_run_out(trie_place place, const position& at) const {
+    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+      const item& scalar = json_.arena()[i];
+      if (scalar.kind == item_kind::string &&
+          json_.doubt_in(scalar, source_.reach(place)) > json_.grammar().doubt_in(scalar.rule))
+        return true;
+    }
+    return false;
+  }
+
+  STRICTLY_NOINLINE void walk_in_doubt(trie_place place, position at) {
+    const doubt outer = recipe_.set_doubt(at.token_doubt = doubt::always);
+    walk(place, at);
+    recipe_.set_doubt(outer);
   }
 
   // What comes on top of the cost of finishing the value from `at`.

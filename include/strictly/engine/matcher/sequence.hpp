@@ -13,7 +13,7 @@
 #include <strictly/decode_options.hpp>
 #include <strictly/engine/json_grammar/make_grammar_data.hpp>
 #include <strictly/engine/matcher/decode_error.hpp>
-#include <strictly/engine/matcher/possible_repeats.hpp>
+#include <strictly/engine/matcher/repeat_walker.hpp>
 #include <strictly/engine/matcher/token_prices.hpp>
 #include <strictly/engine/matcher/transcript.hpp>
 #include <strictly/engine/matcher/turn_layout.hpp>
@@ -222,7 +222,11 @@ class sequence {
   std::optional<decode_errc> advance(turn_position& at, std::uint32_t token, cost left, transcript* text) {
     const turn_position start = at;
     if (minds_repeats_) histories_.push_back(history_.now());
-    if (!read(at, token, text)) return decode_errc::illegal_token;
+    return read(at, token, text) ? objection_to(start, at, left) : decode_errc::illegal_token;
+  }
+
+  // To a token that has been read, and leads from `start` to `at`.
+  std::optional<decode_errc> objection_to(const turn_position& start, const turn_position& at, cost left) {
     if (left != mask_recipe::no_budget) {
       const cost needed = room_needed(start, at);
       if (needed < left && has_new_ending(at, left - 1 - needed)) return std::nullopt;
@@ -242,31 +246,33 @@ class sequence {
 
   // Tries the tokens in doubt as `take` would, so the two always agree.
   void remove_repeats(mask_recipe& recipe, const turn_position& at) {
-    std::vector<std::uint32_t>& doubted = recipe.removed();
-    doubted.clear();
     const doubt least = recipe.least_checked();
+    recipe.removed().clear();
+    repeats_.doubted.clear();
     for (const doubted_part& part : recipe.doubted()) {
-      if (part.degree >= least) part.tokens.for_each([&](std::uint32_t token) { doubted.push_back(token); });
+      if (part.degree >= least)
+        part.tokens.for_each([&](std::uint32_t token) { repeats_.doubted.push_back(token); });
     }
-    if (doubted.empty() && !history_.may_repeat()) return;
+    if (repeats_.doubted.empty() && !history_.may_repeat()) return;
     restart_meter();
     if (history_.may_repeat()) {
       distinct_reader reader{turn().json(at.part), history_};
-      const auto has_room_for_space = [&] {
-        const cost needed = turn().cost_of(at);
-        return needed < recipe.budget() && has_new_ending(at, recipe.budget() - 1 - needed);
+      const auto is_allowed = [&, end = at](const position& reached) mutable {
+        end.json = reached;
+        return !objection_to(at, end, recipe.budget());
       };
-      possible_repeats{reader, least, doubted}.find(
-          at.json, source(), at.json.is_between_lexemes() && recipe.has_budget() && !has_room_for_space());
+      repeats_.refused.clear();
+      repeat_walker{reader, source(), least, is_allowed, repeats_}.walk_vocabulary(at.json);
+      recipe.removed() = repeats_.refused;
     }
     const sequence_mark start = mark();
-    std::erase_if(doubted, [&](std::uint32_t token) {
+    for (const std::uint32_t token : repeats_.doubted) {
       turn_position end = at;
-      const std::optional<decode_errc> refusal = advance(end, token, recipe.budget(), nullptr);
-      if (refusal == decode_errc::over_budget) note_dear_repeat(recipe, at, end);
+      const std::optional<decode_errc> objection = advance(end, token, recipe.budget(), nullptr);
+      if (objection) recipe.removed().push_back(token);
+      if (objection == decode_errc::over_budget) note_dear_repeat(recipe, at, end);
       go_back(start);
-      return !refusal;
-    });
+    }
     restart_meter();
   }
 
@@ -386,6 +392,7 @@ class sequence {
   item_arena arena_;
   value_history history_;
   std::vector<value_history::state> histories_;  // before each token, if `minds_repeats_`
+  repeat_findings repeats_;
   mask_recipe recipe_;
   turn_position recipe_position_;
   std::uint32_t sifted_after_ = none;  // the number of tokens for which the recipe is rid of repeats

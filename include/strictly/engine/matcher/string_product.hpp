@@ -1,13 +1,15 @@
 #pragma once
 
-// The cheapest ending among several strings, after any bytes. Most tokens leave the strings in one of a few
-// combinations of places, so each combination is priced once and each step between two is taken once.
+// Follows several strings at once, and knows the cheapest ending among them. Most tokens leave the strings in
+// one of a few combinations of places, so each combination is priced once and each step between two is taken
+// once.
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -29,21 +31,29 @@ class string_product {
   string_product(std::span<const open_string> strings, work_meter& meter)
       : strings_(strings), meter_(meter) {}
 
-  // `endless` if every string refuses the bytes or closes.
-  cost ending_after(std::string_view bytes) {
-    if (states_.empty()) {
+  // These two only note the bytes. The work waits until an ending is asked for.
+  void push(char byte) { path_.push_back(byte); }
+  void pop() {
+    path_.pop_back();
+    if (known_.size() > path_.size() + 1) known_.pop_back();
+  }
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(path_.size()); }
+
+  // After the bytes so far. Empty if every string refuses them or has closed.
+  std::optional<cost> ending() {
+    if (known_.empty()) {
       places first;
       for (std::uint32_t i = 0; i != strings_.size(); ++i) first.emplace_back(i, strings_[i].start);
-      number_of(std::move(first));
+      known_.push_back(number_of(std::move(first)));
     }
-    meter_.spend(1 + bytes.size() / 2);
-    std::uint32_t at = 0;
-    for (const char byte : bytes) {
-      const auto code = static_cast<unsigned char>(byte);
-      if (states_[at].next[code] == none) add_step(at, code);
-      at = states_[at].next[code];
+    while (known_.size() != path_.size() + 1) {
+      meter_.spend(1);
+      const auto byte = static_cast<unsigned char>(path_[known_.size() - 1]);
+      if (states_[known_.back()].next[byte] == none) add_step(known_.back(), byte);
+      known_.push_back(states_[known_.back()].next[byte]);
     }
-    return states_[at].ending;
+    const state& reached = states_[known_.back()];
+    return reached.left.empty() ? std::nullopt : std::optional{reached.ending};
   }
 
  private:
@@ -88,6 +98,8 @@ class string_product {
   work_meter& meter_;
   std::vector<state> states_;
   hash_index index_;
+  std::string path_;
+  std::vector<std::uint32_t> known_;  // the state after each of its first bytes, and before them
 };
 
 }  // namespace strictly::detail

@@ -1,13 +1,12 @@
 #pragma once
 
 // Finds the tokens that any of several strings allows, in one walk of the vocabulary. It follows one string,
-// and turns to the next only where that refuses a byte. Nothing here is cached, so it serves only where a
-// shortcut for each string would take too long to build.
+// and turns to the others only where that refuses a byte or is too dear. Nothing here is cached, so it serves
+// only where a shortcut for each string would take too long to build.
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -33,7 +32,7 @@ class string_union {
     const auto any_text = make_string_language(nullptr, 0, room).language;
     string_cursor outline = members_.front().start;
     outline.state = outline.length = 0;
-    explore_below(*place.node, {*any_text, {}}, outline, 0, members_.front().start);
+    explore_below(*place.node, {*any_text, {}}, outline, members_.front().start);
     meter_.spend(2 * tokens_.size());
     found_ = tokens_.store(no_rise, source.vocabulary(), source.cache());
   }
@@ -43,41 +42,29 @@ class string_union {
   [[nodiscard]] bool is_narrowed() const { return is_narrowed_; }
 
  private:
-  step_result replay(std::size_t index, string_cursor& at) const {
-    at = members_[index].start;
-    meter_.spend(cache_miss_steps(members_.size()) + 2 * path_.size() * members_[index].reader.byte_steps());
-    step_result result = step_result::taken;
-    for (std::size_t i = 0; i != path_.size() && result == step_result::taken; ++i)
-      result = members_[index].reader.advance(at, path_[i]);
-    return result;
-  }
-
-  // The members before `leader` have refused the path to `node`. None takes what `any` refuses.
+  // `from` is where the first string stands, unless it has refused. None takes what `any` refuses.
   void explore_below(const trie_node& node, const string_reader& any, const string_cursor& outline,
-                     std::size_t leader, const string_cursor& from) {
+                     const std::optional<string_cursor>& from) {
+    const open_string& first = members_.front();
     for (const trie_node& child : tokens_.trie().children(node)) {
-      meter_.spend(2 * members_[leader].reader.byte_steps());
-      path_.push_back(child.byte);
+      meter_.spend(2 * first.reader.byte_steps());
+      all_.push(child.byte);
       string_cursor next_outline = outline;
-      step_result result = any.advance(next_outline, child.byte);
-      if (result == step_result::closed) tokens_.leave(child, static_cast<std::uint32_t>(path_.size()), {});
-      std::size_t next = leader;
-      string_cursor at = from;
-      if (result == step_result::taken) {
-        result = members_[next].reader.advance(at, child.byte);
-        while (result == step_result::refused && ++next != members_.size()) result = replay(next, at);
+      const step_result result = any.advance(next_outline, child.byte);
+      if (result == step_result::closed) tokens_.leave(child, all_.size(), {});
+      std::optional<string_cursor> at = from;
+      if (at && first.reader.advance(*at, child.byte) != step_result::taken) at.reset();
+      if (result == step_result::taken && (at || all_.ending())) {
+        if (child.tokens != none && (!recipe_.has_budget() || fits(at))) tokens_.stay(child);
+        explore_below(child, any, next_outline, at);
       }
-      if (result == step_result::taken) {
-        if (child.tokens != none && (!recipe_.has_budget() || fits(next, at))) tokens_.stay(child);
-        explore_below(child, any, next_outline, next, at);
-      }
-      path_.pop_back();
+      all_.pop();
     }
   }
 
-  bool fits(std::size_t leader, const string_cursor& at) {
-    cost ending = members_[leader].reader.shortest_ending(at) + members_[leader].after;
-    if (ending >= recipe_.budget()) ending = product_.ending_after(path_);
+  bool fits(const std::optional<string_cursor>& at) {
+    cost ending = at ? members_.front().reader.shortest_ending(*at) + members_.front().after : endless;
+    if (ending >= recipe_.budget()) ending = all_.ending().value_or(endless);
     const bool is_affordable = recipe_.affords(ending);
     is_narrowed_ = is_narrowed_ || !is_affordable;
     return is_affordable;
@@ -85,10 +72,9 @@ class string_union {
 
   std::vector<open_string> members_;
   work_meter& meter_;
-  string_product product_{members_, meter_};
+  string_product all_{members_, meter_};
   mask_recipe& recipe_;
   shortcut_tokens tokens_;
-  std::string path_;
   shortcut found_;
   bool is_narrowed_ = false;
 };

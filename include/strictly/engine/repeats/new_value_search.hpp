@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -17,14 +18,40 @@
 
 namespace strictly::detail {
 
-// For the open scalar: the least doubt of its items.
-inline doubt doubt_at(const recognizer& json, const position& at) {
-  doubt least = doubt::always;
-  for (std::uint32_t i = at.items.first; i != at.items.end() && !at.is_between_lexemes(); ++i) {
-    if (json.arena()[i].kind == item_kind::string)
-      least = std::min(least, json.grammar().doubt_in(json.arena()[i].rule));
+// Whether a number, after so many more digits, can still become more values than the history holds.
+inline bool has_digits_to_spare(const distinct_reader& reader, const item& number, const position& at,
+                                std::uint32_t digits) {
+  const number_language& language = reader.json().number_of(number);
+  std::int64_t room = language.digit_room(number.number);
+  if (room == none) return false;
+  if (!language.range().integer || reader.storage_at(at) != number_storage::any) {
+    const int told_apart = reader.storage_at(at) == number_storage::float32
+                               ? std::numeric_limits<float>::digits10
+                               : std::numeric_limits<double>::digits10;
+    room = std::min<std::int64_t>(room, told_apart - number.number.digits);
   }
-  return least;
+  std::uint64_t values = 1;
+  for (room -= digits; room > 0 && values <= reader.history().now().log_size; --room) values *= 10;
+  return values > reader.history().now().log_size;
+}
+
+// For a token that ends at `at`, or after so many more digits. One item with endless ways is enough to go on,
+// but it may not be the cheapest.
+inline doubt doubt_at(const distinct_reader& reader, const position& at, std::uint32_t digits = 0) {
+  if (at.is_between_lexemes()) return doubt::always;
+  const recognizer& json = reader.json();
+  doubt least = doubt::always;
+  doubt most = doubt::never;
+  for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+    const item& scalar = json.arena()[i];
+    const doubt own = scalar.kind == item_kind::string ? json.doubt_in(scalar, 0)
+                      : scalar.kind == item_kind::number && has_digits_to_spare(reader, scalar, at, digits)
+                          ? doubt::near_budget
+                          : doubt::always;
+    least = std::min(least, own);
+    most = std::max(most, own);
+  }
+  return least == doubt::always ? least : std::min(most, doubt::under_budget);
 }
 
 class new_value_search {
@@ -80,7 +107,7 @@ class new_value_search {
   bool enter(const position& at, cost spent) {
     const cost plain = spent + (costs_ == nullptr ? 0 : costs_->of(at));
     if (plain <= limit_ &&
-        (!history_.may_repeat() || (costs_ == nullptr && doubt_at(reader_.json(), at) != doubt::always)))
+        (!history_.may_repeat() || (costs_ == nullptr && doubt_at(reader_, at) != doubt::always)))
       return true;
     if (plain <= limit_ && is_at_doubted_key(at) && has_sure_key(at, spent)) return true;
     const std::optional<std::uint64_t> place = plain <= limit_ ? place_of(at) : std::nullopt;
