@@ -5,7 +5,7 @@ import hashlib
 import sys
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, list_repo_files
+from huggingface_hub import constants, hf_hub_download, list_repo_files
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from safetensors_to_gguf import ModelError, convert, require_supported
 
@@ -87,6 +87,8 @@ def main() -> None:
         help="where converted models are kept (default: %(default)s)",
     )
     arguments = parser.parse_args()
+    # The hub's client overflows on a timeout of weeks, which some machines set to mean none.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
     try:
         print(get_model(arguments.model, arguments.cache).absolute())
     except (ModelError, HfHubHTTPError, HFValidationError, OSError) as error:

@@ -960,6 +960,14 @@ constexpr std::uint64_t mix_hash(std::uint64_t hash, std::uint64_t value) {
   return (std::rotl(hash, 23) ^ value) * 0x9E37'79B9'7F4A'7C15;
 }
 
+// The same, such that every bit of each affects every bit of the result. It is for a hash that stands for
+// a value, and does not only pick a bucket.
+constexpr std::uint64_t stir(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ hash >> 29) * 0x9E37'79B9'7F4A'7C15 + value + 1;
+  hash = (hash ^ hash >> 32) * 0xD6E8'FEB8'6659'FD93;
+  return hash ^ hash >> 32;
+}
+
 // Numbers distinct things from 0 in the order in which they are first seen. The caller keeps the things.
 class hash_index {
   struct slot {
@@ -5052,6 +5060,7 @@ struct shape_node {
   bool unique = false;  // no two elements of this array are equal
   // On a map's array, and on the object of its entries: no two entries have equal first members.
   bool is_keyed = false;
+  bool is_unordered = false;  // the C++ container that this array fills keeps an order of its own
   // This choice is an element or an undeclared member. Its edges are *classes*: they share no value, and each
   // counts for its own quotas.
   bool sorts = false;
@@ -5681,7 +5690,8 @@ class shape_builder {
                        {{{.name = "key", .description = unique ? "Unique in this list" : "", .target = key},
                          {.name = "value", .target = value}}});
     draft.nodes[entry].is_keyed = unique;
-    return add_array({.is_keyed = unique, .target = entry}, layers, unique ? key : none);
+    return add_array({.is_keyed = unique, .is_unordered = true, .target = entry}, layers,
+                     unique ? key : none);
   }
 
   // A map whose keys can be listed, as an object with a member for each key.
@@ -6014,7 +6024,9 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] const an
     return builder.add_nullable(add_type<element_of<T>>(builder, layers));
   } else if constexpr (kind == wire_kind::sequence) {
     const node_id element = add_type<element_of<T>>(builder, items_in(layers));
-    return builder.add_array({.target = element, .max_count = capacity_of<T>()}, layers);
+    return builder.add_array({.is_unordered = requires {
+                                typename T::key_type;
+                              }, .target = element, .max_count = capacity_of<T>()}, layers);
   } else if constexpr (kind == wire_kind::fixed_array) {
     constexpr auto size = static_cast<std::uint32_t>(std::tuple_size_v<T>);
     const node_id element = add_type<element_of<T>>(builder, items_in(layers));
@@ -6022,7 +6034,7 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] const an
   } else if constexpr (kind == wire_kind::set) {
     refuse_aliases<element_of<T>>(builder);
     const node_id element = add_type<element_of<T>>(builder, items_in(layers));
-    return builder.add_array({.unique = true, .target = element}, layers, element);
+    return builder.add_array({.unique = true, .is_unordered = true, .target = element}, layers, element);
   } else if constexpr (kind == wire_kind::map) {
     return builder.add_map(&add_type<typename T::key_type>, &add_type<typename T::mapped_type>,
                            has_unique_keys<T>, layers);
@@ -8029,9 +8041,9 @@ struct grammar_rule {
   // The literal chosen for a value matters to this container: an array's may not return, and an object's is
   // a tag that names the rule to go on with.
   bool minds_literal = false;
-  bool is_distinct = false;  // no two elements are equal, and they do not come from one list of literals
-  bool is_keyed = false;     // as in `shape_node`
-  bool is_set = false;       // the C++ container that it fills forgets the order of its elements
+  bool is_distinct = false;   // no two elements are equal, and they do not come from one list of literals
+  bool is_keyed = false;      // as in `shape_node`
+  bool is_unordered = false;  // likewise
   byte_kinds starts = 0;
   std::uint32_t min_depth = none;  // of its flattest value; `none` if it has no value
   std::uint32_t language = 0;      // of a string or a number
@@ -8144,6 +8156,47 @@ struct grammar_draft {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_grammar/known_plans.hpp
+
+#include <cstdint>
+
+namespace strictly::detail {
+
+// The prices that `owed_parts` has found, by a hash of all that each depends on. A copy starts empty.
+class known_plans {
+ public:
+  constexpr known_plans() = default;
+  constexpr known_plans(const known_plans& /*other*/) {}
+  constexpr known_plans& operator=(const known_plans& other) {
+    if (this != &other) clear();
+    return *this;
+  }
+  constexpr ~known_plans() = default;
+
+  constexpr void clear() {
+    numbers_ = {};
+    prices_ = {};
+  }
+
+  template <class Find>
+  constexpr cost price_of(std::uint64_t state, Find find) {
+    if (const std::uint32_t known = numbers_.find(state, [](std::uint32_t) { return true; }); known != none)
+      return prices_[known];
+    const cost price = find();
+    if (prices_.size() == most) clear();
+    numbers_.add(state, prices_.add(price));
+    return price;
+  }
+
+ private:
+  static constexpr std::uint32_t most = 100'000;
+
+  hash_index numbers_;
+  table<cost> prices_;
+};
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_grammar/owed_parts.hpp
 
 // The cheapest way for a container to reach its minimum count and meet its quotas. The same search says
@@ -8168,6 +8221,7 @@ struct empty_container {
   const grammar_rule& its_rule;
   std::uint32_t depth;
   std::int64_t& steps_left;
+  known_plans& known;
 
   [[nodiscard]] constexpr const grammar_rule& rule() const { return its_rule; }
   [[nodiscard]] constexpr std::uint32_t depth_left() const { return depth; }
@@ -8176,6 +8230,8 @@ struct empty_container {
   static constexpr bool has_member(std::uint32_t /*index*/) { return false; }
   static constexpr bool has_element(std::uint32_t /*literal*/) { return false; }
   static constexpr std::uint32_t tally(std::uint32_t /*index*/) { return 0; }
+  [[nodiscard]] constexpr known_plans& plans() const { return known; }
+  static constexpr std::uint64_t grammar_name() { return 0; }
   // False once the search must give up.
   [[nodiscard]] constexpr bool spend(std::uint32_t steps) const { return (steps_left -= steps) >= 0; }
 };
@@ -8289,31 +8345,47 @@ class owed_parts {
     return std::min(total, endless);
   }
 
+  // Many choices of classes lead to the same counts, and so do many positions of a text.
+  template <class Find>
+  constexpr cost remembered(std::uint32_t index, Find find) {
+    // What an object has to fill up with depends on the members that it has.
+    if (rule_.kind == rule_kind::object && shortfall() != 0) return find();
+    std::uint64_t state = stir(stir(container_.grammar_name(), rule_.members.first + index),
+                               2 * container_.depth_left() + (prices_.members == nullptr ? 0 : 1));
+    std::uint64_t owed = shortfall();
+    for (std::uint32_t i = 0; i != counted_.size(); ++i) {
+      state = stir(state, std::min(counted_[i], tally(i).top));
+      owed += tally(i).min;
+    }
+    state = stir(stir(state, shortfall()),
+                 std::min<std::uint64_t>(rule_.max_count - count_, owed + rule_.members.size));
+    return container_.spend(1 + counted_.size()) ? container_.plans().price_of(state, find) : endless;
+  }
+
   // Tries each class of an array's next element, as long as that is one of its first. Their members begin at
   // `first` or later.
   constexpr cost from_element(std::uint32_t first) {
     if (shortfall() == 0 && lack() == 0) return 0;
     while (first != rule_.members.size && member(first).key < count_) ++first;
     if (first == rule_.members.size) return from_extra(first);
-    // Many orders of classes lead to the same counts.
-    std::uint64_t state = count_;
-    for (std::uint32_t i = 0; i != counted_.size(); ++i)
-      state = mix_hash(state, std::min(counted_[i], tally(i).top));
-    const std::uint32_t known = states_.find_or_add(state);
-    if (known != known_prices_.size()) return known_prices_[known];
-    known_prices_.add(endless);
-    cost best = endless;
-    for (std::uint32_t i = first; i != rule_.members.size && member(i).key == count_ && best != 0; ++i) {
-      if (count_ != rule_.max_count && room(member(i).counts_for) != 0)
-        best = std::min(best, with(i, 1, [&] { return from_element(i); }));
-    }
-    return known_prices_[known] = best;
+    return remembered(first, [&] {
+      cost best = endless;
+      for (std::uint32_t i = first; i != rule_.members.size && member(i).key == count_ && best != 0; ++i) {
+        if (count_ != rule_.max_count && room(member(i).counts_for) != 0)
+          best = std::min(best, with(i, 1, [&] { return from_element(i); }));
+      }
+      return best;
+    });
   }
 
   // Tries each useful number of parts for each class that counts for a quota.
   constexpr cost from_extra(std::uint32_t index) {
     while (index != end() && member(index).counts_for == 0) ++index;
     if (index == end()) return lack() == 0 ? fill() : endless;
+    return remembered(index, [&] { return from_counted(index); });
+  }
+
+  constexpr cost from_counted(std::uint32_t index) {
     const std::uint32_t quotas = member(index).counts_for;
     std::uint32_t met_later = 0;
     for (std::uint32_t i = index + 1; i != end(); ++i) met_later |= member(i).counts_for;
@@ -8369,8 +8441,6 @@ class owed_parts {
   part_prices prices_;
   std::uint32_t count_;
   table<std::uint32_t> counted_;  // by tally
-  hash_index states_;
-  table<cost> known_prices_;  // by state
 };
 
 }  // namespace strictly::detail
@@ -8405,7 +8475,9 @@ constexpr std::uint32_t depth_inside(grammar_draft& draft, const grammar_rule& r
   if (rule.required > rule.max_count) return none;
   if (rule.required >= rule.min_count && rule.tallies.size == 0) return depth;
   const grammar_tables tables = draft.view();
-  while (depth != none && owed_parts{tables, empty_container{rule, depth, draft.steps_left}}.price() != 0) {
+  known_plans plans;
+  while (depth != none &&
+         owed_parts{tables, empty_container{rule, depth, draft.steps_left, plans}}.price() != 0) {
     std::uint32_t deeper = none;
     const auto note = [&](std::uint32_t needed) {
       deeper = needed > depth && needed < deeper ? needed : deeper;
@@ -8951,7 +9023,7 @@ class lowering {
     const std::uint32_t list = list_of_elements(node);
     rule.minds_literal = list != none;
     rule.is_distinct = node.unique && list == none;
-    rule.is_set = (node.unique || node.is_keyed) && shape_.source.empty();
+    rule.is_unordered = node.is_unordered;
     if (list == none && node.target != none)
       for_each_class(node.target, [&](node_id part, std::uint32_t) { slot_of(part); });
     rule.members.first = out_.members.size();
@@ -16381,6 +16453,7 @@ class item_arena {
   }
 
   mutable work_meter meter;
+  mutable known_plans plans;
 
  private:
   STRICTLY_NOINLINE void grow(const item& value) {
@@ -16625,6 +16698,9 @@ class open_container {
     return next.stored();
   }
 
+  [[nodiscard]] known_plans& plans() const { return arena_->plans; }
+  // An arena may serve the grammars of an answer and of calls.
+  [[nodiscard]] std::uint64_t grammar_name() const { return reinterpret_cast<std::uintptr_t>(tables_); }
   [[nodiscard]] bool spend(std::uint32_t steps) const {
     arena_->meter.spend(steps);
     return true;
@@ -16839,7 +16915,8 @@ class ending_prices {
 
   // Of all that a container needs, by the last layer.
   [[nodiscard]] cost of_contents(const grammar_tables& tables, const grammar_rule& rule) {
-    const empty_container container{rule, layers_.size() - 1, steps_left_};
+    known_plans plans;
+    const empty_container container{rule, layers_.size() - 1, steps_left_, plans};
     const cost contents = of_unordered(container) + of_parts(tables, container);
     if (steps_left_ < 0) throw_too_large();
     return contents;
@@ -17699,15 +17776,7 @@ class ending_costs {
 
 namespace strictly::detail {
 
-// Adds a value to a hash, such that every bit of each affects every bit of the result. These hashes stand for
-// values, so they must be much better than those that only pick a bucket.
-constexpr std::uint64_t stir(std::uint64_t hash, std::uint64_t value) {
-  hash = (hash ^ hash >> 29) * 0x9E37'79B9'7F4A'7C15 + value + 1;
-  hash = (hash ^ hash >> 32) * 0xD6E8'FEB8'6659'FD93;
-  return hash ^ hash >> 32;
-}
-
-// A set of such hashes, which can forget those that were added last.
+// A set of hashes from `stir`, which can forget those that were added last.
 class hash_log {
  public:
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
@@ -17799,6 +17868,7 @@ class value_history {
     scalar_kind scalar = scalar_kind::unrecorded;
     bool has_one_rule = false;    // that container has one item
     std::uint64_t contents = 0;   // of the log
+    std::uint64_t logged = 0;     // of the open scalar before `scalar_start`
     std::uint64_t beginning = 0;  // of the open scalar, while it may repeat
     // While a value may repeat: its container and its bytes so far, and the log's contents before it.
     std::uint64_t path = 0;
@@ -17808,7 +17878,7 @@ class value_history {
   [[nodiscard]] const state& now() const { return now_; }
   [[nodiscard]] bool may_repeat() const { return now_.doubted_level != 0; }
   [[nodiscard]] bool needs_value() const { return now_.frame != none; }
-  // The open scalar as written, without its opening quote.
+  // The open scalar as written, without its opening quote and what `log_characters` has taken.
   [[nodiscard]] std::string_view scalar_text() const {
     return std::string_view{text_}.substr(now_.scalar_start);
   }
@@ -17850,7 +17920,7 @@ class value_history {
   void begin_scalar(scalar_kind kind) {
     now_.scalar = kind;
     now_.scalar_start = now_.text_size;
-    now_.beginning = seed_of(kind);
+    now_.logged = now_.beginning = seed_of(kind);
   }
 
   // `is_integer`: an open number can only be one, so that its digits are final. Other numbers have spellings
@@ -17871,6 +17941,14 @@ class value_history {
     }
   }
 
+  // Call it between two characters of a string. Each mask tries several ways to end the string, which must
+  // not each cost its whole length.
+  void log_characters() {
+    if (scalar_text().size() < 32) return;
+    log_text(scalar_text());
+    now_.scalar_start = now_.text_size;
+  }
+
   // Whether this next byte would show that the open string is new. It is only a quick look, and may miss
   // that.
   [[nodiscard]] bool is_new_with(char byte) const {
@@ -17880,9 +17958,8 @@ class value_history {
 
   // Each of these returns the value's hash.
   std::uint64_t end_text() {
-    const std::string_view text = scalar_text();
-    if (now_.scalar == scalar_kind::keyword) return end_scalar(text);
-    return text.contains('\\') ? end_scalar(decoded(text)) : end_scalar(text.substr(0, text.size() - 1));
+    log_text(scalar_text().substr(0, scalar_text().size() - (now_.scalar == scalar_kind::string ? 1 : 0)));
+    return end_scalar();
   }
 
   // Numbers are equal if they are stored alike: as a `Float`, or exactly if they are whole and `is_exact`.
@@ -17899,7 +17976,8 @@ class value_history {
     }
     std::string digits{number->digits};
     std::erase(digits, '.');
-    const std::uint64_t hash = end_scalar(digits);
+    log_text(digits);
+    const std::uint64_t hash = end_scalar();
     return digits.empty()
                ? hash
                : stir(hash,
@@ -17923,6 +18001,14 @@ class value_history {
     return hash;
   }
   [[nodiscard]] std::uint64_t parts_so_far() const { return top().parts; }
+
+  // A hash of the open containers' parts, which is the same for any order of an object's members.
+  [[nodiscard]] std::uint64_t open_values() const {
+    std::uint64_t hash = 0;
+    for (std::uint32_t at = now_.frame; at != none; at = frames_[at].outer)
+      hash = stir(stir(hash, frames_[at].parts), frames_[at].key);
+    return hash;
+  }
 
   // What a search has learnt of a place: by how much, at least, avoiding a repeat lengthens its ending. More
   // values can only lengthen it further, so this holds for as long as those it was learnt from do.
@@ -17958,9 +18044,8 @@ class value_history {
 
   static std::uint64_t seed_of(scalar_kind kind) { return stir(1, static_cast<std::uint64_t>(kind)); }
 
-  // `text` ends with its closing quote.
   static std::string decoded(std::string_view text) {
-    const std::string quoted = '"' + std::string{text};
+    const std::string quoted = '"' + std::string{text} + '"';
     scanner tokens{0};
     tokens.extend(quoted, true);
     tokens.next();
@@ -17991,13 +18076,17 @@ class value_history {
     now_.escape_size = static_cast<std::uint32_t>(escape.size());
     if (escape.size() == 1 || escape.size() != (escape[1] != 'u' ? 2 : is_pair ? 12 : 6)) return;
     now_.escape_size = 0;
-    for (const char byte : decoded(std::string{escape} + '"')) follow(byte, true);
+    for (const char byte : decoded(escape)) follow(byte, true);
   }
 
-  std::uint64_t end_scalar(std::string_view value) {
-    std::uint64_t hash = seed_of(now_.scalar);
-    for (const char byte : value) add_feature(hash = stir(hash, static_cast<unsigned char>(byte)));
-    hash = stir(hash, 0x100);
+  void log_text(std::string_view text) {
+    const std::string unescaped = text.contains('\\') ? decoded(text) : std::string{};
+    for (const char byte : unescaped.empty() ? text : unescaped)
+      add_feature(now_.logged = stir(now_.logged, static_cast<unsigned char>(byte)));
+  }
+
+  std::uint64_t end_scalar() {
+    const std::uint64_t hash = stir(now_.logged, 0x100);
     add_feature(hash);
     skip_scalar();
     return hash;
@@ -18020,6 +18109,7 @@ class value_history {
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace strictly::detail {
@@ -18066,6 +18156,20 @@ class distinct_reader {
     return end_value(at, storage == number_storage::float32
                              ? history_.end_number<float>(false)
                              : history_.end_number<double>(storage != number_storage::float64));
+  }
+
+  // Before a key within an element: a name that the position shares with all that differ from it only in the
+  // order of members. A search that has been at one of them need not try the others.
+  [[nodiscard]] std::optional<std::uint64_t> name_in_any_order(const position& at) const {
+    if (at.phase != json_phase::key || at.needs_space || !history_.needs_value()) return std::nullopt;
+    std::uint64_t name = history_.open_values();
+    for (index_range level = at.items; level.size != 0; level = item_at(level.first).parents) {
+      json_.arena().meter.spend(level.size);
+      for (std::uint32_t i = level.first; i != level.end(); ++i)
+        name = stir(name, std::uint64_t{item_at(i).container.rule} << 32 |
+                              (level.first == at.items.first ? 0 : item_at(i).container.member));
+    }
+    return name;
   }
 
   // The coarsest type that may receive the open number.
@@ -18146,7 +18250,12 @@ class distinct_reader {
   bool follow_scalar(const position& before, position& at, std::string_view bytes) {
     const bool is_recorded = history_.now().scalar != scalar_kind::unrecorded;
     if (is_recorded) history_.add_to_scalar(bytes, is_integer(at));
-    if (!at.is_between_lexemes()) return true;
+    if (!at.is_between_lexemes()) {
+      const item& last = item_at(at.items.end() - 1);
+      if (is_recorded && last.kind == item_kind::string && last.string.phase == string_phase::between)
+        history_.log_characters();
+      return true;
+    }
     if (before.phase == json_phase::in_key) return end_key(at);
     return is_recorded ? end_value(at, history_.end_text()) : end_unrecorded(at);
   }
@@ -18183,7 +18292,7 @@ class distinct_reader {
     const bool is_array = count != 0 && rule_of(at.items.first).kind == rule_kind::array;
     const std::uint32_t level = json_.level_of(at);
     if (is_array) {
-      history_.set_key(any_rule(at.items, &grammar_rule::is_set) ? 0 : count);
+      history_.set_key(any_rule(at.items, &grammar_rule::is_unordered) ? 0 : count);
       history_.add_feature(stir(2, count));
       history_.end_doubt(level);
     }
@@ -18434,13 +18543,10 @@ class continuations {
 
 namespace strictly::detail {
 
-// For each class of characters, how many take 0, 1, ... 6 bytes. U+0000 is left out where an option can ban
-// it.
-inline std::vector<std::array<std::uint32_t, 7>> characters_by_size(const string_reader& reader) {
-  const automaton& dfa = reader.dfa();
+// For each class of characters, how many take 0, 1, ... 6 bytes.
+inline std::vector<std::array<std::uint32_t, 7>> characters_by_size(const automaton& dfa) {
   std::vector<std::array<std::uint32_t, 7>> counts(dfa.class_count());
-  for (char32_t c = reader.bans_nul() ? 1 : 0; c != 0x80; ++c)
-    ++counts[dfa.class_of(c)][fewest_json_bytes(c, c)];
+  for (char32_t c = 0; c != 0x80; ++c) ++counts[dfa.class_of(c)][fewest_json_bytes(c, c)];
   for (char32_t first = 0x80, end = 0; first <= last_code_point; first = end) {
     const std::size_t range = dfa.range_of(first);
     end = range + 1 == dfa.ranges().size() ? last_code_point + 1 : dfa.ranges()[range + 1].first;
@@ -18455,8 +18561,8 @@ inline std::vector<std::array<std::uint32_t, 7>> characters_by_size(const string
 inline std::vector<size_run> sizes_of_strings(const string_language& language, std::uint32_t needed,
                                               std::uint32_t wanted, work_meter& meter) {
   constexpr std::size_t most_sizes = 1000;
-  const string_reader reader{language, {.allows_nul = false}};
-  const auto characters = characters_by_size(reader);
+  const string_reader reader{language, {}};
+  const auto characters = characters_by_size(reader.dfa());
   // How many beginnings lead to each place, ordered by the least size of a whole string through it.
   std::map<std::tuple<cost, cost, std::uint32_t, std::uint32_t>, std::uint64_t> places{
       {{1 + reader.shortest_ending({}), 1, 0, 0}, 1}};
@@ -18522,13 +18628,13 @@ class value_lister {
       : reader_({grammar,
                  {.whitespace = whitespace_style::spaced,
                   .max_depth = static_cast<std::uint16_t>(depth),
-                  .allows_nul = false,
                   .root = slot},
                  arena},
                 history_),
         prices_(prices),
         least_(prices.of_slot(slot, depth)) {
     arena.truncate(0);
+    arena.plans.clear();  // the depths and sizes have changed
     history_.open_container('[');
   }
 
@@ -18554,6 +18660,7 @@ class value_lister {
   cost list_within(cost bound, std::size_t wanted) {
     const ending_costs costs{reader_.json(), prices_};
     cost passed_over = endless;
+    hash_index visits;
     std::vector<step> path{{{reader_, reader_.json().start()}, 0, least_}};
     while (!path.empty() && sizes_.size() != wanted) {
       position at;
@@ -18567,7 +18674,10 @@ class value_lister {
       if (peak > bound) {
         passed_over = std::min(passed_over, peak);
       } else if (at.phase != json_phase::done) {
-        path.push_back({{reader_, at}, spent, peak});
+        const std::optional<std::uint64_t> name = reader_.name_in_any_order(at);
+        if (const std::uint32_t known = visits.size();
+            !name || visits.find_or_add(stir(*name, spent)) == known)
+          path.push_back({{reader_, at}, spent, peak});
       } else if (seen_.find_or_add(history_.parts_so_far()) == sizes_.size()) {
         sizes_.push_back(static_cast<std::uint32_t>(peak));
       }
@@ -21622,6 +21732,7 @@ class new_value_search {
     cost spent;
     cost plain;    // of the ending, if repeats were allowed
     cost nearest;  // no ending through the ways tried so far is cheaper
+    std::uint32_t visit;
   };
 
   // All that the answer depends on. Long marks are known only by their place in the arena, which is used
@@ -21651,7 +21762,14 @@ class new_value_search {
       note_bound(least);
       return false;
     }
-    path_.push_back({{reader_, at}, spent, plain, 2 * endless});
+    const std::optional<std::uint64_t> name = reader_.name_in_any_order(at);
+    const std::uint32_t visit = name ? visits_.find_or_add(stir(*name, spent)) : none;
+    if (visit < nearest_of_visits_.size()) {
+      note_bound(nearest_of_visits_[visit]);
+      return false;
+    }
+    if (name) nearest_of_visits_.push_back(0);
+    path_.push_back({{reader_, at}, spent, plain, 2 * endless, visit});
     if (costs_ != nullptr && path_.back().ways.is_in_strings()) rule_out_characters(at, spent);
     return false;
   }
@@ -21684,6 +21802,7 @@ class new_value_search {
   void leave() {
     const step last = path_.back();
     path_.pop_back();
+    if (last.visit != none) nearest_of_visits_[last.visit] = last.nearest;
     const std::optional<std::uint64_t> place = place_of(last.ways.from());
     // With several rules, the price of what follows differs among them from one element to the next.
     if (place && (costs_ == nullptr || history_.now().has_one_rule))
@@ -21716,6 +21835,8 @@ class new_value_search {
   const ending_costs* costs_;
   cost limit_;
   std::vector<step> path_;
+  hash_index visits_;  // the positions that have a name in any order
+  std::vector<cost> nearest_of_visits_;
 };
 
 }  // namespace strictly::detail
@@ -26607,6 +26728,7 @@ class value_sets {
   const schema_document& json;
   work_budget budget;
   bool minds_evaluation = false;  // an `unevaluated` keyword has been met
+  bool subtracts_containers = false;
   table<value_set> sets;
   table<set_part> parts;
   table<set_quota> quotas;
@@ -27616,6 +27738,7 @@ inline set_id subtract_alternatives(value_sets& sets, set_id a, set_id b) {
   const set_id type = type_of(sets, a);
   if (type != type_of(sets, b)) return a;
   if (a == b || b == type) return nothing;
+  sets.subtracts_containers = sets.subtracts_containers || type == all::objects || type == all::arrays;
   if (type == all::objects) return subtract_objects(sets, a, b);
   return type == all::arrays ? subtract_arrays(sets, a, b) : subtract_scalars(sets, a, b);
 }
@@ -28185,6 +28308,11 @@ class references {
 
 namespace strictly::detail {
 
+// Which unions with a `discriminator` must have their tag even where it has a default. OpenAPI and Pydantic
+// demand it of all. JSON Schema also admits a value without one that fits a single branch, but the ways to
+// miss every other branch multiply.
+enum class tag_demand : std::uint8_t { of_large_unions, of_all_unions, of_none };
+
 // The sets of one document. It resolves a schema by applying its subschemas (`$ref`, `allOf`, `oneOf` and
 // the rest) to what `assertion_reader` reads.
 class schema_reader final : public value_sets {
@@ -28207,6 +28335,8 @@ class schema_reader final : public value_sets {
   // If set, `oneOf` is read as `anyOf`, other keywords that need a complement are skipped, and this lists
   // both.
   table<value_id>* loosened = nullptr;
+  tag_demand demand = tag_demand::of_none;
+  bool has_demanded_tag = false;
 
  private:
   // Under `unevaluatedProperties` or `unevaluatedItems` it matters which subschemas pass, not only whether
@@ -28377,8 +28507,10 @@ class schema_reader final : public value_sets {
   }
 
   set_id apply_one_of(set_id values, value_id array, bool leads, mode how) {
-    const table<set_id> branches = read_branches(array, how);
-    if (are_distinct_literals(branches) || have_distinct_tags(branches))
+    table<set_id> branches = read_branches(array, how);
+    const bool demands_tag = demand_tag(branches, array);
+    if (are_distinct_literals(branches) ||
+        ((demands_tag || branches.size() > 2) && have_distinct_tags(branches)))
       return join(values, unite(branches.view()), leads);
     table<set_id> sole;
     for (std::uint32_t i = 0; i != branches.size(); ++i) {
@@ -28389,6 +28521,32 @@ class schema_reader final : public value_sets {
       sole.add(left);
     }
     return unite(sole.view());
+  }
+
+  // Returns whether it has made a tag required.
+  bool demand_tag(table<set_id>& branches, value_id array) {
+    constexpr std::uint64_t most_alternatives = 64;  // each is open until the tag is read
+    const value_id discriminator =
+        demand == tag_demand::of_none ? none : json.find(json.parent(array), "discriminator");
+    const value_id name =
+        json.is(discriminator, json_kind::object) ? json.find(discriminator, "propertyName") : none;
+    if (!json.is(name, json_kind::string) || branches.empty()) return false;
+    std::uint64_t alternatives = 1;
+    std::uint32_t optional_tags = 0;
+    for (const set_id branch : branches) {
+      if (sets[branch].kind != node_kind::object) return false;
+      if (member_finder{*this, branch}.find(json.text(name)).required) continue;
+      if (optional_tags++ != 0)
+        alternatives = std::min(alternatives * sets[branch].parts.size, most_alternatives + 1);
+    }
+    if (optional_tags == 0 || (demand == tag_demand::of_large_unions && alternatives <= most_alternatives))
+      return false;
+    const set_part tag{.name = json.text(name),
+                       .target = all::values,
+                       .required = true,
+                       .place = key_place::before_undeclared};
+    for (set_id& branch : branches) branch = intersect(*this, branch, objects_with(*this, {&tag, 1}));
+    return has_demanded_tag = true;
   }
 
   // Long lists of titled constants are common, and need not be compared pair by pair.
@@ -28408,7 +28566,6 @@ class schema_reader final : public value_sets {
     for (const set_id branch : branches) {
       if (sets[branch].kind != node_kind::object) return false;
     }
-    if (branches.size() < 3) return false;
     for (const set_part& candidate : copy_parts(branches[0])) {
       table<set_id> tags;
       for (const set_id branch : branches) {
@@ -28888,6 +29045,7 @@ class shape_maker {
 // ---- strictly/engine/json_schema/read_schema.hpp
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -28931,17 +29089,33 @@ struct schema_shape {
   table<value_id> origins;  // of each node, in the schema
 };
 
-// Throws `schema_error`. If `ignored` is set, it receives the keywords that constrain nothing.
-inline schema_shape read_schema(std::string_view text, std::vector<ignored_keyword>* ignored) {
+// Empty if a demanded tag might matter to a complement, which would then admit too much.
+inline std::optional<schema_shape> read_schema(std::string_view text, std::vector<ignored_keyword>* ignored,
+                                               tag_demand demand) {
   schema_document json{text};
   schema_reader reader{json};
+  reader.demand = demand;
   table<value_id> origins;
   shape_storage storage = shape_maker{reader}.make(reader.root(), origins);
+  if (reader.has_demanded_tag && reader.subtracts_containers) return std::nullopt;
   if (ignored != nullptr) *ignored = list_ignored(reader);
   auto pointed_to = std::tuple{json.release_source(), json.release_decoded(), std::move(reader.spellings),
                                std::move(reader.languages)};
-  return {std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to)),
-          std::move(origins)};
+  return schema_shape{std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to)),
+                      std::move(origins)};
+}
+
+// Throws `schema_error`. If `ignored` is set, it receives the keywords that constrain nothing.
+inline schema_shape read_schema(std::string_view text, std::vector<ignored_keyword>* ignored) {
+  for (const tag_demand demand : {tag_demand::of_large_unions, tag_demand::of_all_unions}) {
+    if (!text.contains(R"("discriminator")")) break;
+    try {
+      if (std::optional<schema_shape> read = read_schema(text, ignored, demand)) return std::move(*read);
+    } catch (const schema_error& refused) {
+      if (refused.code() != schema_errc::unsupported && refused.code() != schema_errc::too_large) throw;
+    }
+  }
+  return *read_schema(text, ignored, tag_demand::of_none);
 }
 
 }  // namespace strictly::detail
@@ -29262,6 +29436,7 @@ STRICTLY_DECL std::vector<strictly::schema_error> strictly::provider_problems(st
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>

@@ -138,6 +138,25 @@ TEST_CASE("thousands of values can all be used, in any order") {
   CHECK_FALSE(in_mask(decoding.mask(), ','));
 }
 
+TEST_CASE("long strings are compared whole, however they are escaped") {
+  const std::string start = "[\"" + repeated("ab\\n", 50);
+  const std::string other = "\",\"" + repeated("a\\u0062\\u000a", 50);
+  expect_exactly(distinct(R"({"type":"string"})"), {start + other + "c\"]", start + 'c' + other + "\"]"},
+                 {start + other + "\"]"});
+}
+
+TEST_CASE("the orders of optional keys are one value") {
+  const std::string all_nine =
+      distinct(R"({"type":"object","additionalProperties":false,"minProperties":9,"properties":{)" +
+               numbered(R"("k%":{"const":1})", 9) + "}}");
+  CHECK(allowed_after(all_nine, "[{" + numbered(R"("k%":1)", 9) + '}') == "]");
+}
+
+TEST_CASE("U+0000 is one of the values") {
+  expect_exactly(distinct(R"({"type":"string","pattern":"^[\\x00\\x01]$"})", R"(,"minItems":2)"),
+                 {R"(["\u0001","\u0000"])"}, {R"(["\u0001"])"});
+}
+
 TEST_CASE("each call of a turn has its own keys") {
   const matcher decoding{json_object(), byte_vocabulary(), {.calls = call_options{json_object(), "<", ">"}}};
   CHECK(passes(decoding, R"(<{"a":1,"b":1}><{"a":1,"b":1}>)"));

@@ -76,6 +76,34 @@ TEST_CASE("Pydantic's union with default tags is exact") {
       {R"({"file":"a","sizes":{"a":1}})"});
 }
 
+TEST_CASE("a discriminator's tag is demanded only where the values without one cannot be said") {
+  const auto union_of = [](const std::string& models) {
+    return R"({"discriminator":{"propertyName":"kind"},"oneOf":[)" + models + "]}";
+  };
+  const std::string model =
+      R"({"type":"object","required":["a%","b%"],"properties":{"kind":{"const":"k%"},"a%":{"type":"string"},"b%":{"type":"null"}}})";
+  expect_exactly(union_of(numbered(model, 2)),
+                 {R"({"a1":"","b1":null})", R"({"kind":"k1","a1":"","b1":null})"},
+                 {R"({"kind":"k0","a1":"","b1":null})"});
+  expect_exactly(union_of(numbered(model, 40)),
+                 {R"({"kind":"k7","a7":"","b7":null})", R"({"a7":"","b7":null,"kind":"k7"})"},
+                 {R"({"a7":"","b7":null})"});
+  const std::string with_set = union_of(
+      numbered(model, 1) +
+      R"(,{"type":"object","properties":{"kind":{"const":"set"},"tags":{"type":"array","uniqueItems":true}}})");
+  expect_exactly(with_set, {R"({"kind":"set","tags":[1,2]})"}, {R"({"kind":"set","tags":[1,1]})"});
+  expect_refusal(R"({"not":)" + with_set + '}', schema_errc::unsupported, "/not/oneOf");
+}
+
+TEST_CASE("several quotas can be met under a budget") {
+  const grammar flags =
+      compile(R"({"type":"array","items":{"type":"integer","minimum":0,"maximum":9999},"allOf":[
+      {"contains":{"multipleOf":2}},{"contains":{"multipleOf":3}},{"contains":{"multipleOf":5}},{"contains":{"multipleOf":7}},
+      {"contains":{"minimum":100}},{"contains":{"maximum":500}}]})");
+  CHECK(
+      passes(matcher{flags, byte_vocabulary(), {.max_tokens = sizeof "[210]", .wind_down = true}}, "[210]"));
+}
+
 TEST_CASE("parse says which count is off") {
   const outcome<boost::json::value> result =
       parse(compile(R"({"items":{"contains":{"const":1},"minContains":2}})"), "[[1,1],[1,2]]");

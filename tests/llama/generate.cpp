@@ -180,17 +180,18 @@ TEST_CASE("the real model gives a tool its optional arguments after the required
   boost::json::value arguments;
   const grammar schema = compile(R"({"type":"object","required":["url"],"properties":{
       "max_length":{"type":"integer"},"raw":{"type":"boolean"},"url":{"type":"string"}}})");
-  const toolbox tools{make_tool("fetch", "Fetches a URL", schema, [&](const boost::json::value& given) {
+  const tool_set tools{make_tool("fetch", "Fetches a URL", schema, [&](const boost::json::value& given) {
     arguments = given;
     return "Done.";
   })};
-  static_cast<void>(
-      local.stream<prose>({.messages = {user_message("Fetch with url a.org, raw true and max_length 50.")},
-                           .tools = tools,
-                           .tool_choice = tool_choice::required(),
-                           .parallel_tool_calls = false,
-                           .max_tokens = 64},
-                          {}, {.max_steps = 2}));
+  const auto answer = local.stream<prose>(
+      {.messages = {user_message(R"(Call fetch with url "a.org", raw true, max_length 50)")},
+       .tools = tools,
+       .tool_choice = tool_choice::required(),
+       .parallel_tool_calls = false,
+       .max_tokens = 64},
+      {}, {.max_steps = 2});
+  CAPTURE(answer.outcome.text(), answer.outcome.cause());
   CHECK(arguments == boost::json::value{{"url", "a.org"}, {"raw", true}, {"max_length", 50}});
 }
 

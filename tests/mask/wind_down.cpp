@@ -119,6 +119,10 @@ TEST_CASE("on bytes, a token is withheld only if no ending fits after it") {
 TEST_CASE("the cost of an ending is exact on every kind of rule") {
   std::mt19937 random{6};
   for (const grammar& rules : test::varied_grammars()) {
+    // Values that must differ are priced by a bound.
+    if (std::ranges::any_of(data_of(rules).tables.rules, &detail::grammar_rule::is_distinct) ||
+        !data_of(rules).tables.tallies.empty())
+      continue;
     const decode_options options{.max_tokens = 100'000,
                                  .wind_down = true,
                                  .whitespace = static_cast<whitespace_style>(random() % 3),

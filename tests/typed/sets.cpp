@@ -68,6 +68,7 @@ TEST_CASE("elements that are stored alike are repeats") {
   CHECK(takes<std::set<std::int64_t>>("[9007199254740992,9007199254740993]"));
   CHECK(takes<std::set<std::vector<int>>>("[[1,2],[2,1]]"));
   CHECK_FALSE(takes<std::set<std::set<int>>>("[[1,2],[2,1]]"));
+  CHECK_FALSE(takes<std::set<std::multiset<int>>>("[[1,2,1],[2,1,1]]"));
 }
 
 TEST_CASE("walks fill each set and map, under any budget that can") {

@@ -19,6 +19,14 @@ constexpr std::uint64_t mix_hash(std::uint64_t hash, std::uint64_t value) {
   return (std::rotl(hash, 23) ^ value) * 0x9E37'79B9'7F4A'7C15;
 }
 
+// The same, such that every bit of each affects every bit of the result. It is for a hash that stands for
+// a value, and does not only pick a bucket.
+constexpr std::uint64_t stir(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ hash >> 29) * 0x9E37'79B9'7F4A'7C15 + value + 1;
+  hash = (hash ^ hash >> 32) * 0xD6E8'FEB8'6659'FD93;
+  return hash ^ hash >> 32;
+}
+
 // Numbers distinct things from 0 in the order in which they are first seen. The caller keeps the things.
 class hash_index {
   struct slot {

@@ -181,7 +181,9 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] const an
     return builder.add_nullable(add_type<element_of<T>>(builder, layers));
   } else if constexpr (kind == wire_kind::sequence) {
     const node_id element = add_type<element_of<T>>(builder, items_in(layers));
-    return builder.add_array({.target = element, .max_count = capacity_of<T>()}, layers);
+    return builder.add_array({.is_unordered = requires {
+                                typename T::key_type;
+                              }, .target = element, .max_count = capacity_of<T>()}, layers);
   } else if constexpr (kind == wire_kind::fixed_array) {
     constexpr auto size = static_cast<std::uint32_t>(std::tuple_size_v<T>);
     const node_id element = add_type<element_of<T>>(builder, items_in(layers));
@@ -189,7 +191,7 @@ constexpr node_id add_new_type(shape_builder& builder, [[maybe_unused]] const an
   } else if constexpr (kind == wire_kind::set) {
     refuse_aliases<element_of<T>>(builder);
     const node_id element = add_type<element_of<T>>(builder, items_in(layers));
-    return builder.add_array({.unique = true, .target = element}, layers, element);
+    return builder.add_array({.unique = true, .is_unordered = true, .target = element}, layers, element);
   } else if constexpr (kind == wire_kind::map) {
     return builder.add_map(&add_type<typename T::key_type>, &add_type<typename T::mapped_type>,
                            has_unique_keys<T>, layers);

@@ -119,7 +119,8 @@ class shape_builder {
                        {{{.name = "key", .description = unique ? "Unique in this list" : "", .target = key},
                          {.name = "value", .target = value}}});
     draft.nodes[entry].is_keyed = unique;
-    return add_array({.is_keyed = unique, .target = entry}, layers, unique ? key : none);
+    return add_array({.is_keyed = unique, .is_unordered = true, .target = entry}, layers,
+                     unique ? key : none);
   }
 
   // A map whose keys can be listed, as an object with a member for each key.

@@ -57,6 +57,7 @@ struct shape_node {
   bool unique = false;  // no two elements of this array are equal
   // On a map's array, and on the object of its entries: no two entries have equal first members.
   bool is_keyed = false;
+  bool is_unordered = false;  // the C++ container that this array fills keeps an order of its own
   // This choice is an element or an undeclared member. Its edges are *classes*: they share no value, and each
   // counts for its own quotas.
   bool sorts = false;

@@ -168,6 +168,9 @@ class open_container {
     return next.stored();
   }
 
+  [[nodiscard]] known_plans& plans() const { return arena_->plans; }
+  // An arena may serve the grammars of an answer and of calls.
+  [[nodiscard]] std::uint64_t grammar_name() const { return reinterpret_cast<std::uintptr_t>(tables_); }
   [[nodiscard]] bool spend(std::uint32_t steps) const {
     arena_->meter.spend(steps);
     return true;

@@ -32,7 +32,9 @@ constexpr std::uint32_t depth_inside(grammar_draft& draft, const grammar_rule& r
   if (rule.required > rule.max_count) return none;
   if (rule.required >= rule.min_count && rule.tallies.size == 0) return depth;
   const grammar_tables tables = draft.view();
-  while (depth != none && owed_parts{tables, empty_container{rule, depth, draft.steps_left}}.price() != 0) {
+  known_plans plans;
+  while (depth != none &&
+         owed_parts{tables, empty_container{rule, depth, draft.steps_left, plans}}.price() != 0) {
     std::uint32_t deeper = none;
     const auto note = [&](std::uint32_t needed) {
       deeper = needed > depth && needed < deeper ? needed : deeper;

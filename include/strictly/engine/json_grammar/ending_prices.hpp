@@ -164,7 +164,8 @@ class ending_prices {
 
   // Of all that a container needs, by the last layer.
   [[nodiscard]] cost of_contents(const grammar_tables& tables, const grammar_rule& rule) {
-    const empty_container container{rule, layers_.size() - 1, steps_left_};
+    known_plans plans;
+    const empty_container container{rule, layers_.size() - 1, steps_left_, plans};
     const cost contents = of_unordered(container) + of_parts(tables, container);
     if (steps_left_ < 0) throw_too_large();
     return contents;

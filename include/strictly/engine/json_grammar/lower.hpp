@@ -349,7 +349,7 @@ class lowering {
     const std::uint32_t list = list_of_elements(node);
     rule.minds_literal = list != none;
     rule.is_distinct = node.unique && list == none;
-    rule.is_set = (node.unique || node.is_keyed) && shape_.source.empty();
+    rule.is_unordered = node.is_unordered;
     if (list == none && node.target != none)
       for_each_class(node.target, [&](node_id part, std::uint32_t) { slot_of(part); });
     rule.members.first = out_.members.size();

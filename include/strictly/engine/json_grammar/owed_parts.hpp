@@ -9,6 +9,7 @@
 
 #include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/table.hpp>
+#include <strictly/engine/json_grammar/known_plans.hpp>
 #include <strictly/engine/json_grammar/tables.hpp>
 
 namespace strictly::detail {
@@ -26,6 +27,7 @@ struct empty_container {
   const grammar_rule& its_rule;
   std::uint32_t depth;
   std::int64_t& steps_left;
+  known_plans& known;
 
   [[nodiscard]] constexpr const grammar_rule& rule() const { return its_rule; }
   [[nodiscard]] constexpr std::uint32_t depth_left() const { return depth; }
@@ -34,6 +36,8 @@ struct empty_container {
   static constexpr bool has_member(std::uint32_t /*index*/) { return false; }
   static constexpr bool has_element(std::uint32_t /*literal*/) { return false; }
   static constexpr std::uint32_t tally(std::uint32_t /*index*/) { return 0; }
+  [[nodiscard]] constexpr known_plans& plans() const { return known; }
+  static constexpr std::uint64_t grammar_name() { return 0; }
   // False once the search must give up.
   [[nodiscard]] constexpr bool spend(std::uint32_t steps) const { return (steps_left -= steps) >= 0; }
 };
@@ -147,31 +151,47 @@ class owed_parts {
     return std::min(total, endless);
   }
 
+  // Many choices of classes lead to the same counts, and so do many positions of a text.
+  template <class Find>
+  constexpr cost remembered(std::uint32_t index, Find find) {
+    // What an object has to fill up with depends on the members that it has.
+    if (rule_.kind == rule_kind::object && shortfall() != 0) return find();
+    std::uint64_t state = stir(stir(container_.grammar_name(), rule_.members.first + index),
+                               2 * container_.depth_left() + (prices_.members == nullptr ? 0 : 1));
+    std::uint64_t owed = shortfall();
+    for (std::uint32_t i = 0; i != counted_.size(); ++i) {
+      state = stir(state, std::min(counted_[i], tally(i).top));
+      owed += tally(i).min;
+    }
+    state = stir(stir(state, shortfall()),
+                 std::min<std::uint64_t>(rule_.max_count - count_, owed + rule_.members.size));
+    return container_.spend(1 + counted_.size()) ? container_.plans().price_of(state, find) : endless;
+  }
+
   // Tries each class of an array's next element, as long as that is one of its first. Their members begin at
   // `first` or later.
   constexpr cost from_element(std::uint32_t first) {
     if (shortfall() == 0 && lack() == 0) return 0;
     while (first != rule_.members.size && member(first).key < count_) ++first;
     if (first == rule_.members.size) return from_extra(first);
-    // Many orders of classes lead to the same counts.
-    std::uint64_t state = count_;
-    for (std::uint32_t i = 0; i != counted_.size(); ++i)
-      state = mix_hash(state, std::min(counted_[i], tally(i).top));
-    const std::uint32_t known = states_.find_or_add(state);
-    if (known != known_prices_.size()) return known_prices_[known];
-    known_prices_.add(endless);
-    cost best = endless;
-    for (std::uint32_t i = first; i != rule_.members.size && member(i).key == count_ && best != 0; ++i) {
-      if (count_ != rule_.max_count && room(member(i).counts_for) != 0)
-        best = std::min(best, with(i, 1, [&] { return from_element(i); }));
-    }
-    return known_prices_[known] = best;
+    return remembered(first, [&] {
+      cost best = endless;
+      for (std::uint32_t i = first; i != rule_.members.size && member(i).key == count_ && best != 0; ++i) {
+        if (count_ != rule_.max_count && room(member(i).counts_for) != 0)
+          best = std::min(best, with(i, 1, [&] { return from_element(i); }));
+      }
+      return best;
+    });
   }
 
   // Tries each useful number of parts for each class that counts for a quota.
   constexpr cost from_extra(std::uint32_t index) {
     while (index != end() && member(index).counts_for == 0) ++index;
     if (index == end()) return lack() == 0 ? fill() : endless;
+    return remembered(index, [&] { return from_counted(index); });
+  }
+
+  constexpr cost from_counted(std::uint32_t index) {
     const std::uint32_t quotas = member(index).counts_for;
     std::uint32_t met_later = 0;
     for (std::uint32_t i = index + 1; i != end(); ++i) met_later |= member(i).counts_for;
@@ -227,8 +247,6 @@ class owed_parts {
   part_prices prices_;
   std::uint32_t count_;
   table<std::uint32_t> counted_;  // by tally
-  hash_index states_;
-  table<cost> known_prices_;  // by state
 };
 
 }  // namespace strictly::detail

@@ -13,6 +13,7 @@
 #include <strictly/detail/core/table.hpp>
 #include <strictly/detail/number/number_language.hpp>
 #include <strictly/engine/json_grammar/doubt.hpp>
+#include <strictly/engine/json_grammar/known_plans.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
 #include <strictly/engine/lexeme/work_meter.hpp>
 
@@ -124,6 +125,7 @@ class item_arena {
   }
 
   mutable work_meter meter;
+  mutable known_plans plans;
 
  private:
   STRICTLY_NOINLINE void grow(const item& value) {

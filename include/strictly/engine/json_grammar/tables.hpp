@@ -24,9 +24,9 @@ struct grammar_rule {
   // The literal chosen for a value matters to this container: an array's may not return, and an object's is
   // a tag that names the rule to go on with.
   bool minds_literal = false;
-  bool is_distinct = false;  // no two elements are equal, and they do not come from one list of literals
-  bool is_keyed = false;     // as in `shape_node`
-  bool is_set = false;       // the C++ container that it fills forgets the order of its elements
+  bool is_distinct = false;   // no two elements are equal, and they do not come from one list of literals
+  bool is_keyed = false;      // as in `shape_node`
+  bool is_unordered = false;  // likewise
   byte_kinds starts = 0;
   std::uint32_t min_depth = none;  // of its flattest value; `none` if it has no value
   std::uint32_t language = 0;      // of a string or a number

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -47,17 +48,33 @@ struct schema_shape {
   table<value_id> origins;  // of each node, in the schema
 };
 
-// Throws `schema_error`. If `ignored` is set, it receives the keywords that constrain nothing.
-inline schema_shape read_schema(std::string_view text, std::vector<ignored_keyword>* ignored) {
+// Empty if a demanded tag might matter to a complement, which would then admit too much.
+inline std::optional<schema_shape> read_schema(std::string_view text, std::vector<ignored_keyword>* ignored,
+                                               tag_demand demand) {
   schema_document json{text};
   schema_reader reader{json};
+  reader.demand = demand;
   table<value_id> origins;
   shape_storage storage = shape_maker{reader}.make(reader.root(), origins);
+  if (reader.has_demanded_tag && reader.subtracts_containers) return std::nullopt;
   if (ignored != nullptr) *ignored = list_ignored(reader);
   auto pointed_to = std::tuple{json.release_source(), json.release_decoded(), std::move(reader.spellings),
                                std::move(reader.languages)};
-  return {std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to)),
-          std::move(origins)};
+  return schema_shape{std::move(storage), std::make_shared<decltype(pointed_to)>(std::move(pointed_to)),
+                      std::move(origins)};
+}
+
+// Throws `schema_error`. If `ignored` is set, it receives the keywords that constrain nothing.
+inline schema_shape read_schema(std::string_view text, std::vector<ignored_keyword>* ignored) {
+  for (const tag_demand demand : {tag_demand::of_large_unions, tag_demand::of_all_unions}) {
+    if (!text.contains(R"("discriminator")")) break;
+    try {
+      if (std::optional<schema_shape> read = read_schema(text, ignored, demand)) return std::move(*read);
+    } catch (const schema_error& refused) {
+      if (refused.code() != schema_errc::unsupported && refused.code() != schema_errc::too_large) throw;
+    }
+  }
+  return *read_schema(text, ignored, tag_demand::of_none);
 }
 
 }  // namespace strictly::detail

@@ -10,6 +10,11 @@
 
 namespace strictly::detail {
 
+// Which unions with a `discriminator` must have their tag even where it has a default. OpenAPI and Pydantic
+// demand it of all. JSON Schema also admits a value without one that fits a single branch, but the ways to
+// miss every other branch multiply.
+enum class tag_demand : std::uint8_t { of_large_unions, of_all_unions, of_none };
+
 // The sets of one document. It resolves a schema by applying its subschemas (`$ref`, `allOf`, `oneOf` and
 // the rest) to what `assertion_reader` reads.
 class schema_reader final : public value_sets {
@@ -32,6 +37,8 @@ class schema_reader final : public value_sets {
   // If set, `oneOf` is read as `anyOf`, other keywords that need a complement are skipped, and this lists
   // both.
   table<value_id>* loosened = nullptr;
+  tag_demand demand = tag_demand::of_none;
+  bool has_demanded_tag = false;
 
  private:
   // Under `unevaluatedProperties` or `unevaluatedItems` it matters which subschemas pass, not only whether
@@ -202,8 +209,10 @@ class schema_reader final : public value_sets {
   }
 
   set_id apply_one_of(set_id values, value_id array, bool leads, mode how) {
-    const table<set_id> branches = read_branches(array, how);
-    if (are_distinct_literals(branches) || have_distinct_tags(branches))
+    table<set_id> branches = read_branches(array, how);
+    const bool demands_tag = demand_tag(branches, array);
+    if (are_distinct_literals(branches) ||
+        ((demands_tag || branches.size() > 2) && have_distinct_tags(branches)))
       return join(values, unite(branches.view()), leads);
     table<set_id> sole;
     for (std::uint32_t i = 0; i != branches.size(); ++i) {
@@ -214,6 +223,32 @@ class schema_reader final : public value_sets {
       sole.add(left);
     }
     return unite(sole.view());
+  }
+
+  // Returns whether it has made a tag required.
+  bool demand_tag(table<set_id>& branches, value_id array) {
+    constexpr std::uint64_t most_alternatives = 64;  // each is open until the tag is read
+    const value_id discriminator =
+        demand == tag_demand::of_none ? none : json.find(json.parent(array), "discriminator");
+    const value_id name =
+        json.is(discriminator, json_kind::object) ? json.find(discriminator, "propertyName") : none;
+    if (!json.is(name, json_kind::string) || branches.empty()) return false;
+    std::uint64_t alternatives = 1;
+    std::uint32_t optional_tags = 0;
+    for (const set_id branch : branches) {
+      if (sets[branch].kind != node_kind::object) return false;
+      if (member_finder{*this, branch}.find(json.text(name)).required) continue;
+      if (optional_tags++ != 0)
+        alternatives = std::min(alternatives * sets[branch].parts.size, most_alternatives + 1);
+    }
+    if (optional_tags == 0 || (demand == tag_demand::of_large_unions && alternatives <= most_alternatives))
+      return false;
+    const set_part tag{.name = json.text(name),
+                       .target = all::values,
+                       .required = true,
+                       .place = key_place::before_undeclared};
+    for (set_id& branch : branches) branch = intersect(*this, branch, objects_with(*this, {&tag, 1}));
+    return has_demanded_tag = true;
   }
 
   // Long lists of titled constants are common, and need not be compared pair by pair.
@@ -233,7 +268,6 @@ class schema_reader final : public value_sets {
     for (const set_id branch : branches) {
       if (sets[branch].kind != node_kind::object) return false;
     }
-    if (branches.size() < 3) return false;
     for (const set_part& candidate : copy_parts(branches[0])) {
       table<set_id> tags;
       for (const set_id branch : branches) {

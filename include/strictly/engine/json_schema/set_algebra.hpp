@@ -25,6 +25,7 @@ inline set_id subtract_alternatives(value_sets& sets, set_id a, set_id b) {
   const set_id type = type_of(sets, a);
   if (type != type_of(sets, b)) return a;
   if (a == b || b == type) return nothing;
+  sets.subtracts_containers = sets.subtracts_containers || type == all::objects || type == all::arrays;
   if (type == all::objects) return subtract_objects(sets, a, b);
   return type == all::arrays ? subtract_arrays(sets, a, b) : subtract_scalars(sets, a, b);
 }

@@ -266,6 +266,7 @@ class value_sets {
   const schema_document& json;
   work_budget budget;
   bool minds_evaluation = false;  // an `unevaluated` keyword has been met
+  bool subtracts_containers = false;
   table<value_set> sets;
   table<set_part> parts;
   table<set_quota> quotas;

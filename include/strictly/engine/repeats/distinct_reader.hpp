@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include <strictly/engine/json_grammar/recognizer.hpp>
@@ -54,6 +55,20 @@ class distinct_reader {
     return end_value(at, storage == number_storage::float32
                              ? history_.end_number<float>(false)
                              : history_.end_number<double>(storage != number_storage::float64));
+  }
+
+  // Before a key within an element: a name that the position shares with all that differ from it only in the
+  // order of members. A search that has been at one of them need not try the others.
+  [[nodiscard]] std::optional<std::uint64_t> name_in_any_order(const position& at) const {
+    if (at.phase != json_phase::key || at.needs_space || !history_.needs_value()) return std::nullopt;
+    std::uint64_t name = history_.open_values();
+    for (index_range level = at.items; level.size != 0; level = item_at(level.first).parents) {
+      json_.arena().meter.spend(level.size);
+      for (std::uint32_t i = level.first; i != level.end(); ++i)
+        name = stir(name, std::uint64_t{item_at(i).container.rule} << 32 |
+                              (level.first == at.items.first ? 0 : item_at(i).container.member));
+    }
+    return name;
   }
 
   // The coarsest type that may receive the open number.
@@ -134,7 +149,12 @@ class distinct_reader {
   bool follow_scalar(const position& before, position& at, std::string_view bytes) {
     const bool is_recorded = history_.now().scalar != scalar_kind::unrecorded;
     if (is_recorded) history_.add_to_scalar(bytes, is_integer(at));
-    if (!at.is_between_lexemes()) return true;
+    if (!at.is_between_lexemes()) {
+      const item& last = item_at(at.items.end() - 1);
+      if (is_recorded && last.kind == item_kind::string && last.string.phase == string_phase::between)
+        history_.log_characters();
+      return true;
+    }
     if (before.phase == json_phase::in_key) return end_key(at);
     return is_recorded ? end_value(at, history_.end_text()) : end_unrecorded(at);
   }
@@ -171,7 +191,7 @@ class distinct_reader {
     const bool is_array = count != 0 && rule_of(at.items.first).kind == rule_kind::array;
     const std::uint32_t level = json_.level_of(at);
     if (is_array) {
-      history_.set_key(any_rule(at.items, &grammar_rule::is_set) ? 0 : count);
+      history_.set_key(any_rule(at.items, &grammar_rule::is_unordered) ? 0 : count);
       history_.add_feature(stir(2, count));
       history_.end_doubt(level);
     }

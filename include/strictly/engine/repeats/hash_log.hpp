@@ -6,20 +6,13 @@
 #include <vector>
 
 #include <strictly/decode_limits.hpp>
+#include <strictly/detail/core/hash_index.hpp>
 #include <strictly/detail/core/table.hpp>
 #include <strictly/engine/lexeme/work_meter.hpp>
 
 namespace strictly::detail {
 
-// Adds a value to a hash, such that every bit of each affects every bit of the result. These hashes stand for
-// values, so they must be much better than those that only pick a bucket.
-constexpr std::uint64_t stir(std::uint64_t hash, std::uint64_t value) {
-  hash = (hash ^ hash >> 29) * 0x9E37'79B9'7F4A'7C15 + value + 1;
-  hash = (hash ^ hash >> 32) * 0xD6E8'FEB8'6659'FD93;
-  return hash ^ hash >> 32;
-}
-
-// A set of such hashes, which can forget those that were added last.
+// A set of hashes from `stir`, which can forget those that were added last.
 class hash_log {
  public:
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }

@@ -86,6 +86,7 @@ class new_value_search {
     cost spent;
     cost plain;    // of the ending, if repeats were allowed
     cost nearest;  // no ending through the ways tried so far is cheaper
+    std::uint32_t visit;
   };
 
   // All that the answer depends on. Long marks are known only by their place in the arena, which is used
@@ -115,7 +116,14 @@ class new_value_search {
       note_bound(least);
       return false;
     }
-    path_.push_back({{reader_, at}, spent, plain, 2 * endless});
+    const std::optional<std::uint64_t> name = reader_.name_in_any_order(at);
+    const std::uint32_t visit = name ? visits_.find_or_add(stir(*name, spent)) : none;
+    if (visit < nearest_of_visits_.size()) {
+      note_bound(nearest_of_visits_[visit]);
+      return false;
+    }
+    if (name) nearest_of_visits_.push_back(0);
+    path_.push_back({{reader_, at}, spent, plain, 2 * endless, visit});
     if (costs_ != nullptr && path_.back().ways.is_in_strings()) rule_out_characters(at, spent);
     return false;
   }
@@ -148,6 +156,7 @@ class new_value_search {
   void leave() {
     const step last = path_.back();
     path_.pop_back();
+    if (last.visit != none) nearest_of_visits_[last.visit] = last.nearest;
     const std::optional<std::uint64_t> place = place_of(last.ways.from());
     // With several rules, the price of what follows differs among them from one element to the next.
     if (place && (costs_ == nullptr || history_.now().has_one_rule))
@@ -180,6 +189,8 @@ class new_value_search {
   const ending_costs* costs_;
   cost limit_;
   std::vector<step> path_;
+  hash_index visits_;  // the positions that have a name in any order
+  std::vector<cost> nearest_of_visits_;
 };
 
 }  // namespace strictly::detail

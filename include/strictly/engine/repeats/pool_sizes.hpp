@@ -39,13 +39,13 @@ class value_lister {
       : reader_({grammar,
                  {.whitespace = whitespace_style::spaced,
                   .max_depth = static_cast<std::uint16_t>(depth),
-                  .allows_nul = false,
                   .root = slot},
                  arena},
                 history_),
         prices_(prices),
         least_(prices.of_slot(slot, depth)) {
     arena.truncate(0);
+    arena.plans.clear();  // the depths and sizes have changed
     history_.open_container('[');
   }
 
@@ -71,6 +71,7 @@ class value_lister {
   cost list_within(cost bound, std::size_t wanted) {
     const ending_costs costs{reader_.json(), prices_};
     cost passed_over = endless;
+    hash_index visits;
     std::vector<step> path{{{reader_, reader_.json().start()}, 0, least_}};
     while (!path.empty() && sizes_.size() != wanted) {
       position at;
@@ -84,7 +85,10 @@ class value_lister {
       if (peak > bound) {
         passed_over = std::min(passed_over, peak);
       } else if (at.phase != json_phase::done) {
-        path.push_back({{reader_, at}, spent, peak});
+        const std::optional<std::uint64_t> name = reader_.name_in_any_order(at);
+        if (const std::uint32_t known = visits.size();
+            !name || visits.find_or_add(stir(*name, spent)) == known)
+          path.push_back({{reader_, at}, spent, peak});
       } else if (seen_.find_or_add(history_.parts_so_far()) == sizes_.size()) {
         sizes_.push_back(static_cast<std::uint32_t>(peak));
       }

@@ -16,13 +16,10 @@
 
 namespace strictly::detail {
 
-// For each class of characters, how many take 0, 1, ... 6 bytes. U+0000 is left out where an option can ban
-// it.
-inline std::vector<std::array<std::uint32_t, 7>> characters_by_size(const string_reader& reader) {
-  const automaton& dfa = reader.dfa();
+// For each class of characters, how many take 0, 1, ... 6 bytes.
+inline std::vector<std::array<std::uint32_t, 7>> characters_by_size(const automaton& dfa) {
   std::vector<std::array<std::uint32_t, 7>> counts(dfa.class_count());
-  for (char32_t c = reader.bans_nul() ? 1 : 0; c != 0x80; ++c)
-    ++counts[dfa.class_of(c)][fewest_json_bytes(c, c)];
+  for (char32_t c = 0; c != 0x80; ++c) ++counts[dfa.class_of(c)][fewest_json_bytes(c, c)];
   for (char32_t first = 0x80, end = 0; first <= last_code_point; first = end) {
     const std::size_t range = dfa.range_of(first);
     end = range + 1 == dfa.ranges().size() ? last_code_point + 1 : dfa.ranges()[range + 1].first;
@@ -37,8 +34,8 @@ inline std::vector<std::array<std::uint32_t, 7>> characters_by_size(const string
 inline std::vector<size_run> sizes_of_strings(const string_language& language, std::uint32_t needed,
                                               std::uint32_t wanted, work_meter& meter) {
   constexpr std::size_t most_sizes = 1000;
-  const string_reader reader{language, {.allows_nul = false}};
-  const auto characters = characters_by_size(reader);
+  const string_reader reader{language, {}};
+  const auto characters = characters_by_size(reader.dfa());
   // How many beginnings lead to each place, ordered by the least size of a whole string through it.
   std::map<std::tuple<cost, cost, std::uint32_t, std::uint32_t>, std::uint64_t> places{
       {{1 + reader.shortest_ending({}), 1, 0, 0}, 1}};

@@ -45,6 +45,7 @@ class value_history {
     scalar_kind scalar = scalar_kind::unrecorded;
     bool has_one_rule = false;    // that container has one item
     std::uint64_t contents = 0;   // of the log
+    std::uint64_t logged = 0;     // of the open scalar before `scalar_start`
     std::uint64_t beginning = 0;  // of the open scalar, while it may repeat
     // While a value may repeat: its container and its bytes so far, and the log's contents before it.
     std::uint64_t path = 0;
@@ -54,7 +55,7 @@ class value_history {
   [[nodiscard]] const state& now() const { return now_; }
   [[nodiscard]] bool may_repeat() const { return now_.doubted_level != 0; }
   [[nodiscard]] bool needs_value() const { return now_.frame != none; }
-  // The open scalar as written, without its opening quote.
+  // The open scalar as written, without its opening quote and what `log_characters` has taken.
   [[nodiscard]] std::string_view scalar_text() const {
     return std::string_view{text_}.substr(now_.scalar_start);
   }
@@ -96,7 +97,7 @@ class value_history {
   void begin_scalar(scalar_kind kind) {
     now_.scalar = kind;
     now_.scalar_start = now_.text_size;
-    now_.beginning = seed_of(kind);
+    now_.logged = now_.beginning = seed_of(kind);
   }
 
   // `is_integer`: an open number can only be one, so that its digits are final. Other numbers have spellings
@@ -117,6 +118,14 @@ class value_history {
     }
   }
 
+  // Call it between two characters of a string. Each mask tries several ways to end the string, which must
+  // not each cost its whole length.
+  void log_characters() {
+    if (scalar_text().size() < 32) return;
+    log_text(scalar_text());
+    now_.scalar_start = now_.text_size;
+  }
+
   // Whether this next byte would show that the open string is new. It is only a quick look, and may miss
   // that.
   [[nodiscard]] bool is_new_with(char byte) const {
@@ -126,9 +135,8 @@ class value_history {
 
   // Each of these returns the value's hash.
   std::uint64_t end_text() {
-    const std::string_view text = scalar_text();
-    if (now_.scalar == scalar_kind::keyword) return end_scalar(text);
-    return text.contains('\\') ? end_scalar(decoded(text)) : end_scalar(text.substr(0, text.size() - 1));
+    log_text(scalar_text().substr(0, scalar_text().size() - (now_.scalar == scalar_kind::string ? 1 : 0)));
+    return end_scalar();
   }
 
   // Numbers are equal if they are stored alike: as a `Float`, or exactly if they are whole and `is_exact`.
@@ -145,7 +153,8 @@ class value_history {
     }
     std::string digits{number->digits};
     std::erase(digits, '.');
-    const std::uint64_t hash = end_scalar(digits);
+    log_text(digits);
+    const std::uint64_t hash = end_scalar();
     return digits.empty()
                ? hash
                : stir(hash,
@@ -169,6 +178,14 @@ class value_history {
     return hash;
   }
   [[nodiscard]] std::uint64_t parts_so_far() const { return top().parts; }
+
+  // A hash of the open containers' parts, which is the same for any order of an object's members.
+  [[nodiscard]] std::uint64_t open_values() const {
+    std::uint64_t hash = 0;
+    for (std::uint32_t at = now_.frame; at != none; at = frames_[at].outer)
+      hash = stir(stir(hash, frames_[at].parts), frames_[at].key);
+    return hash;
+  }
 
   // What a search has learnt of a place: by how much, at least, avoiding a repeat lengthens its ending. More
   // values can only lengthen it further, so this holds for as long as those it was learnt from do.
@@ -204,9 +221,8 @@ class value_history {
 
   static std::uint64_t seed_of(scalar_kind kind) { return stir(1, static_cast<std::uint64_t>(kind)); }
 
-  // `text` ends with its closing quote.
   static std::string decoded(std::string_view text) {
-    const std::string quoted = '"' + std::string{text};
+    const std::string quoted = '"' + std::string{text} + '"';
     scanner tokens{0};
     tokens.extend(quoted, true);
     tokens.next();
@@ -237,13 +253,17 @@ class value_history {
     now_.escape_size = static_cast<std::uint32_t>(escape.size());
     if (escape.size() == 1 || escape.size() != (escape[1] != 'u' ? 2 : is_pair ? 12 : 6)) return;
     now_.escape_size = 0;
-    for (const char byte : decoded(std::string{escape} + '"')) follow(byte, true);
+    for (const char byte : decoded(escape)) follow(byte, true);
   }
 
-  std::uint64_t end_scalar(std::string_view value) {
-    std::uint64_t hash = seed_of(now_.scalar);
-    for (const char byte : value) add_feature(hash = stir(hash, static_cast<unsigned char>(byte)));
-    hash = stir(hash, 0x100);
+  void log_text(std::string_view text) {
+    const std::string unescaped = text.contains('\\') ? decoded(text) : std::string{};
+    for (const char byte : unescaped.empty() ? text : unescaped)
+      add_feature(now_.logged = stir(now_.logged, static_cast<unsigned char>(byte)));
+  }
+
+  std::uint64_t end_scalar() {
+    const std::uint64_t hash = stir(now_.logged, 0x100);
     add_feature(hash);
     skip_scalar();
     return hash;
