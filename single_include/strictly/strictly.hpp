@@ -16416,7 +16416,7 @@ struct position {
 
   [[nodiscard]] bool is_between_lexemes() const { return phase <= json_phase::done; }
 
-  friend bool operator==(const position& a, const position& b) {
+  STRICTLY_INLINE friend bool operator==(const position& a, const position& b) {
     return a.items.first == b.items.first && a.items.size == b.items.size && a.phase == b.phase &&
            a.spaces_left == b.spaces_left && a.needs_space == b.needs_space && a.depth_left == b.depth_left &&
            a.may_repeat == b.may_repeat;
@@ -17037,7 +17037,7 @@ class recognizer {
   [[nodiscard]] const number_language& number_of(const item& scalar) const {
     return grammar_.numbers[tables_.rules[scalar.rule].language];
   }
-  [[nodiscard]] open_container container_of(std::uint32_t index, const position& at) const {
+  [[nodiscard]] STRICTLY_INLINE open_container container_of(std::uint32_t index, const position& at) const {
     return {tables_, arena_, arena_[index].container, at.depth_left};
   }
 
@@ -17139,8 +17139,11 @@ class recognizer {
   }
 
   // Moves `first` up to the first literal that the item's owner can take.
-  void skip_unwanted(const item& scalar, literal_cursor& range, const position& at) const {
-    if (scalar.owner == none) return;
+  STRICTLY_INLINE void skip_unwanted(const item& scalar, literal_cursor& range, const position& at) const {
+    if (scalar.owner != none && range.first != range.end) skip_for_owner(scalar, range, at);
+  }
+
+  void skip_for_owner(const item& scalar, literal_cursor& range, const position& at) const {
     const open_container owner = container_of(scalar.owner, at);
     const std::uint32_t first = range.first;
     if (at.phase == json_phase::in_key) {
@@ -17345,7 +17348,7 @@ class recognizer {
         key.literal = rule.ordered == rule.members.size
                           ? literal_cursor{next, next + 1, 1}
                           : literal_cursor{rule.literals.first, rule.literals.end(), 1};
-        skip_unwanted(key, key.literal, at);
+        if (rule.ordered != rule.members.size) skip_unwanted(key, key.literal, at);
         if (key.literal.first != key.literal.end) arena_.add(key);
       }
       key.kind = item_kind::string;
@@ -21053,11 +21056,13 @@ class mask_recipe {
  private:
   static constexpr std::size_t large_part = 12;
 
-  void add(mask_part part, std::size_t weight) {
+  STRICTLY_INLINE void add(mask_part part, std::size_t weight) {
     (weight < large_part ? small_ : large_).push_back(part);
     if (weight >= large_part) weight_ += weight;
-    if (doubt_ != doubt::never) doubted_.push_back({part, doubt_});
+    if (doubt_ != doubt::never) add_doubted(part);
   }
+
+  STRICTLY_NOINLINE void add_doubted(mask_part part) { doubted_.push_back({part, doubt_}); }
 
   void write_large_parts(std::span<mask_word> mask) const {
     const auto base = std::find_if(large_.begin(), large_.end(), [](const mask_part& part) {
@@ -22338,9 +22343,8 @@ class turn_recognizer {
   // As `recognizer::read`.
   std::size_t read(turn_position& at, std::string_view bytes) const {
     if (!at.is_in_json()) return step(at, bytes[0]) == outcome::refused ? 0 : 1;
-    const std::size_t taken = history_ == nullptr
-                                  ? json(at.part).read(at.json, bytes)
-                                  : distinct_reader{json(at.part), *history_}.read(at.json, bytes);
+    const std::size_t taken =
+        history_ == nullptr ? json(at.part).read(at.json, bytes) : read_distinct(at, bytes);
     if (at.part == turn_part::call && at.json.phase == json_phase::done) at = after_call(at);
     return taken;
   }
@@ -22413,6 +22417,10 @@ class turn_recognizer {
 
  private:
   enum class outcome : std::uint8_t { refused, marker, other };
+
+  STRICTLY_NOINLINE std::size_t read_distinct(turn_position& at, std::string_view bytes) const {
+    return distinct_reader{json(at.part), *history_}.read(at.json, bytes);
+  }
 
   [[nodiscard]] turn_position enter(std::uint32_t calls, turn_part part) const {
     return {.json = json(part).start(), .calls = calls, .part = part};
@@ -22874,8 +22882,10 @@ class sequence {
     restart_meter(3);
     const cost left = winds_down() ? max_tokens_ - now.tokens : mask_recipe::no_budget;
     if (const auto refusal = advance(now.at, static_cast<std::uint32_t>(token), left, text)) return refusal;
-    now.at.json.token_doubt = doubt::never;
-    now.at.json.may_repeat = history_.may_repeat();
+    if (minds_repeats_) {
+      now.at.json.token_doubt = doubt::never;
+      now.at.json.may_repeat = history_.may_repeat();
+    }
     now.at.json.extended_level = 0;
     if (start.part == turn_part::reasoning && now.at.part == turn_part::reasoning &&
         ++now.reasoning_tokens == layout_->reasoning_tokens) {
@@ -22970,10 +22980,13 @@ class sequence {
   }
 
   // Reads a token that is no stop. `left` tokens may follow it, with the stop.
-  std::optional<decode_errc> advance(turn_position& at, std::uint32_t token, cost left, transcript* text) {
+  STRICTLY_INLINE std::optional<decode_errc> advance(turn_position& at, std::uint32_t token, cost left,
+                                                     transcript* text) {
     const turn_position start = at;
     if (minds_repeats_) histories_.push_back(history_.now());
-    return read(at, token, text) ? objection_to(start, at, left) : decode_errc::illegal_token;
+    if (!read(at, token, text)) return decode_errc::illegal_token;
+    return left == mask_recipe::no_budget && !history_.may_repeat() ? std::nullopt
+                                                                    : objection_to(start, at, left);
   }
 
   // To a token that has been read, and leads from `start` to `at`.
@@ -22996,7 +23009,7 @@ class sequence {
   }
 
   // Tries the tokens in doubt as `take` would, so the two always agree.
-  void remove_repeats(mask_recipe& recipe, const turn_position& at) {
+  STRICTLY_NOINLINE void remove_repeats(mask_recipe& recipe, const turn_position& at) {
     const doubt least = recipe.least_checked();
     recipe.removed().clear();
     repeats_.doubted.clear();

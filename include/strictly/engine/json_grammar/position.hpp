@@ -88,7 +88,7 @@ struct position {
 
   [[nodiscard]] bool is_between_lexemes() const { return phase <= json_phase::done; }
 
-  friend bool operator==(const position& a, const position& b) {
+  STRICTLY_INLINE friend bool operator==(const position& a, const position& b) {
     return a.items.first == b.items.first && a.items.size == b.items.size && a.phase == b.phase &&
            a.spaces_left == b.spaces_left && a.needs_space == b.needs_space && a.depth_left == b.depth_left &&
            a.may_repeat == b.may_repeat;

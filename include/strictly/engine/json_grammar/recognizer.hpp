@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include <strictly/detail/core/inlining.hpp>
 #include <strictly/detail/json/byte_kind.hpp>
 #include <strictly/engine/json_grammar/containers.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
@@ -46,7 +47,7 @@ class recognizer {
   [[nodiscard]] const number_language& number_of(const item& scalar) const {
     return grammar_.numbers[tables_.rules[scalar.rule].language];
   }
-  [[nodiscard]] open_container container_of(std::uint32_t index, const position& at) const {
+  [[nodiscard]] STRICTLY_INLINE open_container container_of(std::uint32_t index, const position& at) const {
     return {tables_, arena_, arena_[index].container, at.depth_left};
   }
 
@@ -148,8 +149,11 @@ class recognizer {
   }
 
   // Moves `first` up to the first literal that the item's owner can take.
-  void skip_unwanted(const item& scalar, literal_cursor& range, const position& at) const {
-    if (scalar.owner == none) return;
+  STRICTLY_INLINE void skip_unwanted(const item& scalar, literal_cursor& range, const position& at) const {
+    if (scalar.owner != none && range.first != range.end) skip_for_owner(scalar, range, at);
+  }
+
+  void skip_for_owner(const item& scalar, literal_cursor& range, const position& at) const {
     const open_container owner = container_of(scalar.owner, at);
     const std::uint32_t first = range.first;
     if (at.phase == json_phase::in_key) {
@@ -354,7 +358,7 @@ class recognizer {
         key.literal = rule.ordered == rule.members.size
                           ? literal_cursor{next, next + 1, 1}
                           : literal_cursor{rule.literals.first, rule.literals.end(), 1};
-        skip_unwanted(key, key.literal, at);
+        if (rule.ordered != rule.members.size) skip_unwanted(key, key.literal, at);
         if (key.literal.first != key.literal.end) arena_.add(key);
       }
       key.kind = item_kind::string;

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <strictly/detail/core/inlining.hpp>
 #include <strictly/engine/json_grammar/ending_prices.hpp>
 #include <strictly/engine/json_grammar/position.hpp>
 #include <strictly/engine/lexeme/memo.hpp>
@@ -191,11 +192,13 @@ class mask_recipe {
  private:
   static constexpr std::size_t large_part = 12;
 
-  void add(mask_part part, std::size_t weight) {
+  STRICTLY_INLINE void add(mask_part part, std::size_t weight) {
     (weight < large_part ? small_ : large_).push_back(part);
     if (weight >= large_part) weight_ += weight;
-    if (doubt_ != doubt::never) doubted_.push_back({part, doubt_});
+    if (doubt_ != doubt::never) add_doubted(part);
   }
+
+  STRICTLY_NOINLINE void add_doubted(mask_part part) { doubted_.push_back({part, doubt_}); }
 
   void write_large_parts(std::span<mask_word> mask) const {
     const auto base = std::find_if(large_.begin(), large_.end(), [](const mask_part& part) {

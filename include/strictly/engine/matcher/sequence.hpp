@@ -123,8 +123,10 @@ class sequence {
     restart_meter(3);
     const cost left = winds_down() ? max_tokens_ - now.tokens : mask_recipe::no_budget;
     if (const auto refusal = advance(now.at, static_cast<std::uint32_t>(token), left, text)) return refusal;
-    now.at.json.token_doubt = doubt::never;
-    now.at.json.may_repeat = history_.may_repeat();
+    if (minds_repeats_) {
+      now.at.json.token_doubt = doubt::never;
+      now.at.json.may_repeat = history_.may_repeat();
+    }
     now.at.json.extended_level = 0;
     if (start.part == turn_part::reasoning && now.at.part == turn_part::reasoning &&
         ++now.reasoning_tokens == layout_->reasoning_tokens) {
@@ -219,10 +221,13 @@ class sequence {
   }
 
   // Reads a token that is no stop. `left` tokens may follow it, with the stop.
-  std::optional<decode_errc> advance(turn_position& at, std::uint32_t token, cost left, transcript* text) {
+  STRICTLY_INLINE std::optional<decode_errc> advance(turn_position& at, std::uint32_t token, cost left,
+                                                     transcript* text) {
     const turn_position start = at;
     if (minds_repeats_) histories_.push_back(history_.now());
-    return read(at, token, text) ? objection_to(start, at, left) : decode_errc::illegal_token;
+    if (!read(at, token, text)) return decode_errc::illegal_token;
+    return left == mask_recipe::no_budget && !history_.may_repeat() ? std::nullopt
+                                                                    : objection_to(start, at, left);
   }
 
   // To a token that has been read, and leads from `start` to `at`.
@@ -245,7 +250,7 @@ class sequence {
   }
 
   // Tries the tokens in doubt as `take` would, so the two always agree.
-  void remove_repeats(mask_recipe& recipe, const turn_position& at) {
+  STRICTLY_NOINLINE void remove_repeats(mask_recipe& recipe, const turn_position& at) {
     const doubt least = recipe.least_checked();
     recipe.removed().clear();
     repeats_.doubted.clear();

@@ -69,9 +69,8 @@ class turn_recognizer {
   // As `recognizer::read`.
   std::size_t read(turn_position& at, std::string_view bytes) const {
     if (!at.is_in_json()) return step(at, bytes[0]) == outcome::refused ? 0 : 1;
-    const std::size_t taken = history_ == nullptr
-                                  ? json(at.part).read(at.json, bytes)
-                                  : distinct_reader{json(at.part), *history_}.read(at.json, bytes);
+    const std::size_t taken =
+        history_ == nullptr ? json(at.part).read(at.json, bytes) : read_distinct(at, bytes);
     if (at.part == turn_part::call && at.json.phase == json_phase::done) at = after_call(at);
     return taken;
   }
@@ -144,6 +143,10 @@ class turn_recognizer {
 
  private:
   enum class outcome : std::uint8_t { refused, marker, other };
+
+  STRICTLY_NOINLINE std::size_t read_distinct(turn_position& at, std::string_view bytes) const {
+    return distinct_reader{json(at.part), *history_}.read(at.json, bytes);
+  }
 
   [[nodiscard]] turn_position enter(std::uint32_t calls, turn_part part) const {
     return {.json = json(part).start(), .calls = calls, .part = part};
