@@ -132,8 +132,10 @@ TEST_CASE("the cost of an ending is exact on every kind of rule") {
     for (detail::progress now{tokens.turn().start()}; !guide.is_finished() && now.tokens != 70;) {
       detail::cost best = guide.can_stop() ? 0 : detail::endless;
       for (token_id byte = 0; byte != 256; ++byte) {
+        const detail::sequence_mark before = tokens.mark();
         if (detail::progress next = now; !tokens.take(next, byte))
           best = std::min(best, 1 + tokens.turn().cost_of(next.at));
+        tokens.go_back(before);
       }
       CAPTURE(guide.text());
       REQUIRE(tokens.turn().cost_of(now.at) == best);
