@@ -16024,6 +16024,10 @@ struct grammar_data {
   bool minds_repeats = false;
   std::vector<doubt> doubts{};
 
+  // Of a string rule.
+  [[nodiscard]] const string_language& language_of(std::uint32_t rule) const {
+    return *strings[tables.rules[rule].language];
+  }
   [[nodiscard]] doubt doubt_in(std::uint32_t rule) const {
     return tables.rules[rule].kind == rule_kind::string ? doubts[tables.rules[rule].language] : doubt::always;
   }
@@ -16996,6 +17000,46 @@ class ending_prices {
 
 }  // namespace strictly::detail
 
+// ---- strictly/engine/json_grammar/token_doubts.hpp
+
+// The `doubt` of a token, by the place at which it ends.
+
+#include <algorithm>
+#include <cstdint>
+
+namespace strictly::detail {
+
+// For a token that ends in this string after at most so many more characters.
+inline doubt doubt_in_string(const grammar_data& grammar, const item& string, std::uint32_t characters) {
+  const std::uint64_t length = std::uint64_t{string.string.length} + characters + 1;
+  return has_room_for_detour(grammar.language_of(string.rule), length) ? grammar.doubt_in(string.rule)
+                                                                       : doubt::always;
+}
+
+// For the tokens that end between a comma and the end of the next key or element.
+inline doubt doubt_after_comma(const grammar_data& grammar, const item_arena& arena, const position& at) {
+  doubt most = doubt::never;
+  bool takes_any_key = false;  // then no key is a dead end, though the way out may be dear
+  for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
+    const open_container open{grammar.tables, arena, arena[i].container, at.depth_left};
+    if (open.has_undeclared()) {
+      for (std::uint32_t m = open.rule().members.size; m != open.member_count(); ++m) {
+        const std::uint32_t key = open.member(m).key;
+        most = std::max(most, grammar.doubt_in(key));
+        takes_any_key =
+            takes_any_key || (grammar.doubt_in(key) == doubt::near_budget &&
+                              grammar.language_of(key).max_length() == unbounded && open.offers(m));
+      }
+    } else if (open.is_array() && (open.rule().is_distinct || open.rule().is_keyed)) {
+      for (const std::uint32_t rule : grammar.tables.rules_in(open.slot()))
+        most = std::max(most, grammar.doubt_in(rule));
+    }
+  }
+  return takes_any_key ? std::min(most, doubt::under_budget) : most;
+}
+
+}  // namespace strictly::detail
+
 // ---- strictly/engine/json_grammar/recognizer.hpp
 
 #include <algorithm>
@@ -17032,7 +17076,7 @@ class recognizer {
   }
 
   [[nodiscard]] string_reader string_of(const item& scalar) const {
-    return {*grammar_.strings[tables_.rules[scalar.rule].language], {grammar_.is_bare, style_.allows_nul}};
+    return {grammar_.language_of(scalar.rule), {grammar_.is_bare, style_.allows_nul}};
   }
   [[nodiscard]] const number_language& number_of(const item& scalar) const {
     return grammar_.numbers[tables_.rules[scalar.rule].language];
@@ -17124,7 +17168,8 @@ class recognizer {
       case json_phase::after_value:
         if (byte != ',') return close_container(at, byte);
         if (!keep_growing(at)) return false;
-        if (grammar_.minds_repeats) at.token_doubt = std::max<doubt>(at.token_doubt, doubt_after_comma(at));
+        if (grammar_.minds_repeats)
+          at.token_doubt = std::max<doubt>(at.token_doubt, doubt_after_comma(grammar_, arena_, at));
         enter_gap_after_separator(
             at, container_of(at.items.first, at).is_array() ? json_phase::value : json_phase::key);
         return true;
@@ -17234,37 +17279,6 @@ class recognizer {
     if (!keep_if(at, [&](std::uint32_t i) { return can_end_number(arena_[i]); })) return false;
     finish_level(at);
     return true;
-  }
-
-  // For a token that ends in this string after at most so many more characters.
-  [[nodiscard]] doubt doubt_in(const item& string, std::uint32_t characters) const {
-    const bool has_room = has_room_for_detour(string_of(string).language(),
-                                              std::uint64_t{string.string.length} + characters + 1);
-    return has_room ? grammar_.doubt_in(string.rule) : doubt::always;
-  }
-
-  // For the tokens that end between a comma and the end of the next key or element.
-  [[nodiscard]] doubt doubt_after_comma(const position& at) const {
-    doubt most = doubt::never;
-    bool takes_any_key = false;  // then no key is a dead end, though the way out may be dear
-    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
-      const open_container open = container_of(i, at);
-      if (open.has_undeclared()) {
-        for (std::uint32_t m = open.rule().members.size; m != open.member_count(); ++m) {
-          const doubt in_key = grammar_.doubt_in(open.member(m).key);
-          most = std::max(most, in_key);
-          takes_any_key =
-              takes_any_key ||
-              (in_key == doubt::near_budget &&
-               grammar_.strings[tables_.rules[open.member(m).key].language]->max_length() == unbounded &&
-               open.offers(m));
-        }
-      } else if (open.is_array() && (open.rule().is_distinct || open.rule().is_keyed)) {
-        for (const std::uint32_t rule : tables_.rules_in(open.slot()))
-          most = std::max(most, grammar_.doubt_in(rule));
-      }
-    }
-    return takes_any_key ? std::min(most, doubt::under_budget) : most;
   }
 
   // Ends the open scalar as if those added since `first` were its only items.
@@ -18216,7 +18230,8 @@ class distinct_reader {
     if (!at.is_between_lexemes()) return begin_scalar(at, mark);
     if (is_kind(mark[0], byte_kind::close)) return history_.needs_value() ? close(at) : end_unrecorded(at);
     if (mark[0] == ',') {
-      if (!history_.may_repeat() && json_.doubt_after_comma(at) != doubt::never) begin_doubt(at);
+      if (!history_.may_repeat() && doubt_after_comma(json_.grammar(), json_.arena(), at) != doubt::never)
+        begin_doubt(at);
     } else if (mark[0] != ':' && (history_.needs_value() || any_rule(at.items, &grammar_rule::is_distinct) ||
                                   any_rule(at.items, &grammar_rule::is_keyed))) {
       history_.open_container(mark[0]);
@@ -21414,8 +21429,8 @@ class json_walker {
   [[nodiscard]] bool may_run_out(trie_place place, const position& at) const {
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       const item& scalar = json_.arena()[i];
-      if (scalar.kind == item_kind::string &&
-          json_.doubt_in(scalar, source_.reach(place)) > json_.grammar().doubt_in(scalar.rule))
+      if (scalar.kind == item_kind::string && doubt_in_string(json_.grammar(), scalar, source_.reach(place)) >
+                                                  json_.grammar().doubt_in(scalar.rule))
         return true;
     }
     return false;
@@ -21695,7 +21710,7 @@ inline doubt doubt_at(const distinct_reader& reader, const position& at, std::ui
   doubt most = doubt::never;
   for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
     const item& scalar = json.arena()[i];
-    const doubt own = scalar.kind == item_kind::string ? json.doubt_in(scalar, 0)
+    const doubt own = scalar.kind == item_kind::string ? doubt_in_string(json.grammar(), scalar, 0)
                       : scalar.kind == item_kind::number && has_digits_to_spare(reader, scalar, at, digits)
                           ? doubt::near_budget
                           : doubt::always;
@@ -21890,7 +21905,7 @@ class repeat_walker final : walk_sequel {
     return !at.is_between_lexemes() && !distinct_reader::any_item(at.items, [&](std::uint32_t i) {
       const item& scalar = json_.arena()[i];
       if (scalar.kind == item_kind::string)
-        return json_.doubt_in(scalar, source_.vocabulary().longest_token) >= least_checked_;
+        return doubt_in_string(json_.grammar(), scalar, source_.vocabulary().longest_token) >= least_checked_;
       // A declared key is no repeat, but within an element that may be one it proves nothing.
       return at.phase != json_phase::in_key || reader_.history().needs_value() ||
              least_checked_ != doubt::always;

@@ -47,6 +47,10 @@ struct grammar_data {
   bool minds_repeats = false;
   std::vector<doubt> doubts{};
 
+  // Of a string rule.
+  [[nodiscard]] const string_language& language_of(std::uint32_t rule) const {
+    return *strings[tables.rules[rule].language];
+  }
   [[nodiscard]] doubt doubt_in(std::uint32_t rule) const {
     return tables.rules[rule].kind == rule_kind::string ? doubts[tables.rules[rule].language] : doubt::always;
   }

@@ -11,6 +11,7 @@
 #include <strictly/engine/json_grammar/containers.hpp>
 #include <strictly/engine/json_grammar/grammar_data.hpp>
 #include <strictly/engine/json_grammar/position.hpp>
+#include <strictly/engine/json_grammar/token_doubts.hpp>
 #include <strictly/engine/lexeme/string_reader.hpp>
 #include <strictly/whitespace_style.hpp>
 
@@ -42,7 +43,7 @@ class recognizer {
   }
 
   [[nodiscard]] string_reader string_of(const item& scalar) const {
-    return {*grammar_.strings[tables_.rules[scalar.rule].language], {grammar_.is_bare, style_.allows_nul}};
+    return {grammar_.language_of(scalar.rule), {grammar_.is_bare, style_.allows_nul}};
   }
   [[nodiscard]] const number_language& number_of(const item& scalar) const {
     return grammar_.numbers[tables_.rules[scalar.rule].language];
@@ -134,7 +135,8 @@ class recognizer {
       case json_phase::after_value:
         if (byte != ',') return close_container(at, byte);
         if (!keep_growing(at)) return false;
-        if (grammar_.minds_repeats) at.token_doubt = std::max<doubt>(at.token_doubt, doubt_after_comma(at));
+        if (grammar_.minds_repeats)
+          at.token_doubt = std::max<doubt>(at.token_doubt, doubt_after_comma(grammar_, arena_, at));
         enter_gap_after_separator(
             at, container_of(at.items.first, at).is_array() ? json_phase::value : json_phase::key);
         return true;
@@ -244,37 +246,6 @@ class recognizer {
     if (!keep_if(at, [&](std::uint32_t i) { return can_end_number(arena_[i]); })) return false;
     finish_level(at);
     return true;
-  }
-
-  // For a token that ends in this string after at most so many more characters.
-  [[nodiscard]] doubt doubt_in(const item& string, std::uint32_t characters) const {
-    const bool has_room = has_room_for_detour(string_of(string).language(),
-                                              std::uint64_t{string.string.length} + characters + 1);
-    return has_room ? grammar_.doubt_in(string.rule) : doubt::always;
-  }
-
-  // For the tokens that end between a comma and the end of the next key or element.
-  [[nodiscard]] doubt doubt_after_comma(const position& at) const {
-    doubt most = doubt::never;
-    bool takes_any_key = false;  // then no key is a dead end, though the way out may be dear
-    for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
-      const open_container open = container_of(i, at);
-      if (open.has_undeclared()) {
-        for (std::uint32_t m = open.rule().members.size; m != open.member_count(); ++m) {
-          const doubt in_key = grammar_.doubt_in(open.member(m).key);
-          most = std::max(most, in_key);
-          takes_any_key =
-              takes_any_key ||
-              (in_key == doubt::near_budget &&
-               grammar_.strings[tables_.rules[open.member(m).key].language]->max_length() == unbounded &&
-               open.offers(m));
-        }
-      } else if (open.is_array() && (open.rule().is_distinct || open.rule().is_keyed)) {
-        for (const std::uint32_t rule : tables_.rules_in(open.slot()))
-          most = std::max(most, grammar_.doubt_in(rule));
-      }
-    }
-    return takes_any_key ? std::min(most, doubt::under_budget) : most;
   }
 
   // Ends the open scalar as if those added since `first` were its only items.

@@ -148,8 +148,8 @@ class json_walker {
   [[nodiscard]] bool may_run_out(trie_place place, const position& at) const {
     for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
       const item& scalar = json_.arena()[i];
-      if (scalar.kind == item_kind::string &&
-          json_.doubt_in(scalar, source_.reach(place)) > json_.grammar().doubt_in(scalar.rule))
+      if (scalar.kind == item_kind::string && doubt_in_string(json_.grammar(), scalar, source_.reach(place)) >
+                                                  json_.grammar().doubt_in(scalar.rule))
         return true;
     }
     return false;

@@ -45,7 +45,7 @@ class repeat_walker final : walk_sequel {
     return !at.is_between_lexemes() && !distinct_reader::any_item(at.items, [&](std::uint32_t i) {
       const item& scalar = json_.arena()[i];
       if (scalar.kind == item_kind::string)
-        return json_.doubt_in(scalar, source_.vocabulary().longest_token) >= least_checked_;
+        return doubt_in_string(json_.grammar(), scalar, source_.vocabulary().longest_token) >= least_checked_;
       // A declared key is no repeat, but within an element that may be one it proves nothing.
       return at.phase != json_phase::in_key || reader_.history().needs_value() ||
              least_checked_ != doubt::always;

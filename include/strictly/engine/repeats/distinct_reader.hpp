@@ -112,7 +112,8 @@ class distinct_reader {
     if (!at.is_between_lexemes()) return begin_scalar(at, mark);
     if (is_kind(mark[0], byte_kind::close)) return history_.needs_value() ? close(at) : end_unrecorded(at);
     if (mark[0] == ',') {
-      if (!history_.may_repeat() && json_.doubt_after_comma(at) != doubt::never) begin_doubt(at);
+      if (!history_.may_repeat() && doubt_after_comma(json_.grammar(), json_.arena(), at) != doubt::never)
+        begin_doubt(at);
     } else if (mark[0] != ':' && (history_.needs_value() || any_rule(at.items, &grammar_rule::is_distinct) ||
                                   any_rule(at.items, &grammar_rule::is_keyed))) {
       history_.open_container(mark[0]);

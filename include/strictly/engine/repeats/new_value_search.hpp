@@ -44,7 +44,7 @@ inline doubt doubt_at(const distinct_reader& reader, const position& at, std::ui
   doubt most = doubt::never;
   for (std::uint32_t i = at.items.first; i != at.items.end(); ++i) {
     const item& scalar = json.arena()[i];
-    const doubt own = scalar.kind == item_kind::string ? json.doubt_in(scalar, 0)
+    const doubt own = scalar.kind == item_kind::string ? doubt_in_string(json.grammar(), scalar, 0)
                       : scalar.kind == item_kind::number && has_digits_to_spare(reader, scalar, at, digits)
                           ? doubt::near_budget
                           : doubt::always;
